@@ -1,0 +1,291 @@
+//! The `command` kind: rules over the commands that a shell line would run.
+
+use anyhow::{Result, ensure};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::checks::{Check, Context, Hit, Hits};
+use crate::globs::{Glob, Globs};
+use crate::list::List;
+use crate::paths;
+use crate::pattern::Pattern;
+use crate::plan::Verdict;
+use crate::shell::{Args, Command, Opt, Script, Use, Word};
+use crate::yaml::Flag;
+
+/// How many operands a subcommand may stand behind when each could be the value of an option that is not known here.
+const MAX_UNKNOWN_VALUES: usize = 3;
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct CommandRules {
+    rules: Vec<Condition>,
+}
+
+/// A rule, or a condition nested in one. It holds when every key that it has holds; a list holds when any item does.
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, default)]
+struct Condition {
+    #[serde(skip_serializing_if = "String::is_empty")]
+    id: String,
+    /// Globs for the program's base name, in any case.
+    #[serde(skip_serializing_if = "Globs::is_empty")]
+    program: Globs,
+    /// The leading operands, as space-separated globs in any case: `apply`, `s3 rm`.
+    #[serde(skip_serializing_if = "List::is_empty")]
+    subcommand: List<String>,
+    /// `-f`, `--force`, `-target`, `--no-veri[fy]` for a name that may be cut short, `--mode=glob` for a value.
+    #[serde(skip_serializing_if = "List::is_empty")]
+    flags: List<String>,
+    /// Globs for an operand after the subcommand.
+    #[serde(skip_serializing_if = "Globs::is_empty")]
+    operands: Globs,
+    /// `NAME` or `NAME=glob`, in the environment that the line gives the command.
+    #[serde(skip_serializing_if = "List::is_empty")]
+    env: List<String>,
+    /// `NAME` or `NAME=glob`, exported to later commands.
+    #[serde(skip_serializing_if = "List::is_empty")]
+    exports: List<String>,
+    /// `NAME` or `NAME=glob`, assigned in any way.
+    #[serde(skip_serializing_if = "List::is_empty")]
+    sets: List<String>,
+    #[serde(skip_serializing_if = "Globs::is_empty")]
+    unsets: Globs,
+    /// File globs, from the repository's root or starting with `~/` or `/`.
+    #[serde(skip_serializing_if = "Globs::is_empty")]
+    reads: Globs,
+    /// As `reads`, for any change: writing, appending, deleting, moving or touching.
+    #[serde(skip_serializing_if = "Globs::is_empty")]
+    writes: Globs,
+    #[serde(skip_serializing_if = "Globs::is_empty")]
+    deletes: Globs,
+    /// A pattern searched in each argument and in the text on standard input.
+    #[serde(skip_serializing_if = "List::is_empty")]
+    text: List<Pattern>,
+    /// Paths from the repository's root, of which one exists.
+    #[serde(skip_serializing_if = "List::is_empty")]
+    exists: List<String>,
+    /// The command runs with an emptied environment, as under `env -i`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    env_wiped: Option<Flag>,
+    /// Options of this program that take a value, so that the value is not read as an operand or a flag.
+    #[serde(skip_serializing_if = "List::is_empty")]
+    value_options: List<String>,
+    /// Conditions of which at least one must hold.
+    #[serde(skip_serializing_if = "List::is_empty")]
+    any: List<Condition>,
+    /// Conditions that must all hold.
+    #[serde(skip_serializing_if = "List::is_empty")]
+    all: List<Condition>,
+    /// Conditions of which none may hold.
+    #[serde(skip_serializing_if = "List::is_empty")]
+    unless: List<Condition>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    action: Option<Verdict>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    message: Option<String>,
+}
+
+/// One command under one rule.
+#[derive(Clone, Copy)]
+struct Subject<'a> {
+    command: &'a Command,
+    /// Parsed with the rule's own `value_options`, when it has any.
+    reparsed: Option<&'a Args>,
+    /// How many operands an enclosing `subcommand` has taken.
+    taken: usize,
+}
+
+impl Subject<'_> {
+    fn args(&self) -> &Args {
+        self.reparsed.unwrap_or_else(|| self.command.parsed())
+    }
+}
+
+impl Condition {
+    /// The most telling word that matched, when the condition holds.
+    fn find(&self, subject: Subject, cx: &Context) -> Result<Option<String>> {
+        let command = subject.command;
+        if !self.program.is_empty() && !self.program.matches_any_case(&command.name) {
+            return Ok(None);
+        }
+        let reparsed = (!self.value_options.is_empty()).then(|| command.parse_with(&self.value_options.join(" ")));
+        let mut subject = Subject { reparsed: reparsed.as_ref().or(subject.reparsed), ..subject };
+        let mut matched = String::new();
+        // Each key that is present must find something, and later keys are the more telling.
+        macro_rules! require {
+            ($key:expr, $found:expr) => {
+                if !$key.is_empty() {
+                    let Some(word): Option<String> = $found else { return Ok(None) };
+                    matched = if word.is_empty() { matched } else { word };
+                }
+            };
+        }
+        let spelled = self.subcommand.iter().find_map(|words| subcommand_at(subject.args(), words));
+        subject.taken = spelled.as_ref().map_or(subject.taken, |range| range.end);
+        require!(self.subcommand, spelled.map(|range| Word::joined(&subject.args().operands[range]).text));
+        require!(
+            self.operands,
+            subject
+                .args()
+                .after(subject.taken)
+                .iter()
+                .find(|word| self.operands.matches(&word.text))
+                .map(|word| word.text.clone())
+        );
+        require!(self.flags, self.flags.iter().find_map(|flag| find_flag(subject, flag)));
+        require!(self.env, find_variable(&self.env, command.vars()));
+        let sets = || command.sets.iter().map(|(name, value)| (name.as_str(), value));
+        require!(self.exports, find_variable(&self.exports, sets().filter(|_| command.exports)));
+        require!(self.sets, find_variable(&self.sets, sets()));
+        require!(self.unsets, command.unsets.iter().find(|name| self.unsets.matches(name)).cloned());
+        require!(self.reads, find_path(&self.reads, command, |how| how == Use::Read));
+        require!(self.writes, find_path(&self.writes, command, |how| how != Use::Read));
+        require!(self.deletes, find_path(&self.deletes, command, |how| how == Use::Delete));
+        require!(self.text, self.find_text(command)?);
+        require!(self.exists, self.exists.iter().any(|path| cx.root().join(path).exists()).then(String::new));
+        if self.env_wiped.is_some_and(|wanted| wanted.0 != command.env_wiped) {
+            return Ok(None);
+        }
+        let first_of =
+            |conditions: &[Self]| conditions.iter().find_map(|nested| nested.find(subject, cx).transpose()).transpose();
+        require!(self.any, first_of(&self.any)?);
+        for nested in self.all.iter() {
+            require!(self.all, nested.find(subject, cx)?);
+        }
+        Ok(first_of(&self.unless)?.is_none().then_some(matched))
+    }
+
+    fn find_text(&self, command: &Command) -> Result<Option<String>> {
+        for pattern in self.text.iter() {
+            for word in command.args.iter().chain(command.stdin.as_deref()) {
+                if let Some(span) = pattern.find(&word.text)? {
+                    return Ok(Some(word.text[span].to_owned()));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    fn validate(&self, rule: &str) -> Result<()> {
+        let described = ["id", "action", "message", "value_options"];
+        let keys = serde_json::to_value(self)?;
+        let has_test = keys.as_object().is_some_and(|keys| keys.keys().any(|key| !described.contains(&key.as_str())));
+        ensure!(
+            has_test,
+            "rule `{rule}` has a condition that tests nothing; give it a `program`, `flags` or another key"
+        );
+        for flag in self.flags.iter().chain(self.value_options.iter()) {
+            ensure!(
+                flag.starts_with('-'),
+                "rule `{rule}`: the flag `{flag}` needs its leading dash; use `operands` for other words"
+            );
+        }
+        for program in self.program.iter().map(Glob::as_str) {
+            ensure!(
+                !program.contains([' ', '/']),
+                "rule `{rule}`: `program` is a base name, not `{program}`; put further words in `subcommand`"
+            );
+        }
+        for nested in self.any.iter().chain(self.all.iter()).chain(self.unless.iter()) {
+            ensure!(
+                nested.action.is_none() && nested.message.is_none(),
+                "rule `{rule}`: `action` and `message` belong to the rule, not to a nested condition"
+            );
+            nested.validate(rule)?;
+        }
+        Ok(())
+    }
+}
+
+/// Which operands spell this subcommand. It may stand behind the value of an option that is not known to take one.
+fn subcommand_at(args: &Args, words: &str) -> Option<std::ops::Range<usize>> {
+    let mut starts =
+        std::iter::once(0).chain((1..=MAX_UNKNOWN_VALUES).take_while(|start| args.could_be_value(start - 1)));
+    let spells = |start: &usize| {
+        let mut expected = words.split_ascii_whitespace().zip(*start..);
+        expected.all(|(word, index)| {
+            args.operands
+                .get(index)
+                .is_some_and(|operand| Glob::matches_once(&word.to_lowercase(), &operand.text.to_lowercase()))
+        })
+    };
+    starts.find(spells).map(|start| start..start + words.split_ascii_whitespace().count())
+}
+
+fn find_flag(subject: Subject, flag: &str) -> Option<String> {
+    let (name, wanted) = flag.split_once('=').map_or((flag, None), |(name, value)| (name, Some(value)));
+    let args = subject.args();
+    let accepts = |value: Option<&str>| {
+        wanted.is_none_or(|wanted| {
+            value.is_some_and(|value| Glob::matches_once(&wanted.to_lowercase(), &value.to_lowercase()))
+        })
+    };
+    let value_of = |option: &'_ Opt| {
+        option
+            .value
+            .as_ref()
+            .map(|word| word.text.clone())
+            .or_else(|| Some(args.operands.get(option.position)?.text.clone()))
+    };
+    let parsed = args.options.iter().any(|option| option.is(name) && accepts(value_of(option).as_deref()));
+    // A word after one dash is a whole option to some programs, where the parser sees a cluster of letters.
+    let words = &subject.command.args;
+    let as_typed = || {
+        words.iter().enumerate().any(|(index, word)| match word.text.split_once('=') {
+            Some((typed, value)) => typed == name && accepts(Some(value)),
+            None => word.text == name && accepts(words.get(index + 1).map(|next| next.text.as_str())),
+        })
+    };
+    (parsed || (name.len() > 2 && !name.starts_with("--") && as_typed())).then(|| name.replace(['[', ']'], ""))
+}
+
+fn find_variable<'v>(wanted: &[String], mut variables: impl Iterator<Item = (&'v str, &'v Word)>) -> Option<String> {
+    let is_wanted = |name: &str, value: &Word, entry: &String| match entry.split_once('=') {
+        Some((names, values)) => {
+            Glob::matches_once(names, name) && Glob::matches_once(&values.to_lowercase(), &value.text.to_lowercase())
+        }
+        None => Glob::matches_once(entry, name),
+    };
+    variables
+        .find(|(name, value)| wanted.iter().any(|entry| is_wanted(name, value, entry)))
+        .map(|(name, _)| name.to_owned())
+}
+
+fn find_path(globs: &Globs, command: &Command, wanted: fn(Use) -> bool) -> Option<String> {
+    let origin = command.origin();
+    let selected = |path: &str| {
+        let from_home = || paths::below(&origin.home, path).map(|rest| format!("~/{rest}"));
+        let name = paths::below(&origin.root, path).map(str::to_owned).or_else(from_home);
+        // A folder is selected by a glob for what is in it.
+        let selects = |name: &str| {
+            globs.selects_file_any_case(name)
+                || globs.iter().any(|glob| glob.as_str().strip_suffix("/*").is_some_and(|dir| dir == name))
+        };
+        name.as_deref().is_some_and(selects) || (name.is_none() && selects(path))
+    };
+    command
+        .accesses()
+        .iter()
+        .find(|access| wanted(access.how) && selected(&access.path))
+        .map(|access| access.word.text.clone())
+}
+
+impl Check for CommandRules {
+    fn command(&self, script: &Script, cx: &Context) -> Hits {
+        let mut hits = Vec::new();
+        for command in &script.commands {
+            for rule in &self.rules {
+                if let Some(matched) = rule.find(Subject { command, reparsed: None, taken: 0 }, cx)? {
+                    hits.push(Hit::in_command(&rule.id, command, &matched).ruled(rule.action, rule.message.as_deref()));
+                }
+            }
+        }
+        Ok(hits)
+    }
+
+    fn validate(&self) -> Result<()> {
+        super::ensure_named_rules(self.rules.iter().map(|rule| &rule.id))?;
+        self.rules.iter().try_for_each(|rule| rule.validate(&rule.id))
+    }
+}

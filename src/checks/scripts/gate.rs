@@ -1,0 +1,125 @@
+//! The `script` kind: a Python program that gets the event as JSON and answers by exit code or with a list of findings.
+
+use std::collections::HashMap;
+
+use anyhow::{Result, ensure};
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
+
+use super::process::{self, Finished};
+use crate::change::{Change, File};
+use crate::checks::{Check, Context, Hit, Hits, ToolCall, Waivable, session_log};
+use crate::plan::Verdict;
+use crate::{paths, text};
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ScriptGate {
+    script: String,
+}
+
+#[derive(Deserialize)]
+struct Report {
+    findings: Vec<Reported>,
+}
+
+#[derive(Deserialize)]
+struct Reported {
+    key: String,
+    path: String,
+    line: i64,
+    message: String,
+    #[serde(default)]
+    new: bool,
+    rule: Option<String>,
+    tier: Option<Verdict>,
+}
+
+fn findings(finished: &Finished) -> Option<Vec<Reported>> {
+    serde_json::from_str::<Report>(&finished.stdout).ok().map(|report| report.findings)
+}
+
+/// The script's own words, at the verdict of its exit code.
+fn plain(finished: &Finished) -> Result<Hit> {
+    Ok(Hit::new("script")
+        .ruled(Some(finished.verdict()?), Some(finished.said().as_str()).filter(|said| !said.is_empty())))
+}
+
+impl ScriptGate {
+    fn ask(&self, mut event: Value, cx: &Context) -> Result<Finished> {
+        event["event"] = cx.event_name().into();
+        event["repo_root"] = paths::slashed(cx.root()).into();
+        if let Some(session) = &cx.session {
+            let log = paths::slashed(&session_log::location(cx.root(), session));
+            event["session"] =
+                json!({"id": session_log::file_stem(session), "log_path": log, "tool_use_id": session.tool_use_id});
+        }
+        process::run(&self.script, event.to_string().as_bytes(), cx, |_| {})
+    }
+
+    /// A script that cannot decide takes the gate's own action, so a broken warning gate only warns.
+    fn or_undecided(&self, hits: Hits) -> Vec<Hit> {
+        hits.unwrap_or_else(|cause| vec![process::undecided(&self.script, &cause)])
+    }
+
+    fn judge_files(&self, changes: &[&Change], cx: &Context) -> Hits {
+        let texts = |side: fn(&Change) -> Option<&File>| -> Map<String, Value> {
+            changes.iter().filter_map(|change| Some((change.path().to_owned(), side(change)?.text().into()))).collect()
+        };
+        let finished = self.ask(json!({"writes": texts(|change| change.new.as_ref())}), cx)?;
+        let Some(reported) = findings(&finished) else { return Ok(vec![plain(&finished)?]) };
+        let verdict = finished.verdict()?;
+        if reported.is_empty() || verdict == Verdict::Allow {
+            return Ok(Vec::new());
+        }
+        let baseline = texts(|change| change.old.as_ref().filter(|old| !old.text().is_empty()));
+        let earlier =
+            (!baseline.is_empty()).then(|| self.ask(json!({"writes": baseline, "baseline": true}), cx).ok()).flatten();
+        let mut old: HashMap<(String, String), usize> = HashMap::new();
+        for finding in earlier.filter(|run| run.verdict().is_ok()).as_ref().and_then(findings).unwrap_or_default() {
+            *old.entry((finding.path, finding.key)).or_default() += 1;
+        }
+        let is_new = |finding: &Reported| {
+            let copies =
+                old.get_mut(&(finding.path.clone(), finding.key.clone())).filter(|copies| **copies > 0 && !finding.new);
+            copies.map(|copies| *copies -= 1).is_none()
+        };
+        let fresh: Vec<Reported> = reported.into_iter().filter(is_new).collect();
+        let tiered = fresh.iter().all(|finding| finding.tier.is_some_and(|tier| tier > Verdict::Allow));
+        let hit = |finding: Reported| Hit {
+            line: usize::try_from(finding.line).ok().filter(|line| *line > 0),
+            ..Hit::new(text::clip(finding.rule.as_deref().unwrap_or("script"), 64))
+                .at_most(finding.tier.filter(|_| tiered).unwrap_or(verdict))
+                .path(finding.path)
+                .detail(finding.message)
+                .key(finding.key)
+                .waivable(Waivable::Never)
+        };
+        Ok(fresh.into_iter().map(hit).collect())
+    }
+}
+
+impl Check for ScriptGate {
+    fn wants(&self, change: &Change) -> bool {
+        change.new.is_some()
+    }
+
+    fn changes(&self, changes: &[&Change], cx: &Context) -> Hits {
+        Ok(self.or_undecided(self.judge_files(changes, cx)))
+    }
+
+    fn tool_call(&self, call: &ToolCall, cx: &Context) -> Hits {
+        let finished = self.ask(json!({"tool": call.tool, "input": call.input}), cx);
+        Ok(self.or_undecided(finished.and_then(|finished| Ok(vec![plain(&finished)?]))))
+    }
+
+    /// The script's output is dropped here, since it could repeat the prompt.
+    fn prompt(&self, prompt: &str, cx: &Context) -> Hits {
+        let verdict = self.ask(json!({"prompt": prompt}), cx).and_then(|finished| {
+            let verdict = finished.verdict().ok();
+            ensure!(verdict.is_some(), "it gave no verdict");
+            Ok(vec![Hit::new("script").ruled(verdict, None)])
+        });
+        Ok(self.or_undecided(verdict))
+    }
+}

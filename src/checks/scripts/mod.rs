@@ -1,0 +1,18 @@
+//! Policies that ship their own bash or Python, run by the protocols that they were written for.
+
+mod gate;
+mod git_event;
+mod guard;
+mod process;
+
+use super::Registered;
+
+pub const GATE: &str = "script";
+pub const GUARD: &str = "guard-script";
+pub const GIT_EVENT: &str = "git-script";
+
+pub static CHECKS: &[Registered] = &[
+    Registered::of::<gate::ScriptGate>(GATE),
+    Registered::of::<guard::Guard>(GUARD),
+    Registered::of::<git_event::GitEvent>(GIT_EVENT),
+];

@@ -1,0 +1,103 @@
+//! The record of one agent session's tool calls, for gates that depend on what came before.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::redact::excerpt;
+use super::{Session, ToolCall};
+use crate::{paths, private, text};
+
+const KEPT_RECORDS: usize = 500;
+const REPEAT_WINDOW: usize = 8;
+const FIELD_CHARACTERS: usize = 300;
+
+/// Fields are in sorted order, as scripts written for this log expect.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Record {
+    pub input: Summary,
+    /// `blocked` or nothing before a call; `ok` or `error` after it.
+    pub outcome: Option<String>,
+    /// `pre` or `post`.
+    pub phase: String,
+    pub session_id: String,
+    pub tool: String,
+    pub tool_use_id: Option<String>,
+    pub ts: String,
+}
+
+/// What a call was about, without its content.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Summary {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub command: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub path: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub url: Option<String>,
+}
+
+impl Summary {
+    pub fn of(input: &Value) -> Self {
+        let field = |keys: &[&str]| keys.iter().find_map(|key| input[key].as_str());
+        let without_values = |command: &str| {
+            let masked = |word: &str| match word.split_once('=') {
+                Some((name, _)) if name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') => format!("{name}=***"),
+                _ => word.to_owned(),
+            };
+            command.lines().next().unwrap_or_default().split(' ').map(masked).collect::<Vec<_>>().join(" ")
+        };
+        let bare_url = |url: &str| {
+            url::Url::parse(url).ok().map(|url| format!("{}{}", url.origin().ascii_serialization(), url.path()))
+        };
+        Self {
+            command: field(&["command", "cmd"]).map(|command| excerpt(&without_values(command), FIELD_CHARACTERS)),
+            path: field(&["file_path", "filePath", "path", "notebook_path"])
+                .map(|path| text::clip(path, FIELD_CHARACTERS).into_owned()),
+            url: field(&["url"]).and_then(bare_url).map(|url| excerpt(&url, FIELD_CHARACTERS)),
+        }
+    }
+}
+
+/// A session's id as a file name.
+pub fn file_stem(session: &Session) -> String {
+    let kept: String = session.id.chars().filter(|c| c.is_ascii_alphanumeric() || "._-".contains(*c)).collect();
+    let stem: String = kept.trim_start_matches('.').chars().take(128).collect();
+    if stem.is_empty() { "unknown".into() } else { stem }
+}
+
+pub fn location(root: &Path, session: &Session) -> PathBuf {
+    root.join(paths::STATE).join(format!("{}.jsonl", file_stem(session)))
+}
+
+/// Oldest first. Empty when there is no log.
+pub fn read(root: &Path, session: &Session) -> Vec<Record> {
+    let text = private::read(&location(root, session)).unwrap_or_default();
+    text.lines().filter_map(|line| serde_json::from_str(line).ok()).collect()
+}
+
+pub fn append(root: &Path, session: &Session, call: &ToolCall, phase: &str, outcome: Option<&str>) -> Result<()> {
+    let file = location(root, session);
+    let _held = private::lock(&file.with_file_name("sessions.lock"))?;
+    let mut records = read(root, session);
+    let repeats = |record: &Record| {
+        record.phase == phase && record.tool_use_id.is_some() && record.tool_use_id == session.tool_use_id
+    };
+    if records.iter().rev().take(REPEAT_WINDOW).any(repeats) {
+        return Ok(());
+    }
+    records.push(Record {
+        input: Summary::of(&call.input),
+        outcome: outcome.map(str::to_owned),
+        phase: phase.to_owned(),
+        session_id: file_stem(session),
+        tool: call.tool.clone(),
+        tool_use_id: session.tool_use_id.clone(),
+        ts: text::timestamp(),
+    });
+    let kept = records.iter().skip(records.len().saturating_sub(KEPT_RECORDS));
+    let lines = kept.map(|record| Ok(serde_json::to_string(record)? + "\n")).collect::<Result<String>>()?;
+    private::write(&file, lines.as_bytes())
+}

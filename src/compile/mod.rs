@@ -1,0 +1,3 @@
+//! The compiler: policies and the config in, the plan and generated files out, all in memory.
+
+pub mod gates;

@@ -1,0 +1,230 @@
+//! One findings engine for every file gate: scope, waivers, and keeping only what the baseline lacks.
+
+use std::collections::HashMap;
+
+use anyhow::Result;
+use rayon::prelude::*;
+
+use super::finding::{self, Excerpt, Finding};
+use crate::change::{Change, File};
+use crate::checks::{Check, Context, Hit, Waivable, redact};
+use crate::plan::{Gate, Verdict};
+use crate::{env, paths, text};
+
+/// With fewer files, starting threads costs more than it saves.
+const PARALLEL_FROM: usize = 24;
+const EXCERPT_CHARACTERS: usize = 160;
+
+/// A hit's rule, ceiling and key: what one copy in the baseline must share to cancel it.
+type Identity = (String, Option<Verdict>, String);
+
+pub fn in_scope(gate: &Gate, path: &str) -> bool {
+    if paths::is_absolute(path) {
+        let from_home = || Some(format!("~/{}", paths::below(&paths::slashed(&env::home()?), path)?));
+        return gate.outside_repo.matches_path(path)
+            || from_home().is_some_and(|path| gate.outside_repo.matches_path(&path));
+    }
+    (gate.paths.is_empty() || gate.paths.matches_path(path)) && gate.files.covers_file(path)
+}
+
+/// A policy's own files spell out what it looks for.
+fn is_own(gate: &Gate, path: &str) -> bool {
+    let inside = [paths::POLICIES, paths::COMPILED].iter().find_map(|dir| paths::below(dir, path));
+    inside.and_then(|rest| paths::below(&gate.policy, rest)).is_some()
+}
+
+pub fn judge(gate: &Gate, changes: &[Change], cx: &Context) -> Result<Vec<Finding>> {
+    let mut scoped: Vec<&Change> = changes
+        .iter()
+        .filter(|change| change.new.iter().chain(&change.old).any(|file| in_scope(gate, &file.path)))
+        .collect();
+    if scoped.is_empty() {
+        return Ok(Vec::new());
+    }
+    let check = super::load(gate)?;
+    scoped.retain(|change| check.wants(change));
+    let judging = Judging { gate, check: &*check, cx };
+    let per_file: Result<Vec<Vec<Hit>>> = if scoped.len() < PARALLEL_FROM {
+        scoped.iter().map(|change| judging.new_hits(change)).collect()
+    } else {
+        scoped.par_iter().map(|change| judging.new_hits(change)).collect()
+    };
+    let mut hits: Vec<Hit> = per_file?.into_iter().flatten().collect();
+    if hits.iter().any(may_have_moved) {
+        judging.cancel_moved(&mut hits, changes)?;
+    }
+    scoped.retain(|change| !is_own(gate, change.path()));
+    let together = if scoped.is_empty() { Vec::new() } else { check.changes(&scoped, cx)? };
+    if hits.is_empty() && together.is_empty() {
+        return Ok(Vec::new());
+    }
+    let by_path: HashMap<&str, &Change> = changes.iter().map(|change| (change.path(), change)).collect();
+    let change_of = |hit: &Hit| by_path.get(hit.path.as_deref()?).copied();
+    for hit in together {
+        if !change_of(&hit).map_or(Ok(false), |change| judging.is_waived(&hit, change))? {
+            hits.push(hit);
+        }
+    }
+    let rules = finding::rules_of(gate)?;
+    let is_secret = check.finds_secrets() || gate.check == crate::checks::scripts::GATE;
+    let findings = hits.into_iter().filter_map(|mut hit| {
+        let file = change_of(&hit).and_then(|change| change.new.as_ref());
+        let excerpt = file.zip(hit.line).map(|(file, line)| excerpt(file.line(line).text, &hit, is_secret));
+        hit.key = file.map(|file| key(&hit, file)).or(hit.key);
+        Some(Finding { excerpt, follows_rollout: true, ..finding::from_hit(gate, &rules, hit)? })
+    });
+    Ok(findings.collect())
+}
+
+fn key(hit: &Hit, file: &File) -> String {
+    hit.key
+        .clone()
+        .unwrap_or_else(|| text::sha256(hit.line.map_or(file.path.as_str(), |line| file.line(line).text.trim())))
+}
+
+fn identity(hit: &Hit, file: &File) -> Identity {
+    (hit.rule.clone(), hit.at_most, key(hit, file))
+}
+
+/// Only a finding that is its line can move to another file and stay the same finding.
+fn may_have_moved(hit: &Hit) -> bool {
+    hit.key.is_none() && hit.line.is_some() && !hit.always_new
+}
+
+/// Takes one copy out of a tally, if it has any.
+fn take(tally: &mut HashMap<Identity, usize>, identity: &Identity) -> bool {
+    tally.get_mut(identity).filter(|copies| **copies > 0).map(|copies| *copies -= 1).is_some()
+}
+
+struct Judging<'a> {
+    gate: &'a Gate,
+    check: &'a dyn Check,
+    cx: &'a Context,
+}
+
+impl Judging<'_> {
+    fn whole_file(&self, file: Option<&File>) -> Result<Vec<Hit>> {
+        let file = file.filter(|file| in_scope(self.gate, &file.path) && !is_own(self.gate, &file.path));
+        file.map_or(Ok(Vec::new()), |file| self.check.file(file, self.cx))
+    }
+
+    /// A waived hit is no part of the baseline, so removing its waiver makes it new.
+    fn baseline(&self, change: &Change) -> Result<HashMap<Identity, usize>> {
+        let mut tally = HashMap::new();
+        for hit in self.whole_file(change.old.as_ref())? {
+            if let Some(old) = &change.old
+                && self.waivers(&hit, old)?.is_empty()
+            {
+                *tally.entry(identity(&hit, old)).or_default() += 1;
+            }
+        }
+        Ok(tally)
+    }
+
+    fn new_hits(&self, change: &Change) -> Result<Vec<Hit>> {
+        let mut hits = self.unwaived(self.whole_file(change.new.as_ref())?, change)?;
+        if let Some(new) = change.new.as_ref().filter(|_| !hits.is_empty()) {
+            let mut baseline = self.baseline(change)?;
+            // Of two equal lines, the one that the diff shows as added is the one to report.
+            if !baseline.is_empty() && hits.len() > 1 {
+                let hunks = change.hunks()?;
+                let is_added = |line: usize| {
+                    hunks
+                        .get(hunks.partition_point(|hunk| hunk.added.end <= line))
+                        .is_some_and(|hunk| hunk.added.contains(&line))
+                };
+                hits.sort_by_key(|hit| hit.line.is_some_and(is_added));
+            }
+            hits.retain(|hit| hit.always_new || !take(&mut baseline, &identity(hit, new)));
+            hits.sort_by_key(|hit| hit.line);
+        }
+        let of_change = self.check.change(change, self.cx)?.into_iter().map(Hit::always_new).collect();
+        hits.extend(self.unwaived(of_change, change)?);
+        Ok(hits
+            .into_iter()
+            .map(|hit| Hit { path: hit.path.clone().or_else(|| Some(change.path().to_owned())), ..hit })
+            .collect())
+    }
+
+    /// Drops each hit whose line was removed from another file of the same change.
+    fn cancel_moved(&self, hits: &mut Vec<Hit>, changes: &[Change]) -> Result<()> {
+        let mut removed: HashMap<Identity, usize> = HashMap::new();
+        for change in changes.iter().filter(|change| changes.len() > 1 && change.old.is_some()) {
+            let mut gone = self.baseline(change)?;
+            if let Some(new) = change.new.as_ref().filter(|_| !gone.is_empty()) {
+                for hit in self.whole_file(Some(new))? {
+                    take(&mut gone, &identity(&hit, new));
+                }
+            }
+            for (identity, copies) in gone {
+                *removed.entry(identity).or_default() += copies;
+            }
+        }
+        if !removed.is_empty() {
+            let files: HashMap<&str, &File> =
+                changes.iter().filter_map(|change| Some((change.path(), change.new.as_ref()?))).collect();
+            hits.retain(|hit| {
+                let file = hit.path.as_deref().and_then(|path| files.get(path)).filter(|_| may_have_moved(hit));
+                !file.is_some_and(|file| take(&mut removed, &identity(hit, file)))
+            });
+        }
+        Ok(())
+    }
+
+    fn unwaived(&self, hits: Vec<Hit>, change: &Change) -> Result<Vec<Hit>> {
+        hits.into_iter()
+            .map(|hit| Ok((!self.is_waived(&hit, change)?).then_some(hit)))
+            .filter_map(Result::transpose)
+            .collect()
+    }
+
+    fn is_waived(&self, hit: &Hit, change: &Change) -> Result<bool> {
+        let Some(file) = &change.new else { return Ok(false) };
+        let committed_path = &change.old.as_ref().unwrap_or(file).path;
+        for waiver in self.waivers(hit, file)? {
+            if self.cx.honours_waiver(committed_path, waiver)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// The lines that hold a waiver for this hit, whoever wrote them.
+    fn waivers<'f>(&self, hit: &Hit, file: &'f File) -> Result<Vec<&'f str>> {
+        let Some(pragma) = self.gate.waiver.as_ref().filter(|_| hit.waivable != Waivable::Never) else {
+            return Ok(Vec::new());
+        };
+        let Some(own_line) = hit.line else {
+            return Ok(pragma.lines(file)?.into_iter().map(|(line, _)| line.text).collect());
+        };
+        let other_line = if let Waivable::AlsoAt(line) = hit.waivable { Some(line) } else { None };
+        let lines = std::iter::once(own_line).chain(other_line).map(|number| file.line(number).text);
+        lines.map(|line| Ok(pragma.is_match(line)?.then_some(line))).filter_map(Result::transpose).collect()
+    }
+}
+
+/// A secret's line is shown only up to the name that it is assigned to.
+fn excerpt(line: &str, hit: &Hit, is_secret: bool) -> Excerpt {
+    let span = hit
+        .span
+        .clone()
+        .filter(|span| line.get(span.clone()).is_some())
+        .unwrap_or(line.len() - line.trim_start().len()..line.len());
+    let shown = |part: &str| text::printable(&part.replace('\t', "    "));
+    let window = line.floor_char_boundary(span.start.saturating_sub(EXCERPT_CHARACTERS * 4))
+        ..line.ceil_char_boundary(span.end + EXCERPT_CHARACTERS * 4);
+    if is_secret {
+        let name_end = line[..span.start].find(['=', ':']).filter(|end| *end < EXCERPT_CHARACTERS / 2);
+        let before = name_end.map(|end| shown(&redact::redact(&line[..=end])) + " ").unwrap_or_default();
+        return Excerpt { span: before.len()..before.len() + redact::HIDDEN.len(), text: before + redact::HIDDEN };
+    }
+    if window.len() > EXCERPT_CHARACTERS || redact::redact(line) != line {
+        let text = shown(&redact::excerpt(&line[window], EXCERPT_CHARACTERS));
+        return Excerpt { span: 0..text.len(), text };
+    }
+    let (before, matched) = (shown(&line[..span.start]), shown(&line[span.clone()]));
+    Excerpt {
+        span: before.len()..before.len() + matched.len(),
+        text: [before, matched, shown(&line[span.end..])].concat(),
+    }
+}

@@ -1,0 +1,60 @@
+//! The only place that reads this process's environment.
+
+use std::path::PathBuf;
+
+/// Variables that mark an agent by being set at all.
+const AGENT_MARKERS: [&str; 10] = [
+    "AI_AGENT",
+    "CODEX_THREAD_ID",
+    "CODEX_CI",
+    "CODEX_SANDBOX",
+    "CURSOR_AGENT",
+    "ANTIGRAVITY_AGENT",
+    "OPENCODE",
+    "GOOSE_TERMINAL",
+    "CLINE_ACTIVE",
+    "COPILOT_CLI",
+];
+
+/// Variables that mark an agent by one value only; others are a person's settings.
+const AGENT_MARKER_VALUES: [(&str, &str); 5] =
+    [("CLAUDECODE", "1"), ("GEMINI_CLI", "1"), ("GROK_AGENT", "1"), ("DSH_SHELL", "1"), ("AGENT", "amp")];
+
+/// A variable's value, unless it is unset or empty.
+pub fn var(name: &str) -> Option<String> {
+    std::env::var_os(name).map(|value| value.to_string_lossy().into_owned()).filter(|value| !value.is_empty())
+}
+
+pub fn is_truthy(name: &str) -> bool {
+    var(name).is_some_and(|value| !matches!(value.trim().to_lowercase().as_str(), "" | "0" | "false" | "no" | "off"))
+}
+
+pub fn home() -> Option<PathBuf> {
+    std::env::home_dir()
+}
+
+/// Where chock keeps what belongs to the user rather than to a repository.
+pub fn user_dir() -> Option<PathBuf> {
+    home().map(|home| home.join(".chock"))
+}
+
+/// The variable that shows an agent is running this process. `configured` is the repository's `agent_commit_env`.
+pub fn agent_marker(configured: &[String]) -> Option<String> {
+    let explicit = is_truthy("CHOCK_AGENT_COMMIT").then_some("CHOCK_AGENT_COMMIT");
+    let by_value =
+        AGENT_MARKER_VALUES.iter().filter(|(name, value)| var(name).as_deref() == Some(value)).map(|(name, _)| *name);
+    let by_presence =
+        AGENT_MARKERS.into_iter().chain(configured.iter().map(String::as_str)).filter(|name| var(name).is_some());
+    explicit.into_iter().chain(by_value).chain(by_presence).next().map(str::to_owned)
+}
+
+/// Every variable that says who is acting or answers for them. Evals run without these.
+pub fn actor_variables() -> impl Iterator<Item = &'static str> {
+    let own = ["CHOCK_AGENT_COMMIT", "CHOCK_ALLOW", "CHOCK_ROLLOUT", "CHOCK_TOOL"];
+    AGENT_MARKERS.into_iter().chain(AGENT_MARKER_VALUES.map(|(name, _)| name)).chain(own)
+}
+
+/// The commits being merged. Git names them only this way while `pre-merge-commit` runs.
+pub fn merge_heads() -> Vec<String> {
+    std::env::vars_os().filter_map(|(name, _)| Some(name.to_str()?.strip_prefix("GITHEAD_")?.to_owned())).collect()
+}

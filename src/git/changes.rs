@@ -1,0 +1,228 @@
+//! What changed, as git's plumbing lists it. Only names and object ids are parsed, never patch text, so no display
+//! setting or attribute can hide a line; contents come from one `cat-file` however many files there are.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::path::PathBuf;
+use std::process::Stdio;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::Git;
+use crate::change::{Change, File, ensure_judgeable};
+
+const RAW: [&str; 6] = ["--raw", "-z", "-r", "--no-abbrev", "-M", "--relative"];
+const SYMLINK: &str = "120000";
+
+/// One version of a file in git's object store.
+#[derive(Debug, Clone)]
+pub struct Blob {
+    pub path: String,
+    pub id: String,
+    is_symlink: bool,
+}
+
+/// A change whose contents have not been read yet.
+#[derive(Debug, Clone)]
+pub struct Entry {
+    pub old: Option<Blob>,
+    pub new: Option<Blob>,
+}
+
+impl Entry {
+    pub fn path(&self) -> &str {
+        self.new.as_ref().or(self.old.as_ref()).map_or("", |blob| &blob.path)
+    }
+}
+
+/// A commit's changes against each of its parents.
+#[derive(Debug)]
+pub struct Commit {
+    pub id: String,
+    pub against_parents: Vec<Vec<Entry>>,
+}
+
+/// A path whose file on disk may differ from HEAD's.
+#[derive(Debug)]
+pub struct Dirty {
+    pub path: String,
+    pub location: PathBuf,
+    pub committed: Option<Blob>,
+}
+
+/// Nothing for an absent side or a submodule, which has no blob.
+fn blob(mode: &str, id: &str, path: &[u8]) -> Option<Blob> {
+    (mode.starts_with("100") || mode == SYMLINK).then(|| Blob {
+        path: String::from_utf8_lossy(path).into_owned(),
+        id: id.to_owned(),
+        is_symlink: mode == SYMLINK,
+    })
+}
+
+/// Splits `--raw -z` output into the commit ids that head each group, and the groups' entries.
+fn parse_raw(output: &[u8]) -> Result<Vec<(String, Vec<Entry>)>> {
+    let mut groups = vec![(String::new(), Vec::new())];
+    let mut fields = output.split(|byte| *byte == 0).filter(|field| !field.is_empty());
+    while let Some(field) = fields.next() {
+        let field = String::from_utf8_lossy(field);
+        let Some(record) = field.strip_prefix(':') else {
+            groups.push((field.trim().to_owned(), Vec::new()));
+            continue;
+        };
+        let [old_mode, new_mode, old_id, new_id, status] = record.split(' ').collect::<Vec<_>>()[..] else {
+            bail!("git listed a change in an unknown form");
+        };
+        let old_path = fields.next().context("git listed a change without a path")?;
+        let new_path = if status.starts_with(['R', 'C']) { fields.next().unwrap_or(old_path) } else { old_path };
+        let entry = Entry { old: blob(old_mode, old_id, old_path), new: blob(new_mode, new_id, new_path) };
+        if let Some((_, entries)) = groups.last_mut().filter(|_| entry.old.is_some() || entry.new.is_some()) {
+            entries.push(entry);
+        }
+    }
+    Ok(groups)
+}
+
+fn location(path: &[u8]) -> PathBuf {
+    #[cfg(unix)]
+    return <std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(path).into();
+    #[cfg(not(unix))]
+    return String::from_utf8_lossy(path).into_owned().into();
+}
+
+impl Git {
+    fn entries(&self, command: &str, revisions: &[&str]) -> Result<Vec<Entry>> {
+        let output = self.run(&[&[command], &RAW[..], revisions, &["--"]].concat())?;
+        Ok(parse_raw(&output)?.into_iter().flat_map(|(_, entries)| entries).collect())
+    }
+
+    pub fn empty_tree(&self) -> Result<String> {
+        self.text(&["hash-object", "-t", "tree", "--stdin"])
+    }
+
+    /// The index against `revision`, or against nothing before the first commit.
+    pub fn staged(&self, revision: &str) -> Result<Vec<Entry>> {
+        let against = |tree: &str| self.entries("diff-index", &["--cached", "--ita-invisible-in-index", tree]);
+        against(revision).or_else(|cause| {
+            if self.commit_id(revision)?.is_none() { against(&self.empty_tree()?) } else { Err(cause) }
+        })
+    }
+
+    pub fn between(&self, old: &str, new: &str) -> Result<Vec<Entry>> {
+        self.entries("diff-tree", &[old, new])
+    }
+
+    /// The changes of each of these commits, in the order given.
+    pub fn commits(&self, ids: &[String]) -> Result<Vec<Commit>> {
+        let input: String = ids.iter().flat_map(|id| [id, "\n"]).collect();
+        let output =
+            self.feed(&[&["diff-tree", "--stdin", "--root", "-m", "--always"], &RAW[..]].concat(), input.as_bytes())?;
+        let mut commits: Vec<Commit> = Vec::new();
+        for (id, entries) in parse_raw(&output)?.into_iter().skip(1) {
+            match commits.last_mut().filter(|merge| merge.id == id) {
+                Some(merge) => merge.against_parents.push(entries),
+                None => commits.push(Commit { id, against_parents: vec![entries] }),
+            }
+        }
+        Ok(commits)
+    }
+
+    /// Every changed or untracked path that git does not ignore.
+    pub fn dirty(&self) -> Result<Vec<Dirty>> {
+        let output = self.run(&[
+            "status",
+            "--porcelain=v2",
+            "-z",
+            "--untracked-files=all",
+            "--no-renames",
+            "--ignore-submodules=all",
+            ".",
+        ])?;
+        let top = crate::paths::git_root(&self.root).unwrap_or(&self.root);
+        let prefix_length = self.root.strip_prefix(top).map_or(0, |prefix| prefix.as_os_str().len());
+        let mut dirty = Vec::new();
+        for record in output.split(|byte| *byte == 0) {
+            // The number of fields, and where HEAD's mode and id stand among them.
+            let (field_count, head) = match record.first() {
+                Some(b'1') => (9, Some((3, 6))),
+                Some(b'u') => (11, Some((4, 8))),
+                Some(b'?') => (2, None),
+                _ => continue,
+            };
+            let fields: Vec<&[u8]> = record.splitn(field_count, |byte| *byte == b' ').collect();
+            ensure!(fields.len() == field_count, "git status answered in an unknown form");
+            let path =
+                fields[field_count - 1].get(prefix_length + usize::from(prefix_length > 0)..).unwrap_or_default();
+            let word = |index: usize| String::from_utf8_lossy(fields[index]);
+            let committed = head.and_then(|(mode, id)| blob(&word(mode), &word(id), path));
+            dirty.push(Dirty {
+                path: String::from_utf8_lossy(path).into_owned(),
+                location: self.root.join(location(path)),
+                committed,
+            });
+        }
+        // A file removed from the index but kept on disk is listed twice; the first record knows HEAD's version.
+        dirty.sort_by(|a, b| a.location.cmp(&b.location));
+        dirty.dedup_by(|later, first| later.location == first.location);
+        Ok(dirty)
+    }
+
+    /// Hands each blob to `take`, in order, holding one at a time.
+    pub fn each_blob<'b>(&self, blobs: &[&'b Blob], mut take: impl FnMut(&'b Blob, File) -> Result<()>) -> Result<()> {
+        if blobs.is_empty() {
+            return Ok(());
+        }
+        let mut command = self.command(&["cat-file", "--batch", "--buffer"]);
+        let mut child = command.stdin(Stdio::piped()).stderr(Stdio::null()).spawn().context("cannot run git")?;
+        let (Some(mut stdin), Some(stdout)) = (child.stdin.take(), child.stdout.take()) else {
+            bail!("cannot talk to git")
+        };
+        let request: String = blobs.iter().flat_map(|blob| [&blob.id, "\n"]).collect();
+        let outcome = std::thread::scope(|scope| {
+            scope.spawn(move || stdin.write_all(request.as_bytes()));
+            let mut answers = BufReader::with_capacity(1 << 16, stdout);
+            blobs.iter().try_for_each(|blob| {
+                let mut header = String::new();
+                answers.read_line(&mut header)?;
+                let Some(size) = header.trim_end().split_once(" blob ").and_then(|(_, size)| size.parse::<u64>().ok())
+                else {
+                    bail!("git cannot read {} (object {}); fetch it, or repair the repository", blob.path, blob.id);
+                };
+                ensure_judgeable(&blob.path, size)?;
+                let mut bytes = vec![0; usize::try_from(size)? + 1];
+                answers.read_exact(&mut bytes).with_context(|| format!("git stopped while reading {}", blob.path))?;
+                bytes.pop();
+                take(blob, File::new(&blob.path, bytes).linking(blob.is_symlink))
+            })
+        });
+        child.wait()?;
+        outcome
+    }
+
+    pub fn blobs(&self, blobs: &[&Blob]) -> Result<Vec<File>> {
+        let mut files = Vec::with_capacity(blobs.len());
+        self.each_blob(blobs, |_, file| {
+            files.push(file);
+            Ok(())
+        })?;
+        Ok(files)
+    }
+
+    /// Reads both sides of each entry.
+    pub fn load<'e>(&self, entries: impl IntoIterator<Item = &'e Entry> + Clone) -> Result<Vec<Change>> {
+        let wanted: Vec<&Blob> =
+            entries.clone().into_iter().flat_map(|entry| entry.old.iter().chain(&entry.new)).collect();
+        let mut files = self.blobs(&wanted)?.into_iter();
+        let mut next_if = |side: &Option<Blob>| side.as_ref().and_then(|_| files.next());
+        Ok(entries.into_iter().map(|entry| Change::new(next_if(&entry.old), next_if(&entry.new))).collect())
+    }
+
+    /// Every file that git tracks or would offer to add, below these paths.
+    pub fn visible_files(&self, below: &[&str]) -> Result<Vec<PathBuf>> {
+        let output =
+            self.run(&[&["ls-files", "-z", "--cached", "--others", "--exclude-standard", "--"], below].concat())?;
+        let mut files: Vec<PathBuf> =
+            output.split(|byte| *byte == 0).filter(|path| !path.is_empty()).map(location).collect();
+        files.sort_unstable();
+        files.dedup();
+        Ok(files)
+    }
+}

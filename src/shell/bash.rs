@@ -1,0 +1,262 @@
+//! Lowers the bash parser's syntax tree into ours. The only module that knows which parser that is.
+
+use shuck_ast as ast;
+use shuck_ast::{BinaryOp, CompoundCommand as Compound, WordPart};
+
+use super::tree::{self, Node, Piece, Redirection, Token};
+use super::{RedirectKind, loose};
+
+/// The parser slows down sharply on deep brackets and on very long lines; `loose` reads those in linear time.
+const MAX_BRACKET_DEPTH: usize = 24;
+const MAX_BYTES: usize = 64 << 10;
+
+/// Nothing when the text is not valid bash, or is beyond what this parser handles well.
+pub fn parse(source: &str) -> Option<Vec<Node>> {
+    if source.len() > MAX_BYTES || bracket_depth(source) > MAX_BRACKET_DEPTH {
+        return None;
+    }
+    let parsed = shuck_parser::parser::Parser::new(source).parse();
+    parsed.is_ok().then(|| Lowering { source }.sequence(&parsed.file.body))
+}
+
+fn bracket_depth(source: &str) -> usize {
+    let depths = source.bytes().scan(0usize, |depth, byte| {
+        match byte {
+            b'(' | b'{' => *depth += 1,
+            b')' | b'}' => *depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        Some(*depth)
+    });
+    depths.max().unwrap_or(0)
+}
+
+struct Lowering<'s> {
+    source: &'s str,
+}
+
+fn group(body: Vec<Node>) -> Node {
+    Node::Group { body, subshell: false, redirects: Vec::new() }
+}
+
+fn bare(text: &str) -> Token {
+    vec![Piece::Bare(text.into())]
+}
+
+impl Lowering<'_> {
+    fn sequence(&self, statements: &ast::StmtSeq) -> Vec<Node> {
+        statements.iter().map(|statement| self.statement(statement)).collect()
+    }
+
+    fn sequences<'a>(&self, parts: impl IntoIterator<Item = &'a ast::StmtSeq>) -> Node {
+        group(parts.into_iter().flat_map(|part| self.sequence(part)).collect())
+    }
+
+    fn statement(&self, statement: &ast::Stmt) -> Node {
+        let redirects: Vec<Redirection> =
+            statement.redirects.iter().filter_map(|redirect| self.redirect(redirect)).collect();
+        let node = match self.command(&statement.command) {
+            Node::Simple { words, .. } => Node::Simple { words, redirects },
+            compound if redirects.is_empty() => compound,
+            compound => Node::Group { body: vec![compound], subshell: false, redirects },
+        };
+        if matches!(statement.terminator, Some(ast::StmtTerminator::Background(_))) {
+            Node::Background(Box::new(node))
+        } else {
+            node
+        }
+    }
+
+    fn command(&self, command: &ast::Command) -> Node {
+        let simple = |assignments: &[ast::Assignment], rest: Vec<Token>| Node::Simple {
+            words: assignments.iter().map(|assignment| self.assignment(assignment)).chain(rest).collect(),
+            redirects: Vec::new(),
+        };
+        match command {
+            ast::Command::Simple(call) => {
+                let name = Some(&call.name).filter(|name| !name.span.slice(self.source).is_empty());
+                simple(&call.assignments, name.into_iter().chain(&call.args).map(|word| self.word(word)).collect())
+            }
+            ast::Command::Decl(declaration) => {
+                let operands = declaration.operands.iter().map(|operand| match operand {
+                    ast::DeclOperand::Flag(word) | ast::DeclOperand::Dynamic(word) => self.word(word),
+                    ast::DeclOperand::Name(reference) => bare(reference.name.as_str()),
+                    ast::DeclOperand::Assignment(assignment) => self.assignment(assignment),
+                });
+                simple(
+                    &declaration.assignments,
+                    std::iter::once(bare(declaration.variant.as_str())).chain(operands).collect(),
+                )
+            }
+            ast::Command::Builtin(builtin) => self.expansions_in(match builtin {
+                ast::BuiltinCommand::Break(inner) => inner.span,
+                ast::BuiltinCommand::Continue(inner) => inner.span,
+                ast::BuiltinCommand::Return(inner) => inner.span,
+                ast::BuiltinCommand::Exit(inner) => inner.span,
+            }),
+            ast::Command::Binary(binary) => self.chain(binary),
+            ast::Command::Compound(compound) => self.compound(compound),
+            ast::Command::Function(function) => group(vec![self.statement(&function.body)]),
+            ast::Command::AnonymousFunction(function) => group(vec![self.statement(&function.body)]),
+        }
+    }
+
+    /// `a && b && c` and `a | b | c` nest to the left; they are flattened without recursion.
+    fn chain(&self, mut binary: &ast::BinaryCommand) -> Node {
+        let is_pipe = |binary: &ast::BinaryCommand| matches!(binary.op, BinaryOp::Pipe | BinaryOp::PipeAll);
+        let piped = is_pipe(binary);
+        let mut links = vec![self.statement(&binary.right)];
+        while let ast::Command::Binary(left) = &binary.left.command
+            && is_pipe(left) == piped
+            && binary.left.redirects.is_empty()
+        {
+            binary = left;
+            links.push(self.statement(&binary.right));
+        }
+        links.push(self.statement(&binary.left));
+        links.reverse();
+        if piped { Node::Pipeline(links) } else { group(links) }
+    }
+
+    fn compound(&self, compound: &Compound) -> Node {
+        let words = |words: &[ast::Word]| words.iter().map(|word| self.word(word)).collect();
+        match compound {
+            Compound::If(test) => {
+                let branches = test.elif_branches.iter().flat_map(|(condition, body)| [condition, body]);
+                self.sequences(
+                    [&test.condition, &test.then_branch].into_iter().chain(branches).chain(&test.else_branch),
+                )
+            }
+            Compound::For(each) => Node::For {
+                variable: each
+                    .targets
+                    .first()
+                    .and_then(|target| target.name.as_ref())
+                    .map(ToString::to_string)
+                    .unwrap_or_default(),
+                values: words(each.words.as_deref().unwrap_or_default()),
+                body: self.sequence(&each.body),
+            },
+            Compound::Select(each) => Node::For {
+                variable: each.variable.to_string(),
+                values: words(&each.words),
+                body: self.sequence(&each.body),
+            },
+            Compound::Foreach(each) => self.sequences([&each.body]),
+            Compound::Repeat(each) => self.sequences([&each.body]),
+            Compound::ArithmeticFor(each) => group(vec![
+                self.expansions_in(each.left_paren_span.merge(each.right_paren_span)),
+                self.sequences([&each.body]),
+            ]),
+            Compound::While(repeat) => self.sequences([&repeat.condition, &repeat.body]),
+            Compound::Until(repeat) => self.sequences([&repeat.condition, &repeat.body]),
+            Compound::Case(case) => {
+                let patterns =
+                    case.cases.iter().flat_map(|item| &item.patterns).map(|pattern| self.expansions_in(pattern.span));
+                let bodies = self.sequences(case.cases.iter().map(|item| &item.body));
+                group(
+                    std::iter::once(Node::Words(vec![self.word(&case.word)])).chain(patterns).chain([bodies]).collect(),
+                )
+            }
+            Compound::Subshell(body) => {
+                Node::Group { body: self.sequence(body), subshell: true, redirects: Vec::new() }
+            }
+            Compound::BraceGroup(body) => self.sequences([body]),
+            Compound::Arithmetic(sum) => self.expansions_in(sum.span),
+            Compound::Conditional(test) => self.expansions_in(test.span),
+            Compound::Time(timed) => group(timed.command.iter().map(|statement| self.statement(statement)).collect()),
+            Compound::Coproc(job) => Node::Background(Box::new(self.statement(&job.body))),
+            Compound::Always(block) => self.sequences([&block.body, &block.always_body]),
+        }
+    }
+
+    /// For constructs that run nothing but the substitutions inside them.
+    fn expansions_in(&self, span: ast::Span) -> Node {
+        Node::Words(vec![loose::word(span.slice(self.source))])
+    }
+
+    fn assignment(&self, assignment: &ast::Assignment) -> Token {
+        let mut token = bare(&format!("{}{}=", assignment.target.name, if assignment.append { "+" } else { "" }));
+        match &assignment.value {
+            ast::AssignmentValue::Scalar(value) if assignment.target.subscript.is_none() => {
+                self.parts(&value.parts, false, &mut token)
+            }
+            _ => token.push(Piece::Opaque(assignment.span.slice(self.source).into())),
+        }
+        token
+    }
+
+    fn redirect(&self, redirect: &ast::Redirect) -> Option<Redirection> {
+        use ast::RedirectKind as Kind;
+        let word = match &redirect.target {
+            ast::RedirectTarget::Word(word) => word,
+            ast::RedirectTarget::Heredoc(doc) => {
+                let body = doc.body.span.slice(self.source);
+                return Some(Redirection::Text(loose::heredoc(
+                    body,
+                    doc.delimiter.expands_body,
+                    doc.delimiter.strip_tabs,
+                )));
+            }
+        };
+        let names_descriptor =
+            || word.span.slice(self.source).bytes().all(|byte| byte.is_ascii_digit() || byte == b'-');
+        let kind = match redirect.kind {
+            Kind::HereDoc | Kind::HereDocStrip | Kind::HereString => return Some(Redirection::Text(self.word(word))),
+            Kind::DupInput | Kind::DupOutput if names_descriptor() => return None,
+            Kind::Input | Kind::DupInput => RedirectKind::Read,
+            Kind::Append | Kind::ReadWrite => RedirectKind::Append,
+            Kind::Output | Kind::Clobber | Kind::OutputBoth | Kind::DupOutput => RedirectKind::Write,
+        };
+        Some(Redirection::File(kind, self.word(word)))
+    }
+
+    fn word(&self, word: &ast::Word) -> Token {
+        let mut token = Token::new();
+        self.parts(&word.parts, false, &mut token);
+        token
+    }
+
+    fn parts(&self, parts: &[ast::WordPartNode], quoted: bool, token: &mut Token) {
+        for part in parts {
+            let source = part.span.slice(self.source);
+            match &part.kind {
+                // The parser's own unescaping differs from place to place, so literals are read from the source.
+                WordPart::Literal(_) | WordPart::ZshQualifiedGlob(_) => literal(source, quoted, token),
+                WordPart::SingleQuoted { value, .. } => tree::push_text(token, value.slice(self.source), true),
+                WordPart::DoubleQuoted { parts, .. } => {
+                    tree::push_text(token, "", true);
+                    self.parts(parts, true, token);
+                }
+                WordPart::CommandSubstitution { syntax: ast::CommandSubstitutionSyntax::Backtick, .. } => {
+                    token.push(Piece::Substitution { code: tree::backticked(inside(source, 1)), quoted });
+                }
+                WordPart::CommandSubstitution { .. } => {
+                    token.push(Piece::Substitution { code: inside(source, 2).into(), quoted })
+                }
+                WordPart::ArithmeticExpansion { .. } if source.starts_with("$(") && !source.ends_with("))") => {
+                    token.push(Piece::Substitution { code: inside(source, 2).into(), quoted });
+                }
+                WordPart::ProcessSubstitution { is_input, .. } => {
+                    token.push(Piece::Process { code: inside(source, 2).into(), receives: !is_input });
+                }
+                _ => token.push(tree::parameter(source, quoted)),
+            }
+        }
+    }
+}
+
+/// Without an opening bracket of `opener` bytes and a closing one of one.
+fn inside(source: &str, opener: usize) -> &str {
+    source.get(opener..source.len().saturating_sub(1)).unwrap_or(source)
+}
+
+fn literal(mut source: &str, quoted: bool, token: &mut Token) {
+    while let Some((plain, rest)) = source.split_once('\\') {
+        tree::push_text(token, plain, quoted);
+        let mut rest = rest.chars();
+        tree::push_escape(token, rest.next().unwrap_or('\\'), quoted);
+        source = rest.as_str();
+    }
+    tree::push_text(token, source, quoted);
+}

@@ -1,0 +1,84 @@
+//! The shell model: every command that a line would run, read once and shared by all guards. Nothing is executed.
+//!
+//! `bash` (a real parser) or `loose` (PowerShell, cmd and broken lines) turns text into a `tree`. `walk` follows it with
+//! the line's variables and directory, `expand` makes words, and `launch` looks through wrappers and nested scripts.
+
+mod access;
+mod bash;
+mod command;
+mod expand;
+mod launch;
+mod loose;
+mod options;
+mod tree;
+mod variables;
+mod walk;
+mod word;
+
+pub use access::{Access, Use};
+pub use command::{Command, Place, Redirect, RedirectKind};
+pub use launch::is_shell;
+pub use options::{Args, Opt};
+pub use word::{Expansion, Source, Word};
+
+/// A longer line is refused unread.
+pub const MAX_LINE_BYTES: usize = 4 << 20;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Syntax {
+    Posix,
+    PowerShell,
+    Cmd,
+}
+
+/// Where a line starts. Paths are absolute and use `/`.
+#[derive(Debug, Clone, Default)]
+pub struct Origin {
+    pub dir: String,
+    pub root: String,
+    pub home: String,
+}
+
+#[derive(Debug, Default)]
+pub struct Script {
+    /// The line as it was given.
+    pub text: String,
+    /// In the order they would start. A wrapper such as `sudo` comes just before the command that it runs.
+    pub commands: Vec<Command>,
+    /// Quotes or brackets do not balance. The commands then include a second reading with the quotes dropped.
+    pub unbalanced: bool,
+    /// A limit was passed, so commands may be missing.
+    pub unread: Option<&'static str>,
+}
+
+impl Script {
+    pub fn parse(text: &str, syntax: Syntax, origin: &Origin) -> Self {
+        Self { text: text.to_owned(), ..walk::read(text, syntax, origin) }
+    }
+
+    /// Shell that stands in a file, such as a Dockerfile's `RUN` or a package script.
+    pub fn embedded(text: &str) -> Self {
+        Self::parse(text, Syntax::Posix, &Origin { home: "~".into(), ..Origin::default() })
+    }
+
+    /// The commands of the earlier pipeline stages, whose output may reach `command`.
+    pub fn upstream(&self, command: &Command) -> &[Command] {
+        &self.commands[command.piped_from.clone()]
+    }
+
+    /// The commands whose output is part of `word`.
+    pub fn sources<'s>(&'s self, word: &'s Word) -> impl Iterator<Item = &'s Command> {
+        word.expansions.iter().flat_map(|expansion| match &expansion.source {
+            Source::Output(commands) | Source::Process(commands) => &self.commands[commands.clone()],
+            Source::Variable(_) | Source::Other => &[],
+        })
+    }
+
+    /// The wrappers, launchers and shells that start `command`, innermost first.
+    pub fn launchers<'s>(&'s self, command: &'s Command) -> impl Iterator<Item = &'s Command> {
+        std::iter::successors(Some(command), |inner| inner.parent.map(|index| &self.commands[index])).skip(1)
+    }
+}
+
+#[cfg(test)]
+mod tests;

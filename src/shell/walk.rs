@@ -1,0 +1,396 @@
+//! Follows a tree in the order a shell would, keeping track of variables, the directory and standard input.
+
+use std::cell::OnceCell;
+use std::ops::Range;
+use std::rc::Rc;
+
+use super::command::program_name;
+use super::launch::{self, Launch, Run};
+use super::tree::{self, Node, Piece, Redirection, Token};
+use super::variables::{self, Variables};
+use super::{Command, Origin, Place, Redirect, Script, Source, Syntax, Word, bash, loose};
+use crate::text::listed;
+
+/// Substitutions, nested shells and wrappers, counted together.
+const MAX_DEPTH: usize = 16;
+const MAX_COMMANDS: usize = 200_000;
+/// Bytes parsed and expanded for one line, which bounds `a=$a$a` and nested loops.
+const MAX_WORK: usize = 24 << 20;
+/// A longer list runs a loop's body once, with the variable unknown.
+const MAX_LOOP_VALUES: usize = 32;
+const POWERSHELL_VERBS: &str =
+    "add clear copy get invoke move new out register remove rename select set start stop tee unblock write";
+
+/// What a subshell keeps to itself.
+#[derive(Clone, Default)]
+pub struct Scope {
+    pub variables: Variables,
+    dir: Option<Rc<str>>,
+    previous_dir: Option<Rc<str>>,
+    pushed_dir: Option<Rc<str>>,
+}
+
+/// What a command takes from the construct around it.
+#[derive(Clone)]
+pub struct Frame {
+    pub syntax: Syntax,
+    pub piped_from: Range<usize>,
+    pub stdin: Option<Rc<Word>>,
+    place: Place,
+    background: bool,
+    env_wiped: bool,
+    parent: Option<usize>,
+    depth: usize,
+}
+
+pub struct Walker {
+    pub script: Script,
+    pub scope: Scope,
+    /// Whether `a\b` is read as the Windows path `a/b`, and whether the line has such a backslash.
+    pub backslash_separates: bool,
+    pub saw_backslash: bool,
+    origin: Rc<Origin>,
+    work: usize,
+}
+
+pub fn read(text: &str, syntax: Syntax, origin: &Origin) -> Script {
+    let start = Scope { dir: Some(origin.dir.as_str().into()), ..Scope::default() };
+    let mut walker = Walker {
+        script: Script::default(),
+        scope: start.clone(),
+        backslash_separates: false,
+        saw_backslash: false,
+        origin: Rc::new(origin.clone()),
+        work: 0,
+    };
+    let frame = Frame {
+        syntax,
+        piped_from: 0..0,
+        stdin: None,
+        place: Place::Local,
+        background: false,
+        env_wiped: false,
+        parent: None,
+        depth: 0,
+    };
+    walker.run_text(text, &frame);
+    // A client's "Bash" tool is PowerShell on some machines, so a line that looks the part is judged both ways.
+    if syntax == Syntax::Posix && walker.script.commands.iter().any(looks_like_powershell) {
+        let (nodes, balanced) = loose::parse(text, Syntax::PowerShell);
+        if balanced && walker.script.unbalanced {
+            walker.script = Script::default();
+        }
+        walker.scope = start;
+        walker.run_all(&nodes, &Frame { syntax: Syntax::PowerShell, ..frame });
+    } else if walker.saw_backslash {
+        (walker.scope, walker.backslash_separates) = (start, true);
+        walker.run_text(text, &frame);
+    }
+    walker.script
+}
+
+fn looks_like_powershell(command: &Command) -> bool {
+    let program = &command.program.text;
+    let is_cmdlet = || {
+        command.name.split_once('-').is_some_and(|(verb, _)| listed(POWERSHELL_VERBS, verb)) && !program.contains('.')
+    };
+    let has_parameter = || command.args.iter().any(|arg| listed("-Recurse -LiteralPath -OutFile", &arg.text));
+    let names_env = |word: &Word| {
+        word.expansions.iter().any(|expansion| {
+            word.text
+                .get(expansion.span.start..=expansion.span.end)
+                .is_some_and(|text| text.eq_ignore_ascii_case("$env:"))
+        })
+    };
+    command.syntax == Syntax::Posix
+        && (command.is("iex iwr irm")
+            || (program.starts_with('[') && program.contains("]::"))
+            || is_cmdlet()
+            || has_parameter()
+            || std::iter::once(&command.program).chain(&command.args).any(names_env))
+}
+
+/// The text with quotes dropped and every bracket made a separator: a reading in which nothing can hide.
+fn flattened(text: &str) -> String {
+    text.replace(['"', '\''], "").replace("$(", ";").replace(['(', ')', '`', '{', '}'], ";").replace("<<", " ")
+}
+
+impl Walker {
+    /// False once the line has cost too much to follow further.
+    pub fn spend(&mut self, bytes: usize) -> bool {
+        self.work += bytes;
+        let within = self.work <= MAX_WORK && self.script.commands.len() <= MAX_COMMANDS;
+        if !within {
+            self.script.unread = Some("it expands to too many commands or too much text");
+        }
+        within
+    }
+
+    fn run_text(&mut self, text: &str, frame: &Frame) {
+        if frame.depth > MAX_DEPTH + 1 || !self.spend(text.len()) {
+            return;
+        }
+        let flat = || loose::parse(&flattened(text), Syntax::Posix).0;
+        let nodes = if frame.depth > MAX_DEPTH {
+            self.script.unread = Some("its commands are nested too deeply");
+            flat()
+        } else if let Some(nodes) = (frame.syntax == Syntax::Posix).then(|| bash::parse(text)).flatten() {
+            nodes
+        } else {
+            let (mut nodes, balanced) = loose::parse(text, frame.syntax);
+            // An unbalanced line is flattened whole, so its unclosed substitutions need no second pass of their own.
+            if !balanced && !std::mem::replace(&mut self.script.unbalanced, true) {
+                nodes.extend(flat());
+            }
+            nodes
+        };
+        self.run_all(&nodes, frame);
+    }
+
+    /// Follows the body of a substitution, and gives the commands that it added.
+    pub fn run_substitution(&mut self, code: &str, frame: &Frame) -> Range<usize> {
+        self.in_subshell(|walker| walker.run_text(code, &Frame { depth: frame.depth + 1, ..frame.clone() }))
+    }
+
+    fn in_subshell(&mut self, run: impl FnOnce(&mut Self)) -> Range<usize> {
+        let (outer, first) = (self.scope.clone(), self.script.commands.len());
+        run(self);
+        self.scope = outer;
+        first..self.script.commands.len()
+    }
+
+    fn run_all(&mut self, nodes: &[Node], frame: &Frame) {
+        for node in nodes {
+            self.run(node, frame);
+        }
+    }
+
+    fn run(&mut self, node: &Node, frame: &Frame) {
+        if !self.spend(1) {
+            return;
+        }
+        match node {
+            Node::Simple { words, redirects } => self.run_simple(words, redirects, frame),
+            Node::Pipeline(stages) => self.run_pipeline(stages, frame),
+            Node::Group { body, subshell: true, .. } => _ = self.in_subshell(|walker| walker.run_all(body, frame)),
+            Node::Group { body, redirects, .. } => {
+                let mut inner = frame.clone();
+                let files = self.redirects(redirects, &mut inner);
+                let first = self.script.commands.len();
+                self.run_all(body, &inner);
+                if !files.is_empty() {
+                    let around = Frame { piped_from: first..self.script.commands.len(), ..inner };
+                    self.start(Vec::new(), Vec::new(), files, &around);
+                }
+            }
+            Node::Background(job) => {
+                _ = self.in_subshell(|walker| walker.run(job, &Frame { background: true, ..frame.clone() }))
+            }
+            Node::For { variable, values, body } => {
+                let mut values: Vec<Word> = values.iter().flat_map(|token| self.fields(token, frame)).collect();
+                if values.is_empty() || values.len() > MAX_LOOP_VALUES {
+                    values = vec![Word::unknown(format!("${variable}"), Source::Variable(variable.clone()))];
+                }
+                for value in values {
+                    self.set(variable, value, false);
+                    self.run_all(body, frame);
+                }
+            }
+            Node::Words(tokens) => tokens.iter().for_each(|token| drop(self.word(token, frame))),
+        }
+    }
+
+    fn run_pipeline(&mut self, stages: &[Node], frame: &Frame) {
+        let first = if frame.piped_from.is_empty() { self.script.commands.len() } else { frame.piped_from.start };
+        let mut stage_frame = frame.clone();
+        for stage in stages {
+            let ran = self.in_subshell(|walker| walker.run(stage, &stage_frame));
+            stage_frame.piped_from = first..ran.end;
+            stage_frame.stdin = self.script.commands[ran]
+                .last()
+                .and_then(Command::printed)
+                .filter(|text| self.spend(text.text.len()))
+                .map(Rc::new);
+        }
+    }
+
+    /// Gives the file redirects, and points the frame's input at a heredoc.
+    fn redirects(&mut self, redirections: &[Redirection], frame: &mut Frame) -> Vec<Redirect> {
+        let mut files = Vec::new();
+        for redirection in redirections {
+            match redirection {
+                Redirection::Text(token) => frame.stdin = Some(Rc::new(self.word(token, frame))),
+                Redirection::File(kind, token) => {
+                    files.extend(self.fields(token, frame).into_iter().map(|target| Redirect { kind: *kind, target }));
+                }
+            }
+        }
+        files
+    }
+
+    fn run_simple(&mut self, tokens: &[Token], redirections: &[Redirection], frame: &Frame) {
+        let is_assignment = |token: &&Token| matches!(token.first(), Some(Piece::Bare(text)) if text.split_once('=').is_some_and(|(name, _)| tree::is_name(name.trim_end_matches('+'))));
+        let (assignments, rest) = tokens.split_at(tokens.iter().take_while(is_assignment).count());
+        let declares = matches!(rest.first().map(Vec::as_slice), Some([Piece::Bare(name)]) if listed("export declare local readonly typeset", name));
+        let mut sets = Vec::new();
+        for token in assignments {
+            let word = self.word(token, frame);
+            let assignment = self.scope.variables.assignment(&word);
+            if let Some((name, value)) = assignment.clone().filter(|_| rest.is_empty()) {
+                self.set(&name, value, false);
+            }
+            sets.extend(assignment);
+        }
+        let mut words = Vec::with_capacity(rest.len());
+        for token in rest {
+            if declares && is_assignment(&token) {
+                words.push(self.word(token, frame))
+            } else {
+                words.extend(self.fields(token, frame))
+            }
+        }
+        let mut frame = frame.clone();
+        let redirects = self.redirects(redirections, &mut frame);
+        self.start(words, sets, redirects, &frame);
+    }
+
+    fn set(&mut self, name: &str, value: Word, export: bool) {
+        if !self.scope.variables.set(name, value, export) {
+            self.script.unread = Some("it sets too many variables");
+        }
+    }
+
+    /// Records one command, applies what it does to the shell's state, and follows what it launches.
+    fn start(&mut self, mut words: Vec<Word>, sets: Vec<(String, Word)>, redirects: Vec<Redirect>, frame: &Frame) {
+        let program = if words.is_empty() { Word::default() } else { words.remove(0) };
+        let mut environment = self.scope.variables.clone();
+        for (name, value) in sets.iter().filter(|_| !program.text.is_empty()) {
+            environment.set(name, value.clone(), true);
+        }
+        let mut command = Command {
+            name: program_name(&program.text),
+            program,
+            args: words,
+            sets,
+            unsets: Vec::new(),
+            exports: false,
+            env_wiped: frame.env_wiped,
+            redirects,
+            stdin: frame.stdin.clone(),
+            code: None,
+            launches: false,
+            background: frame.background,
+            place: frame.place,
+            syntax: frame.syntax,
+            dir: self.scope.dir.clone(),
+            piped_from: frame.piped_from.clone(),
+            parent: frame.parent,
+            environment,
+            origin: self.origin.clone(),
+            parsed: OnceCell::new(),
+            accesses: OnceCell::new(),
+        };
+        self.apply(&mut command);
+        let launches = launch::of(&command);
+        for launch in &launches {
+            command.unsets.extend(launch.unsets.iter().cloned());
+            match &launch.run {
+                Run::Code(code, _) => command.code = Some(code.clone()),
+                Run::Words(_) => command.launches |= launch.replaces,
+            }
+        }
+        let index = self.script.commands.len();
+        self.script.commands.push(command);
+        for launch in launches {
+            self.launch(launch, index, frame);
+        }
+    }
+
+    fn apply(&mut self, command: &mut Command) {
+        let effect = variables::effect_of(command, &self.scope.variables);
+        for name in &effect.unsets {
+            self.scope.variables.remove(name);
+        }
+        for (name, value) in effect.sets.iter().filter(|_| !command.is("make gmake")) {
+            self.set(name, value.clone(), effect.exports);
+        }
+        command.sets.extend(effect.sets);
+        (command.unsets, command.exports) = (effect.unsets, effect.exports);
+        let target = || command.args.iter().rfind(|arg| arg.text == "-" || !arg.text.starts_with('-'));
+        let dir = match command.name.as_str() {
+            "read" | "mapfile" => return command.args.iter().for_each(|arg| self.scope.variables.remove(&arg.text)),
+            "popd" | "pop-location" => self.scope.pushed_dir.take(),
+            "cd" | "pushd" | "chdir" | "set-location" | "push-location" | "sl" => match target() {
+                Some(word) if word.text == "-" => self.scope.previous_dir.clone(),
+                Some(word) => known_dir(command, word),
+                None => Some(self.origin.home.as_str().into()),
+            },
+            _ => return,
+        };
+        if command.is("pushd push-location") {
+            self.scope.pushed_dir.clone_from(&self.scope.dir);
+        }
+        self.scope.previous_dir = std::mem::replace(&mut self.scope.dir, dir);
+    }
+
+    fn launch(&mut self, launch: Launch, parent: usize, frame: &Frame) {
+        let outer = self.scope.clone();
+        let launcher = &self.script.commands[parent];
+        if !launch.shares_scope {
+            self.scope.variables = launcher.environment.clone();
+        }
+        if let Some(dir) = &launch.dir {
+            self.scope.dir = known_dir(launcher, dir);
+        }
+        if launch.place.is_some() {
+            self.scope.dir = None;
+        }
+        let redirects = if launch.replaces { launcher.redirects.clone() } else { Vec::new() };
+        let mut inner = Frame {
+            place: launch.place.unwrap_or(frame.place),
+            env_wiped: frame.env_wiped || launch.wipes_env,
+            stdin: frame.stdin.clone().filter(|_| !launch.consumes_stdin),
+            parent: Some(parent),
+            depth: frame.depth + 1,
+            ..frame.clone()
+        };
+        match launch.run {
+            Run::Words(_) if frame.depth > MAX_DEPTH => self.script.unread = Some("its commands are nested too deeply"),
+            Run::Words(words) => {
+                if self.spend(words.iter().map(|word| word.text.len() + 1).sum()) {
+                    self.start(words, launch.sets, redirects, &inner);
+                }
+            }
+            Run::Code(code, syntax) => {
+                inner.syntax = syntax;
+                let positional = (0..).map(|number: usize| number.to_string()).zip(launch.positional);
+                for (name, value) in positional {
+                    self.set(&name, value, false);
+                }
+                let text = self.with_placeholders(&code, parent);
+                self.run_text(&text, &inner);
+            }
+        }
+        if !launch.shares_scope {
+            self.scope = outer;
+        }
+    }
+
+    /// Code as text, with each unknown part bound to a made-up variable so that its source survives a second parse.
+    fn with_placeholders(&mut self, code: &Word, owner: usize) -> String {
+        let mut text = String::with_capacity(code.text.len());
+        for (index, literal) in code.literal_parts().enumerate() {
+            text.push_str(literal);
+            if let Some(expansion) = code.expansions.get(index) {
+                let name = format!("_chock_{owner}_{index}");
+                text.extend(["${", &name, "}"]);
+                self.set(&name, code.slice(expansion.span.clone()), false);
+            }
+        }
+        text
+    }
+}
+
+fn known_dir(command: &Command, word: &Word) -> Option<Rc<str>> {
+    Some(command.path(word)).filter(|path| !path.contains('$')).map(Into::into)
+}
