@@ -3,3 +3,6 @@
 pub mod hosts;
 
 pub mod tree;
+pub mod dockerfile;
+pub mod ini;
+pub mod xml;
