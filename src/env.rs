@@ -33,6 +33,11 @@ pub fn home() -> Option<PathBuf> {
     std::env::home_dir()
 }
 
+/// The system's temporary folder, and `/tmp`, which commands name wherever `TMPDIR` points.
+pub fn temp_dirs() -> [PathBuf; 2] {
+    [std::env::temp_dir(), "/tmp".into()]
+}
+
 /// Where chock keeps what belongs to the user rather than to a repository.
 pub fn user_dir() -> Option<PathBuf> {
     home().map(|home| home.join(".chock"))

@@ -10,15 +10,17 @@ mod expand;
 mod launch;
 mod loose;
 mod options;
+mod path_set;
 mod tree;
 mod variables;
 mod walk;
 mod word;
 
-pub use access::{Access, Use};
+pub use access::{Access, MAX_PATH_BYTES, Reach, Use, inline_code, is_scratch, path_words};
 pub use command::{Command, Place, Redirect, RedirectKind};
 pub use launch::is_shell;
 pub use options::{Args, Opt};
+pub use path_set::{PathSet, Wildcards};
 pub use word::{Expansion, Source, Word};
 
 /// A longer line is refused unread.

@@ -92,6 +92,35 @@ fn paths_follow_the_directory_and_the_direction() {
 }
 
 #[test]
+fn a_write_is_found_in_programs_archives_and_downloads() {
+    for line in [
+        "sed -n 's/a/b/w out' in",
+        "sed -i '' s/a/b/ out",
+        "awk '$1 > 2 { print > \"out\" }' in",
+        "tar xf a.tar -C .. src/out",
+        "curl -O https://example.com/files/out?v=1",
+        "robocopy /a/b . out /E",
+        "New-Item -Path . -Name out",
+        "git -C .. restore src/out",
+        "find out -exec sudo rm {} +",
+        "chmod -x out",
+    ] {
+        assert_eq!(changed(line).first().map(String::as_str), Some("/repo/src/out"), "{line}");
+    }
+    for line in ["sed 's/new file/x/' in", "awk '$1 > \"m\"' in", "git checkout $branch", "find . -exec grep rm {} +"] {
+        assert!(changed(line).is_empty(), "{line}");
+    }
+}
+
+#[test]
+fn find_reaches_only_what_every_alternative_names() {
+    let reach = |line: &str| read(line).commands[0].accesses()[0].reach.clone();
+    assert_eq!(reach(r"find \( -name a -o -iname b \) -delete"), Reach::Named(vec!["a".into(), "b".into()]));
+    assert_eq!(reach("find . -name a -prune -o -type f -delete"), Reach::Tree);
+    assert_eq!(reach("find . ! -name a -delete"), Reach::Tree);
+}
+
+#[test]
 fn a_word_remembers_which_commands_produce_it() {
     let script = read("code=$(fetch a); sh -c \"eval $code\"");
     let runner = script.commands.last().expect("a command");
@@ -134,6 +163,13 @@ fn any_text_is_read_without_a_panic() {
         "$env:",
         "iex ",
         "cp ",
+        "sed ",
+        "awk ",
+        "find ",
+        "jq --arg ",
+        "w ",
+        "/",
+        "print",
         "git -c ",
         "$x",
         "x=",
