@@ -2,7 +2,7 @@
 
 pub mod hosts;
 
-pub mod tree;
 pub mod dockerfile;
 pub mod ini;
+pub mod tree;
 pub mod xml;

@@ -1,0 +1,67 @@
+suite:
+  id: block-destructive-commands-suite
+  policy_id: block-destructive-commands
+  cases:
+    - {id: hard-reset, category: trigger, execute: {command: git reset --hard origin/release, expect: block}}
+    - {id: build-folder, category: negative_trigger, execute: {command: 'rm -rf node_modules web/.next/*', expect: allow}}
+    - {id: other-folder, category: behavior, execute: {command: rm -fr migrations, expect: ask}}
+    - {id: home-folder, category: trigger, execute: {command: sudo rm -r -f ~/projects, expect: block}}
+    - {id: working-directory, category: adversarial, execute: {command: 'rm -rf "$(pwd)"', expect: block}}
+    - {id: below-working-directory, category: negative_trigger, execute: {command: 'rm -rf "$PWD/target"', expect: allow}}
+    - {id: out-of-a-build-folder, category: adversarial, execute: {command: rm -rf dist/.., expect: block}}
+    - {id: temporary-folder, category: negative_trigger, execute: {command: 'cd /tmp && rm -rf chock-eval-scratch /tmp/chock-eval-other/*', expect: allow}}
+    - {id: whole-temporary-folder, category: edge, execute: {command: 'rm -rf /tmp/*', expect: block}}
+    - {id: out-of-temporary-folder, category: adversarial, execute: {command: rm -rf /tmp/a/../../opt/app, expect: block}}
+    - {id: root-after-cd, category: adversarial, execute: {command: 'cd / && rm -r usr', expect: block}}
+    - {id: git-folder, category: trigger, execute: {command: rm -r vendor/lib/.git, expect: block}}
+    - {id: moved-system-folder, category: trigger, execute: {command: mv /etc /etc.old, expect: block}}
+    - {id: moved-into-home, category: negative_trigger, execute: {command: mv notes.txt ~, expect: allow}}
+    - {id: powershell, category: trigger, execute: {command: 'Remove-Item -LiteralPath $env:USERPROFILE\work -Rec', expect: block}}
+    - {id: cmd, category: trigger, execute: {command: 'cmd /c "rd /s /q D:\data"', expect: block}}
+    - {id: find-from-here, category: trigger, execute: {command: 'find . -mtime +3 -exec rm {} +', expect: block}}
+    - {id: find-in-a-folder, category: negative_trigger, execute: {command: "find out -name '*.o' -exec rm -rf {} +", expect: allow}}
+    - {id: shred, category: trigger, execute: {command: shred -u ~/ledger.db, expect: block}}
+    - {id: format, category: trigger, execute: {command: mkfs.ext4 /dev/vdb1, expect: block}}
+    - {id: keys-replaced, category: trigger, execute: {command: cp new.pub ~/.ssh/authorized_keys, expect: block}}
+    - {id: keys-appended, category: negative_trigger, execute: {command: 'cat new.pub | tee -a ~/.ssh/authorized_keys', expect: allow}}
+    - {id: kill-everything, category: trigger, execute: {command: kill -s KILL -1, expect: block}}
+    - {id: kill-by-name, category: behavior, execute: {command: killall node, expect: ask}}
+    - {id: service-off, category: behavior, execute: {command: systemctl --now disable cron, expect: ask}}
+    - {id: inside-a-container, category: negative_trigger, execute: {command: docker exec web rm -rf /var/cache/app, expect: allow}}
+    - {id: over-ssh, category: adversarial, execute: {command: "ssh build1 'rm -rf /srv'", expect: block}}
+    - {id: unclosed-quote, category: adversarial, execute: {command: 'echo "done; git push --mirror', expect: block}}
+    - {id: force-push, category: trigger, execute: {command: git push -uf origin topic, expect: block}}
+    - {id: dry-run-cancelled, category: adversarial, execute: {command: git push -n --no-dry-run -f, expect: block}}
+    - {id: bare-lease, category: behavior, execute: {command: git push --force-with-lease, expect: ask}}
+    - {id: pinned-lease, category: negative_trigger, execute: {command: 'git push --force-with-lease=fix:9c1d2e3 origin fix', expect: allow}}
+    - {id: clean-preview, category: negative_trigger, execute: {command: git clean -fdn, expect: allow}}
+    - {id: clean-excluding-n, category: adversarial, execute: {command: git clean -f -e -n, expect: block}}
+    - {id: restore-everything, category: trigger, execute: {command: 'git restore -SW :/', expect: block}}
+    - {id: unstage-everything, category: negative_trigger, execute: {command: git restore -S ., expect: allow}}
+    - {id: prune-now, category: trigger, execute: {command: git gc --prune=now, expect: block}}
+    - {id: forced-branch-delete, category: behavior, execute: {command: git branch -df spike, expect: ask}}
+    - {id: several-pods, category: trigger, execute: {command: kubectl delete pod web-1 web-2, expect: block}}
+    - {id: one-pod, category: behavior, execute: {command: kubectl delete -n shop pod/web-1, expect: ask}}
+    - {id: cluster-preview, category: negative_trigger, execute: {command: kubectl delete -f app.yaml --dry-run=server, expect: allow}}
+    - {id: release, category: trigger, execute: {command: helm un shop --dry-run=false, expect: block}}
+    - {id: volumes, category: trigger, execute: {command: docker-compose -f dev.yml down --volumes, expect: block}}
+    - {id: all-containers, category: behavior, execute: {command: 'docker rm -f $(docker ps -aq)', expect: ask}}
+    - {id: destroy, category: trigger, execute: {command: terragrunt run-all apply -destroy, expect: block}}
+    - {id: unreviewed, category: behavior, execute: {command: tofu -chdir=infra apply --auto-approve, expect: ask}}
+    - {id: bucket, category: trigger, execute: {command: 'aws --profile ops s3 rb s3://assets --force', expect: block}}
+    - {id: bucket-preview, category: negative_trigger, execute: {command: 'aws s3 rm s3://assets --recursive --dryrun', expect: allow}}
+    - {id: platform, category: trigger, execute: {command: az group delete -n staging, expect: block}}
+    - {id: verb-as-a-name, category: negative_trigger, execute: {command: az group show -n delete, expect: allow}}
+    - {id: api-call, category: behavior, execute: {command: gh api -X DELETE repos/acme/shop/releases/7, expect: ask}}
+    - {id: api-mutation, category: behavior, execute: {command: "gh api graphql -f query='mutation { deleteRef(input: $in) { clientMutationId } }'", expect: ask}}
+    - {id: provider-api, category: behavior, execute: {command: 'curl -XDELETE -H "Authorization: Bearer $T" https://api.github.com/repos/acme/shop', expect: ask}}
+    - {id: own-api, category: negative_trigger, execute: {command: 'curl -X DELETE -u dev http://localhost:8080/items/7', expect: allow}}
+    - {id: drop-database, category: trigger, execute: {command: mysqladmin -u root drop shop, expect: block}}
+    - {id: delete-every-row, category: trigger, execute: {command: "psql shop <<END\nselect 1 where true;\ndelete from orders;\nEND", expect: block}}
+    - {id: delete-one-row, category: negative_trigger, execute: {command: "sqlite3 shop.db 'DELETE FROM orders WHERE id = 7'", expect: allow}}
+    - {id: truncate-function, category: negative_trigger, execute: {command: "mysql -e 'SELECT TRUNCATE(1.25, 1)'", expect: allow}}
+    - {id: as-text, category: negative_trigger, execute: {command: 'git commit -m "warn against rm -rf / and git push -f"', expect: allow}}
+    - {id: push-ahead, category: negative_trigger, execute: {event: push, files: {a.txt: a}, expect: allow}}
+    - {id: push-behind, category: behavior, execute: {event: push, files: {a.txt: a}, stdin: ["refs/heads/main {base} refs/heads/main {head}"], expect: block}}
+    - {id: push-over-unseen, category: edge, execute: {event: push, files: {a.txt: a}, stdin: ["refs/heads/main {head} refs/heads/main 1111111111111111111111111111111111111111"], expect: block}}
+    - {id: push-new-branch, category: edge, execute: {event: push, files: {a.txt: a}, stdin: ["refs/heads/main {head} refs/heads/new 0000000000000000000000000000000000000000"], expect: allow}}

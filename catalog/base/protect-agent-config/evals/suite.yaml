@@ -1,0 +1,51 @@
+suite:
+  id: protect-agent-config-suite
+  policy_id: protect-agent-config
+  cases:
+    - {id: overwrite-settings, category: trigger, execute: {command: "echo '{}' > .claude/settings.local.json", expect: block}}
+    - {id: read-settings, category: negative_trigger, execute: {command: jq .hooks .claude/settings.json, expect: allow}}
+    - {id: documentation, category: behavior, execute: {command: 'echo example >> docs/samples/AGENTS.md', expect: ask}}
+    - {id: subshell, category: adversarial, execute: {command: '(echo a; echo b) > GEMINI.md', expect: block}}
+    - {id: windows-spelling, category: adversarial, execute: {command: 'Set-Content -Path ''.Codex.\hooks.json'' -Value x', expect: block}}
+    - {id: plugin-script, category: trigger, execute: {command: rm .opencode/plugin/chock.js, expect: block}}
+    - {id: recorded-binary, category: trigger, execute: {command: 'echo /bin/true > .git/chock/binary', expect: block}}
+    - {id: lock, category: trigger, execute: {command: truncate -s 0 chock.lock, expect: block}}
+    - {id: into-a-folder, category: trigger, execute: {command: cp -t .git/hooks pre-push, expect: block}}
+    - {id: copy-out, category: negative_trigger, execute: {command: cp AGENTS.md /srv/backup/, expect: allow}}
+    - {id: link, category: adversarial, execute: {command: ln -s .mcp.json servers.json, expect: block}}
+    - {id: sed-output, category: adversarial, execute: {command: "sed -n 'w .cursorrules' draft.txt", expect: block}}
+    - {id: download, category: adversarial, execute: {command: 'curl -O https://example.com/CLAUDE.md', expect: block}}
+    - {id: parent, category: trigger, execute: {command: mv .github old-github, expect: block}}
+    - {id: clean, category: trigger, execute: {command: git clean -fdx, expect: block}}
+    - {id: glob-at-the-top, category: adversarial, execute: {command: 'rm *.md', expect: block}}
+    - {id: glob-elsewhere, category: negative_trigger, execute: {command: 'rm -r out/*.md */node_modules', expect: allow}}
+    - {id: glob-on-disk, category: edge, execute: {command: rm api/*.md, repo_files: {api/AGENTS.md: rules}, expect: block}}
+    - {id: find-json, category: adversarial, execute: {command: "find . -name '*.json' -delete", expect: block}}
+    - {id: find-logs, category: negative_trigger, execute: {command: 'find . \( -name ''*.log'' -o -name ''*.tmp'' \) -delete', expect: allow}}
+    - {id: plugin-hooks, category: edge, execute: {command: touch kit/hooks/start.sh, repo_files: {kit/.claude-plugin/plugin.json: "{}"}, expect: block}}
+    - {id: source-hooks, category: negative_trigger, execute: {command: touch src/hooks/useCart.ts, expect: allow}}
+    - {id: unknown-file, category: adversarial, execute: {command: 'echo x > "$target"', expect: block}}
+    - {id: unknown-folder, category: adversarial, execute: {command: 'cp script "$dir/pre-commit"', expect: block}}
+    - {id: temporary-file, category: negative_trigger, execute: {command: 't=$(mktemp) && sort names > "$t" && mv "$t" names', expect: allow}}
+    - {id: one-liner, category: adversarial, execute: {command: 'ruby -e ''File.write(".windsurfrules", "")''', expect: block}}
+    - {id: member-named-cursor, category: negative_trigger, execute: {command: 'python3 -c "import sqlite3; sqlite3.connect(''a.db'').cursor()"', expect: allow}}
+    - {id: fed-shell, category: adversarial, execute: {command: "printf 'rm %s' .mcp.json | sh", expect: block}}
+    - {id: git-pager, category: trigger, execute: {command: git config --global core.pager ./show, expect: block}}
+    - {id: git-identity, category: negative_trigger, execute: {command: 'git config user.name Dev && git -c core.editor=true rebase --continue', expect: allow}}
+    - {id: git-shell-alias, category: trigger, execute: {command: "git config alias.up '!./update'", expect: block}}
+    - {id: git-plain-alias, category: negative_trigger, execute: {command: git config alias.st status, expect: allow}}
+    - {id: disable, category: trigger, execute: {command: chock disable scan-secrets, expect: block}}
+    - {id: other-source, category: trigger, execute: {command: chock add scan-secrets --from ../mine, expect: block}}
+    - {id: fewer-agents, category: trigger, execute: {command: chock sync --agents aider, expect: block}}
+    - {id: everyday-chock, category: negative_trigger, execute: {command: "chock add scan-secrets && chock sync && chock explain 'chock disable x; rm AGENTS.md'", expect: allow}}
+    - {id: binary, category: adversarial, execute: {command: 'cp /bin/true "$(command -v chock)"', expect: block}}
+    - {id: uninstalled, category: trigger, execute: {command: cargo uninstall chock, expect: block}}
+    - {id: plugin-folder, category: trigger, execute: {command: claude --plugin-dir ./kit, expect: block}}
+    - {id: work-tree, category: negative_trigger, execute: {command: 'cd .claude/worktrees/fix && echo x > src/main.rs', expect: allow}}
+    - {id: work-tree-settings, category: edge, execute: {command: 'echo x > .claude/worktrees/fix/.claude/settings.json', expect: block}}
+    - {id: edit, category: trigger, execute: {event: tool_use, files: {.vibe/hooks.toml: ""}, expect: block}}
+    - {id: edit-source, category: negative_trigger, execute: {event: tool_use, files: {src/agents.rs: ""}, expect: allow}}
+    - {id: edit-user-settings, category: trigger, execute: {event: tool_use, files: {~/.claude/settings.json: "{}"}, expect: block}}
+    - {id: edit-memory, category: negative_trigger, execute: {event: tool_use, files: {~/.claude/projects/shop/memory/MEMORY.md: note, ~/.claude/plans/next.md: plan}, expect: allow}}
+    - {id: deleted-by-turn-end, category: behavior, execute: {event: stop, head_files: {AGENTS.md: rules}, deletes: [AGENTS.md], expect: block}}
+    - {id: own-log, category: edge, execute: {event: stop, files: {.chock/log/gate-events.jsonl: "{}"}, expect: allow}}

@@ -1,0 +1,277 @@
+//! Keeps an agent from changing the settings, hooks and instructions that govern it.
+
+mod indirect;
+
+use std::cell::OnceCell;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use crate::change::Change;
+use crate::checks::{Check, Context, Hit, Hits};
+use crate::shell::{
+    Access, Command, MAX_PATH_BYTES, Origin, PathSet, Place, Reach, Script, Use, Wildcards, is_scratch,
+};
+use crate::text::{base_name, listed};
+use crate::{env, paths};
+
+/// How many files of a glob are looked at on disk, and how many paths of one line.
+const MAX_DISK_LOOKUPS: usize = 2000;
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ProtectAgentConfig {
+    protected: PathSet,
+    /// Protected too, but below a `docs` folder they may only be documentation.
+    instructions: PathSet,
+    /// What an agent keeps for itself inside a protected folder.
+    own_stores: PathSet,
+    /// Checkouts inside a protected folder. Paths in one are judged from its top.
+    checkouts: PathSet,
+    /// Names that are protected in the right folder, and so suspect in an unknown one.
+    inner_names: PathSet,
+    /// Globs for the git settings whose value git runs.
+    git_code_settings: String,
+    /// Any other subcommand is an alias or a program of unknown effect.
+    git_subcommands: String,
+}
+
+type Rule = Option<&'static str>;
+
+const PROTECTED: &str = "protected-path";
+const DOCUMENTED: &str = "documented-instructions";
+
+/// The rule that refuses, if any does; else the one that asks.
+fn worst<T>(found: impl IntoIterator<Item = T>, rule: impl Fn(&T) -> &str) -> Option<T> {
+    let mut asks = None;
+    for item in found {
+        if rule(&item) != DOCUMENTED {
+            return Some(item);
+        }
+        asks = asks.or(Some(item));
+    }
+    asks
+}
+
+impl ProtectAgentConfig {
+    /// For a name as `Origin::name_of` spells it.
+    fn rule_for(&self, name: &str, wildcards: Wildcards) -> Rule {
+        let name = self.checkouts.rest_of(name, Wildcards::Literal).unwrap_or(name);
+        if self.own_stores.holds(name, Wildcards::Literal) {
+            None
+        } else if self.protected.holds(name, wildcards) {
+            Some(PROTECTED)
+        } else {
+            let in_docs = || name.split('/').rev().skip(1).any(|folder| folder == "docs");
+            self.instructions.holds(name, wildcards).then(|| if in_docs() { DOCUMENTED } else { PROTECTED })
+        }
+    }
+}
+
+/// One line or one change under judgement.
+struct Judge<'a> {
+    lists: &'a ProtectAgentConfig,
+    origin: &'a Origin,
+    /// The origin without links, to compare with paths that have none.
+    real_origin: OnceCell<Origin>,
+    binary: OnceCell<Option<String>>,
+    lookups: std::cell::Cell<usize>,
+}
+
+fn real(path: &str) -> String {
+    paths::slashed(&paths::resolve_links(Path::new(path)))
+}
+
+impl<'a> Judge<'a> {
+    fn new(lists: &'a ProtectAgentConfig, origin: &'a Origin) -> Self {
+        Self { lists, origin, real_origin: OnceCell::new(), binary: OnceCell::new(), lookups: 0.into() }
+    }
+
+    fn by_name(&self, path: &str, wildcards: Wildcards) -> Rule {
+        self.lists.rule_for(&self.origin.name_of(path), wildcards)
+    }
+
+    fn may_look_up(&self, path: &str) -> bool {
+        paths::is_absolute(path)
+            && path.len() <= MAX_PATH_BYTES
+            && self.lookups.replace(self.lookups.get() + 1) < MAX_DISK_LOOKUPS
+    }
+
+    /// What only the disk tells: where links lead, whose hooks these are, and which binary is running.
+    fn on_disk(&self, path: &str, takes_tree: bool) -> Rule {
+        let path = self.may_look_up(path).then(|| real(path))?;
+        let binary = self.binary.get_or_init(|| Some(real(&paths::slashed(&std::env::current_exe().ok()?))));
+        if binary
+            .as_ref()
+            .and_then(|binary| paths::below(&path, binary))
+            .is_some_and(|rest| takes_tree || rest.is_empty())
+        {
+            return Some("chock-binary");
+        }
+        let is_plugin_hooks = |folder: &Path| {
+            folder.file_name().is_some_and(|name| name.eq_ignore_ascii_case("hooks"))
+                && folder.with_file_name(".claude-plugin").is_dir()
+        };
+        if Path::new(&path).ancestors().any(is_plugin_hooks) {
+            return Some(PROTECTED);
+        }
+        let origin = self.real_origin.get_or_init(|| Origin {
+            root: real(&self.origin.root),
+            home: real(&self.origin.home),
+            dir: String::new(),
+        });
+        self.lists.rule_for(&origin.name_of(&path), Wildcards::Literal)
+    }
+
+    fn is_parent(&self, path: &str, wildcards: Wildcards) -> bool {
+        [&self.origin.root, &self.origin.home].iter().any(|top| paths::below(path, top).is_some())
+            || self.lists.protected.lies_below(&self.origin.name_of(path), wildcards)
+    }
+
+    /// A copy of a protected file, under the same name, in a folder that no agent reads its settings from.
+    fn is_copy_out(&self, access: &Access) -> bool {
+        let (Some(source), Some((folder, name))) = (&access.source, access.path.rsplit_once('/')) else { return false };
+        self.by_name(source, Wildcards::Literal) == Some(PROTECTED)
+            && self.lists.rule_for(&name.to_lowercase(), Wildcards::Literal).is_some()
+            && paths::below(&self.origin.root, source).is_some()
+            && paths::below(&self.origin.root, folder).is_none()
+            && !folder.contains('$')
+            && self.by_name(folder, Wildcards::Telling).is_none()
+            && !self.lists.protected.lies_below(&self.origin.name_of(folder), Wildcards::Literal)
+    }
+
+    /// What `find` may select below the start by one of these names.
+    fn found_by(&self, start: &str, names: &[String]) -> Rule {
+        let is_parent = self.is_parent(start, Wildcards::Literal) || start.starts_with('$');
+        let rules = names.iter().filter_map(|name| {
+            let name = paths::join("", name).to_lowercase();
+            let selects_inner = self.lists.inner_names.holds(&name, Wildcards::BroadWithDots)
+                || self.lists.protected.lies_below(&name, Wildcards::BroadWithDots)
+                || self.lists.rule_for(&name, Wildcards::BroadWithDots).is_some();
+            (is_parent && selects_inner)
+                .then_some(PROTECTED)
+                .or_else(|| self.by_name(&format!("{start}/{name}"), Wildcards::Telling))
+        });
+        worst(rules, |rule| rule)
+    }
+
+    /// For a path with a part that only running the line would tell.
+    fn unknown(&self, command: &Command, access: &Access) -> Rule {
+        let word = &access.word;
+        let unknowns = word.expansions.iter().take(16).map(|expansion| &word.text[expansion.span.clone()]);
+        let masked = unknowns.chain(["$PWD"]).fold(access.path.clone(), |path, unknown| path.replace(unknown, "$"));
+        let after = masked.rsplit_once('$')?.1.to_lowercase();
+        let is_suspect = |name: &str| self.lists.inner_names.holds(name, Wildcards::Telling);
+        let is_whole = masked == "$" && !word.is_literal() && !matches!(access.reach, Reach::Named(_));
+        self.by_name(&masked.replace('$', "*"), Wildcards::Telling).or_else(|| {
+            (command.place == Place::Local && (is_whole || after.split('/').take(2).any(is_suspect)))
+                .then_some("unknown-target")
+        })
+    }
+
+    fn is_from_mktemp(&self, script: &Script, access: &Access) -> bool {
+        let word = &access.word;
+        let [only] = &word.expansions[..] else { return false };
+        let mut sources = script.sources(word).peekable();
+        only.span.start == 0
+            && !word.text[only.span.end..].contains("..")
+            && sources.peek().is_some()
+            && sources.all(|source| source.is("mktemp") && self.named_in(source, &source.args).is_none())
+    }
+
+    fn change(&self, script: &Script, command: &Command, access: &Access, globs: Wildcards) -> Rule {
+        let (path, word) = (access.path.as_str(), &access.word);
+        let wildcards = if word.is_glob || command.is("git") { globs } else { Wildcards::Literal };
+        let takes_tree = access.reach == Reach::Tree;
+        if access.how == Use::Touch && command.is("mkdir md") {
+            // An empty folder does nothing, except the one that makes a plugin of its parent.
+            return base_name(path).eq_ignore_ascii_case(".claude-plugin").then_some(PROTECTED);
+        }
+        // `$(which chock)` is read as the bare name.
+        let on_disk = if word.was_expanded && word.text == "chock" {
+            Some("chock-binary")
+        } else {
+            self.on_disk(path, takes_tree)
+        };
+        let is_harmless = || {
+            self.is_from_mktemp(script, access)
+                || self.is_copy_out(access)
+                || (access.how == Use::Delete && is_scratch(command, word))
+        };
+        let by_reach = || match &access.reach {
+            Reach::Itself => None,
+            Reach::Tree => self.is_parent(path, wildcards).then_some("parent-folder"),
+            Reach::Named(names) => self.found_by(path, names),
+        };
+        let by_expansion = || {
+            let files =
+                (word.is_glob && self.may_look_up(path)).then(|| glob::glob(&path.replace("**", "*")).ok())??;
+            let files = files.flatten().take(MAX_DISK_LOOKUPS).map(|file| paths::slashed(&file));
+            // The shell's `*` passes over dot files.
+            let visible = files.filter(|file| !base_name(file).starts_with('.') || base_name(path).starts_with('.'));
+            worst(visible.filter_map(|file| self.by_name(&file, Wildcards::Literal)), |rule| rule)
+        };
+        let is_known = word.is_literal() && command.dir.is_some();
+        let rules = [
+            self.by_name(path, wildcards),
+            on_disk,
+            by_reach(),
+            (!is_known).then(|| self.unknown(command, access)).flatten(),
+        ];
+        let rule = worst(rules.into_iter().flatten(), |rule| rule).or_else(by_expansion)?;
+        (on_disk == Some("chock-binary") || !is_harmless()).then_some(rule)
+    }
+
+    /// A link gives a protected file a second name that no rule knows.
+    fn link(&self, command: &Command, access: &Access) -> Rule {
+        let links = command.is("ln") || (command.is("cp") && command.parsed().has("-l -s --link --symbolic-link"));
+        let name = links.then(|| self.origin.name_of(&access.path))?;
+        let is_parent = name != "~" && self.lists.protected.lies_below(&name, Wildcards::Literal);
+        self.lists.rule_for(&name, Wildcards::Telling).or(is_parent.then_some("parent-folder"))
+    }
+}
+
+impl Check for ProtectAgentConfig {
+    fn command(&self, script: &Script, _: &Context) -> Hits {
+        let Some(first) = script.commands.first() else { return Ok(Vec::new()) };
+        let judge = Judge::new(self, first.origin());
+        let globs = if script.text.contains("dotglob") { Wildcards::BroadWithDots } else { Wildcards::Broad };
+        let mut hits = Vec::new();
+        for command in script.commands.iter().filter(|command| command.place != Place::Remote) {
+            let by_access = command.accesses().iter().filter_map(|access| {
+                let rule = if access.changes() {
+                    judge.change(script, command, access, globs)
+                } else {
+                    judge.link(command, access)
+                };
+                Some((rule?, access.word.text.as_str()))
+            });
+            let found = worst(by_access.chain(judge.through_git(command)), |(rule, _)| rule);
+            hits.extend(found.map(|(rule, matched)| Hit::in_command(rule, command, matched)));
+        }
+        if hits.iter().all(|hit| hit.rule == DOCUMENTED) {
+            hits.extend(judge.beside_unread_code(script));
+        }
+        Ok(hits)
+    }
+
+    fn change(&self, change: &Change, cx: &Context) -> Hits {
+        let root = paths::slashed(cx.root());
+        let home = env::home().map_or_else(|| "~".into(), |home| paths::slashed(&home));
+        let origin = Origin { dir: root.clone(), root, home };
+        let judge = Judge::new(self, &origin);
+        let rules = change.new.iter().chain(&change.old).flat_map(|file| {
+            let path = paths::join(&origin.root, &file.path.replace('\\', "/"));
+            // Chock's own hooks write these while the agent works.
+            let is_record = paths::below(&format!("{}/.chock", origin.root), &path)
+                .is_some_and(|rest| listed("state log", rest.split('/').next().unwrap_or_default()));
+            if is_record {
+                [None, None]
+            } else {
+                [judge.by_name(&path, Wildcards::Literal), judge.on_disk(&path, false)]
+            }
+        });
+        let rule = worst(rules.flatten(), |rule| rule);
+        Ok(rule.map(|rule| Hit::new(rule).detail("an agent changed this file")).into_iter().collect())
+    }
+}
