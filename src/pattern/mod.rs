@@ -53,12 +53,12 @@ impl Pattern {
     }
 
     pub fn find(&self, text: &str) -> Result<Option<Range<usize>>> {
-        if self.needs.admits(&text.to_ascii_lowercase()) { self.search(text) } else { Ok(None) }
+        if self.needs.admits(text) { self.search(text) } else { Ok(None) }
     }
 
     /// The groups of each match in turn; group 0 is the whole match.
     pub fn captures(&self, text: &str) -> Result<Vec<Vec<Option<Range<usize>>>>> {
-        if !self.needs.admits(&text.to_ascii_lowercase()) {
+        if !self.needs.admits(text) {
             return Ok(Vec::new());
         }
         let matches = self.compiled(text.is_ascii())?.captures_iter(text);
@@ -182,18 +182,58 @@ mod tests {
     }
 
     #[test]
+    fn near_misses_do_not_reach_the_regex() -> Result<()> {
+        let cases = [
+            (r"(?<![\w.])exec\s*\(", "exec  (x)", "re.exec(x); exec_all(y)"),
+            (r"\bFunction\(", "new Function(x)", "isFunction(function(x) {})"),
+            (r"(?i)\bshell\s*=\s*true\b", "Shell =True", "shell = trueish or x == true"),
+        ];
+        for (source, matching, near) in cases {
+            let pattern = Pattern::new(source)?;
+            assert_eq!(pattern.candidates(&File::new("f", matching)).len(), 1, "{source}");
+            assert!(pattern.candidates(&File::new("f", near)).is_empty(), "{source}");
+        }
+        Ok(())
+    }
+
+    #[test]
     fn the_prefilter_never_hides_a_match() -> Result<()> {
         let mut random = fastrand::Rng::with_seed(7);
         let atoms = [
-            "a", "bc", "A", "(a|bc)", "(ab|)", "c?", "b*", "(ca)+", "[ab]", "(?=b)", "(?!ab)", "(?i:Ab)", "a{2}", "|",
+            "a",
+            "bc",
+            "A",
+            "(a|bc)",
+            "(ab|)",
+            "c?",
+            "b*",
+            "(ca)+",
+            "[ab]",
+            "(?=b)",
+            "(?!ab)",
+            "(?i:Ab)",
+            "a{2}",
+            "|",
             ".",
+            " ",
+            r"\s*",
+            r"\s+",
+            r"\s",
+            r"\b",
+            r"\.",
+            r"(?<![\w.])",
+            r"(?<!\w)",
+            "(?i:[ab])",
+            "[A ]",
+            " ?",
         ];
-        for _ in 0..400 {
+        for _ in 0..1500 {
             let source: String = (0..random.usize(1..6)).filter_map(|_| random.choice(atoms)).collect();
             let pattern = Pattern::new(&source)?;
             for _ in 0..30 {
-                let text: String =
-                    (0..random.usize(1..8)).filter_map(|_| random.choice(['a', 'b', 'c', 'A', 'B'])).collect();
+                let text: String = (0..random.usize(1..8))
+                    .filter_map(|_| random.choice(['a', 'b', 'c', 'A', 'B', ' ', '\t', '.']))
+                    .collect();
                 let expected = pattern.search(&text)?;
                 assert_eq!(pattern.find(&text)?, expected, "{source} on {text}");
                 assert_eq!(

@@ -1,8 +1,11 @@
 //! The literals that a text must hold before a pattern is worth compiling.
+//!
+//! A literal keeps the pattern's white space, word edges and capitals, since `eval (`, `.exec(` and `function(` are
+//! what tells ordinary code from a near match. One that has no capital is found in any case.
 
 use std::collections::BTreeSet;
 
-use fancy_regex::{Expr, LookAround};
+use fancy_regex::{Assertion, Expr, LookAround};
 use serde::{Deserialize, Serialize};
 
 use crate::change::{File, Line};
@@ -10,7 +13,19 @@ use crate::change::{File, Line};
 const MAX_CLAUSES: usize = 3;
 const MAX_SPELLINGS: usize = 16;
 
-/// Alternatives in ASCII lower case, one of which must occur.
+/// Within a literal, any white space of at least one character.
+const SPACE: char = ' ';
+/// Within a literal, any white space or none.
+const GAP: char = '\t';
+/// At either end of a literal: no word character is beside it.
+const EDGE: char = '\x01';
+/// At the start of a literal: neither a word character nor a dot comes before it.
+const BARE: char = '\x02';
+/// Marks a spelling that has a part without case, until `tidy` lowers it.
+const ANY_CASE: char = '\x03';
+const MARKS: [char; 3] = [EDGE, BARE, ANY_CASE];
+
+/// Alternatives, one of which must occur.
 type Clause = BTreeSet<String>;
 
 /// Clauses that must all hold, the most selective first.
@@ -29,16 +44,73 @@ impl Prefilter {
         self.0.is_empty()
     }
 
-    pub fn admits(&self, lowered: &str) -> bool {
-        self.0.iter().all(|clause| clause.iter().any(|literal| lowered.contains(literal.as_str())))
+    pub fn admits(&self, text: &str) -> bool {
+        self.is_empty() || self.holds(text, &text.to_ascii_lowercase())
     }
 
     pub fn lines<'f>(&self, file: &'f File) -> Vec<Line<'f>> {
         let Some(rarest) = self.0.first() else { return file.lines().collect() };
-        let mut lines = file.lines_with(rarest);
-        lines.retain(|line| self.admits(&file.lowered()[line.start..][..line.text.len()]));
+        let mut heads: Vec<String> = rarest.iter().map(|literal| head(literal).to_ascii_lowercase()).collect();
+        heads.dedup();
+        let mut lines = file.lines_with(&heads);
+        lines.retain(|line| self.holds(line.text, &file.lowered()[line.start..][..line.text.len()]));
         lines
     }
+
+    fn holds(&self, text: &str, lowered: &str) -> bool {
+        let has_capital = |literal: &str| literal.bytes().any(|byte| byte.is_ascii_uppercase());
+        let is_present = |literal: &String| occurs(literal, if has_capital(literal) { text } else { lowered });
+        self.0.iter().all(|clause| clause.iter().any(is_present))
+    }
+}
+
+fn is_word(c: char) -> bool {
+    c.is_ascii_alphanumeric() || c == '_'
+}
+
+/// The plain text that a literal starts with.
+fn head(literal: &str) -> &str {
+    literal.trim_start_matches([EDGE, BARE]).split([SPACE, GAP, EDGE]).next().unwrap_or_default()
+}
+
+fn occurs(literal: &str, text: &str) -> bool {
+    let (head, mut from) = (head(literal), 0);
+    while let Some(offset) = text.as_bytes().get(from..).and_then(|rest| memchr::memmem::find(rest, head.as_bytes())) {
+        if text.split_at_checked(from + offset).is_some_and(|(before, rest)| stands_at(literal, before, rest)) {
+            return true;
+        }
+        from += offset + 1;
+    }
+    false
+}
+
+fn stands_at(literal: &str, before: &str, rest: &str) -> bool {
+    let after = literal.char_indices().try_fold(rest, |rest, (index, c)| match c {
+        BARE => (!before.ends_with(|c| is_word(c) || c == '.')).then_some(rest),
+        EDGE if index == 0 => (!before.ends_with(is_word)).then_some(rest),
+        EDGE => (!rest.starts_with(is_word)).then_some(rest),
+        GAP => Some(rest.trim_start()),
+        SPACE => rest.strip_prefix(char::is_whitespace).map(str::trim_start),
+        _ => rest.strip_prefix(c),
+    });
+    after.is_some()
+}
+
+/// A spelling as a literal: white space merged, and only the marks that say something about its ends.
+fn tidy(spelling: &str) -> String {
+    let mut body = String::new();
+    for c in spelling.chars().filter(|c| !MARKS.contains(c)) {
+        match c {
+            SPACE | GAP if body.is_empty() || body.ends_with(SPACE) => {}
+            SPACE | GAP if body.ends_with(GAP) => body.replace_range(body.len() - 1.., &c.to_string()),
+            _ => body.push(if spelling.contains(ANY_CASE) { c.to_ascii_lowercase() } else { c }),
+        }
+    }
+    let marked = spelling.replace(ANY_CASE, "");
+    let bare = marked.trim_matches([EDGE, BARE]);
+    let start = marked.chars().next().filter(|c| MARKS.contains(c) && bare.starts_with(is_word));
+    let end = (marked.ends_with(EDGE) && bare.ends_with(is_word)).then_some(EDGE);
+    start.into_iter().chain(body.trim_end_matches(GAP).chars()).chain(end).collect()
 }
 
 /// A literal that contains another alternative adds nothing.
@@ -46,16 +118,42 @@ fn without_redundant(clause: &Clause) -> Vec<String> {
     clause.iter().filter(|long| !clause.iter().any(|short| short != *long && long.contains(short))).cloned().collect()
 }
 
+fn spelling(text: &str, any_case: bool) -> Option<String> {
+    let spaced = text.chars().map(|c| if c.is_whitespace() { SPACE } else { c });
+    (!text.contains(MARKS) && (!any_case || text.is_ascii()))
+        .then(|| spaced.chain(any_case.then_some(ANY_CASE)).collect())
+}
+
+fn is_blank(expr: &Expr) -> bool {
+    match expr {
+        Expr::Delegate { inner, .. } => matches!(inner.as_str(), r"\s" | r"[ \t]" | "[ \t]"),
+        Expr::Literal { val, .. } => val == " ",
+        _ => false,
+    }
+}
+
+/// The members of a class that lists a few plain characters.
+fn members(class: &str, any_case: bool) -> Option<Clause> {
+    let members = class.strip_prefix('[')?.strip_suffix(']')?;
+    let plain = members.len() <= 4 && members.is_ascii() && !members.contains(['\\', '^', '-', '[']);
+    plain.then(|| members.chars().map(|member| spelling(&member.to_string(), any_case)).collect())?
+}
+
 /// Every text that `expr` can match, when they are few.
 fn spellings(expr: &Expr) -> Option<Clause> {
+    let only = |mark: char| Clause::from([mark.to_string()]);
     let all = match expr {
+        _ if is_blank(expr) => only(SPACE),
+        Expr::Repeat { child, lo, .. } if is_blank(child) => only(if *lo == 0 { GAP } else { SPACE }),
+        Expr::Assertion(Assertion::WordBoundary) => only(EDGE),
+        Expr::LookAround(before, LookAround::LookBehindNeg) => match &**before {
+            Expr::Delegate { inner, .. } if inner.starts_with(r"[\w.") => only(BARE),
+            Expr::Delegate { inner, .. } if inner.starts_with(r"[\w") || inner == r"\w" => only(EDGE),
+            _ => Clause::from([String::new()]),
+        },
         Expr::Empty | Expr::Assertion(_) | Expr::LookAround(..) => Clause::from([String::new()]),
-        Expr::Literal { val, casei } if !casei || val.is_ascii() => Clause::from([val.to_ascii_lowercase()]),
-        Expr::Delegate { inner, .. } => {
-            let members = inner.strip_prefix('[')?.strip_suffix(']')?;
-            let plain = members.len() <= 4 && members.is_ascii() && !members.contains(['\\', '^', '-', '[']);
-            plain.then(|| members.chars().map(|member| member.to_ascii_lowercase().to_string()).collect())?
-        }
+        Expr::Literal { val, casei } => Clause::from([spelling(val, *casei)?]),
+        Expr::Delegate { inner, casei } => members(inner, *casei)?,
         Expr::Group(inner) => spellings(inner)?,
         Expr::Repeat { child, lo: 0, hi: 1, .. } => spellings(child)?.into_iter().chain([String::new()]).collect(),
         Expr::Alt(branches) => {
@@ -75,7 +173,7 @@ fn joined(heads: &Clause, tails: &Clause) -> Option<Clause> {
 }
 
 fn required(expr: &Expr) -> Vec<Clause> {
-    let mut clauses = match expr {
+    let spelt: Vec<Clause> = match expr {
         Expr::Group(inner) => required(inner),
         Expr::AtomicGroup(inner) | Expr::LookAround(inner, LookAround::LookAhead | LookAround::LookBehind) => {
             required(inner)
@@ -85,6 +183,7 @@ fn required(expr: &Expr) -> Vec<Clause> {
         Expr::Concat(parts) => of_sequence(parts),
         _ => spellings(expr).into_iter().collect(),
     };
+    let mut clauses: Vec<Clause> = spelt.iter().map(|clause| clause.iter().map(|each| tidy(each)).collect()).collect();
     clauses.retain(|clause| !clause.contains(""));
     clauses.sort_by_key(|clause| {
         (std::cmp::Reverse(clause.iter().map(String::len).min().map(|shortest| shortest.min(8))), clause.len())
