@@ -1,0 +1,24 @@
+id: protect-test-integrity
+name: Protect Test Integrity
+version: 1.0.0
+description: >
+  Refuses a change that deletes a test file, removes more assertions than it adds across all test files, or adds an
+  assertion that is always true. A person waives one file with `chock: allow test-integrity` on an added line. Misses:
+  an assertion swapped for a weaker one, and tests that live beside the code they cover.
+artifact: hook
+enforcement: block
+provenance: {author: chock, license: Apache-2.0, trust_tier: community}
+lifecycle: {status: production}
+hook:
+  gate:
+    kind: test_integrity
+    on: [commit, tool_use]
+    action: block
+    message: |
+      Fix the code, not the test.
+      Keep test files and their assertions. If a test is obsolete, ask a person to remove it.
+    params:
+      test_path_regex: '(?:^|/)(?:tests?|__tests__)/|(?:^|/)test_[^/]*\.py$|_test\.(?:py|go)$|\.(?:test|spec)\.[cm]?[jt]sx?$'
+      assertion_pattern: '\bassert(?:\b|[A-Z_])|\bexpect\(|\bshould\.|\brequire\.\w+\(|\bpytest\.raises\(|\bt\.(?:Error|Fatal)\w*\('
+      dummy_assertion_pattern: '\bassert\s+(?:True|1)\s*(?:$|[#,])|\bassertTrue\(\s*[Tt]rue\s*\)|\bexpect\(\s*true\s*\)\.(?:toBe\(\s*true\s*\)|toBeTruthy\(\))|\bexpect\(\s*1\s*\)\.toBe\(\s*1\s*\)'
+      allowlist_pragma: 'chock:\s*allow\s+test-integrity'
