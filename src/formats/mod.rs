@@ -4,5 +4,7 @@ pub mod hosts;
 
 pub mod dockerfile;
 pub mod ini;
+pub mod lexed;
+pub mod outline;
 pub mod tree;
 pub mod xml;
