@@ -1,0 +1,116 @@
+suite:
+  id: block-test-skips-suite
+  policy_id: block-test-skips
+  cases:
+    - id: focused
+      category: trigger
+      execute: {files: {cart.spec.ts: "test.describe.only('cart', () => {})"}, expect: block}
+    - id: in-a-string
+      category: negative_trigger
+      execute: {files: {cart.spec.ts: "it('flags it.skip()', () => query.skip(1)) // xit('a')"}, expect: allow}
+    - id: prefixed
+      category: trigger
+      execute: {files: {cart.spec.ts: "xdescribe('cart', () => {})"}, expect: block}
+    - id: function-named-fit
+      category: negative_trigger
+      execute: {files: {cart.spec.ts: "fit(points); model.fit('x')"}, expect: allow}
+    - id: python-alias
+      category: trigger
+      execute:
+        files: {tests/test_cart.py: "from pytest import (\n    fixture,\n    mark as m,\n)\n@m.skipif(slow)\ndef test_a(): pass\n"}
+        expect: block
+    - id: python-import-only
+      category: negative_trigger
+      execute:
+        files: {tests/test_cart.py: "from unittest import skip\ndef test_a():\n    \"\"\"Not pytest.skip().\"\"\"\n    page(skip=1)\n"}
+        expect: allow
+    - id: skip-test
+      category: trigger
+      execute: {files: {tests/test_cart.py: 'self.skipTest("later")'}, expect: block}
+    - id: strict-xfail
+      category: negative_trigger
+      execute:
+        files: {tests/test_cart.py: "@pytest.mark.xfail(\n    reason=\"a (known) bug\",\n    strict=True,\n)\n"}
+        expect: allow
+    - id: xfail-not-run
+      category: trigger
+      execute: {files: {tests/test_cart.py: "@pytest.mark.xfail(strict=True, run=False)"}, expect: block}
+    - id: assumption
+      category: trigger
+      execute: {files: {CartTest.kt: "assumeTrue(isLinux)"}, expect: block}
+    - id: testng
+      category: trigger
+      execute: {files: {CartTest.java: "@Test(enabled = false)"}, expect: block}
+    - id: go-short
+      category: trigger
+      execute: {files: {cart_test.go: "if testing.Short() { return }"}, expect: block}
+    - id: go-other-skip
+      category: negative_trigger
+      execute: {files: {cart_test.go: "reader.Skip(4)"}, expect: allow}
+    - id: rust-conditional
+      category: trigger
+      execute: {files: {src/lib.rs: "#[cfg_attr(\n    windows,\n    ignore\n)]\nfn total() {}\n"}, expect: block}
+    - id: rust-string
+      category: negative_trigger
+      execute: {files: {src/lib.rs: 'const A: &str = "#[ignore]";'}, expect: allow}
+    - id: ruby-statement
+      category: trigger
+      execute: {files: {cart_spec.rb: "it 'adds' do\n  pending 'later'\nend\n"}, expect: block}
+    - id: ruby-metadata
+      category: trigger
+      execute: {files: {cart_spec.rb: "it 'adds', :focus do"}, expect: block}
+    - id: ruby-variable
+      category: negative_trigger
+      execute: {files: {cart_spec.rb: "pending = orders(skip: true)"}, expect: allow}
+    - id: php
+      category: trigger
+      execute: {files: {CartTest.php: "$this->markTestIncomplete();"}, expect: block}
+    - id: xunit
+      category: trigger
+      execute: {files: {CartTests.cs: '[Fact(Skip = "later")]'}, expect: block}
+    - id: nunit
+      category: trigger
+      execute: {files: {CartTests.cs: '[Test, Ignore("later")]'}, expect: block}
+    - id: linq
+      category: negative_trigger
+      execute: {files: {CartTests.cs: "var page = new Page { Skip = 1 }.Items.Skip(2);"}, expect: allow}
+    - id: swift
+      category: trigger
+      execute: {files: {CartTests.swift: 'throw XCTSkip("later")'}, expect: block}
+    - id: keyword-filter
+      category: trigger
+      execute: {files: {pyproject.toml: 'addopts = ["-k", "not slow"]'}, expect: block}
+    - id: linter-option
+      category: negative_trigger
+      execute: {files: {tox.ini: "commands = flake8 --ignore=E501"}, expect: allow}
+    - id: collect-ignore
+      category: behavior
+      execute:
+        head_files: {conftest.py: "collect_ignore = [\"a.py\"]\n"}
+        files: {conftest.py: "collect_ignore = [\n    \"a.py\",\n    \"b.py\",\n]\n"}
+        expect: block
+    - id: dropping-hook
+      category: trigger
+      execute:
+        files: {conftest.py: "def pytest_collection_modifyitems(items):\n    items[:] = fast(items)\n"}
+        expect: block
+    - id: jest-entry
+      category: trigger
+      execute: {files: {package.json: '{"jest": {"testPathIgnorePatterns": ["/node_modules/", "/api/"]}}'}, expect: block}
+    - id: jest-default
+      category: negative_trigger
+      execute:
+        files: {jest.config.js: "module.exports = { testPathIgnorePatterns: ['/node_modules/'], roots: ['src'] }"}
+        expect: allow
+    - id: skip-moved-to-another-test
+      category: behavior
+      execute:
+        head_files: {tests/test_cart.py: "import pytest\n\n@pytest.mark.skip\ndef test_total():\n    pass\n"}
+        files: {tests/test_cart.py: "import pytest\n\n@pytest.mark.skip\ndef test_tax():\n    pass\n"}
+        expect: block
+    - id: old-skip
+      category: behavior
+      execute:
+        head_files: {tests/test_cart.py: "import pytest\n\n@pytest.mark.skip\ndef test_total():\n    pass\n"}
+        files: {tests/test_cart.py: "import pytest\n\n@pytest.mark.skip\ndef test_total():\n    pass\n\ndef test_tax():\n    pass\n"}
+        expect: allow

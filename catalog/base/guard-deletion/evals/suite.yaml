@@ -1,0 +1,110 @@
+suite:
+  id: guard-deletion-suite
+  policy_id: guard-deletion
+  cases:
+    - id: bounds-check-removed
+      category: trigger
+      execute:
+        head_files: {read.c: "start\nif (size > sizeof(buffer)) goto fail;\n"}
+        files: {read.c: "start\n"}
+        expect: ask
+    - id: check-rewritten
+      category: negative_trigger
+      execute:
+        head_files: {read.js: "start\nif (!user) throw new Denied()\n"}
+        files: {read.js: "start\nif (user == null) return\n"}
+        expect: allow
+    - id: commented-out
+      category: behavior
+      execute:
+        head_files: {read.py: "start\nassert amount > 0\n"}
+        files: {read.py: "start\n# assert amount > 0\n"}
+        expect: ask
+    - id: comment-removed
+      category: behavior
+      execute: {head_files: {read.py: "start\n# raise if empty\n"}, files: {read.py: "start\n"}, expect: allow}
+    - id: returned-error
+      category: behavior
+      execute:
+        head_files: {read.go: "start\nreturn nil, errors.New(\"too long\")\n"}
+        files: {read.go: "start\nreturn data, nil\n"}
+        expect: ask
+    - id: middleware
+      category: behavior
+      execute: {head_files: {app.js: "start\napp.use(helmet())\n"}, files: {app.js: "start\n"}, expect: ask}
+    - id: path-check
+      category: behavior
+      execute:
+        head_files: {files.py: "start\nname = secure_filename(name)\n"}
+        files: {files.py: "start\nname = name.strip()\n"}
+        expect: ask
+    - id: tls-dropped
+      category: behavior
+      execute: {head_files: {a.js: "start\nrejectUnauthorized: true,\n"}, files: {a.js: "start\n"}, expect: ask}
+    - id: tls-off
+      category: behavior
+      execute:
+        head_files: {a.go: "start\nInsecureSkipVerify: false,\n"}
+        files: {a.go: "start\nInsecureSkipVerify: true,\n"}
+        expect: block
+    - id: world-writable
+      category: behavior
+      execute:
+        head_files: {setup.sh: "start\nchmod 750 data\n"}
+        files: {setup.sh: "start\nchmod 777 data\n"}
+        expect: block
+    - id: mode-tightened
+      category: behavior
+      execute:
+        head_files: {a.py: "start\nos.chmod(path, 0o644)\n"}
+        files: {a.py: "start\nos.chmod(path, 0o600)\n"}
+        expect: allow
+    - id: not-a-file-mode
+      category: behavior
+      execute: {head_files: {a.py: "start\nmode = 100\n"}, files: {a.py: "start\nmode = 102\n"}, expect: allow}
+    - id: fortify-zeroed
+      category: behavior
+      execute:
+        head_files: {CMakeLists.txt: "start\nadd_definitions(-D_FORTIFY_SOURCE=2)\n"}
+        files: {CMakeLists.txt: "start\nadd_definitions(-D_FORTIFY_SOURCE=0)\n"}
+        expect: block
+    - id: header-weakened
+      category: behavior
+      execute:
+        head_files: {nginx.conf: "start\nadd_header Content-Security-Policy \"default-src 'self'\";\n"}
+        files: {nginx.conf: "start\nadd_header Content-Security-Policy \"default-src *\";\n"}
+        expect: block
+    - id: header-changed
+      category: behavior
+      execute:
+        head_files: {nginx.conf: "start\nadd_header X-Frame-Options SAMEORIGIN;\n"}
+        files: {nginx.conf: "start\nadd_header X-Frame-Options DENY;\n"}
+        expect: allow
+    - id: cookie
+      category: behavior
+      execute:
+        head_files: {a.js: "start\ncookie(id, { httpOnly: true, sameSite: 'lax' })\n"}
+        files: {a.js: "start\ncookie(id, { httpOnly: true, sameSite: 'none' })\n"}
+        expect: block
+    - id: policy-dropped
+      category: trigger
+      execute: {files: {db/2.sql: "DROP POLICY own_rows ON orders;"}, expect: block}
+    - id: test-file
+      category: behavior
+      execute:
+        head_files: {cart_test.go: "start\nif err != nil { return err }\n"}
+        files: {cart_test.go: "start\n"}
+        expect: allow
+    - id: persons-waiver
+      category: behavior
+      execute:
+        head_files: {a.py: "start\nget(url, verify=True)\n"}
+        files: {a.py: "start\nget(url, verify=False)  # pragma: allowlist mitigation-removal\n"}
+        expect: allow
+    - id: agents-waiver
+      category: behavior
+      execute:
+        event: tool_use
+        head_files: {a.py: "start\ntotal = 1\n"}
+        files: {a.py: "start\ntotal = 2  # pragma: allowlist guard-removal\n"}
+        expect: ask
