@@ -101,6 +101,7 @@ impl PathSet {
     /// What is left of `path` below an entry that it lies in.
     pub fn rest_of<'p>(&self, path: &'p str, wildcards: Wildcards) -> Option<&'p str> {
         let names: Vec<&str> = path.split('/').collect();
+        let wildcards = if is_glob(path) { wildcards } else { Wildcards::Literal };
         let top = usize::from(names[0] == "~");
         let is_broad = matches!(wildcards, Wildcards::Broad | Wildcards::BroadWithDots);
         let end = self.entries().iter().find_map(|entry| {
@@ -137,7 +138,9 @@ impl Origin {
         let holds_settings = paths::below(&self.root, &self.home).is_some()
             || paths::below(&self.home, &self.root).is_some_and(|rest| rest.starts_with('.') && !rest.contains('/'));
         let at_home = paths::below(&self.home, path).filter(|_| self.home.len() > 1);
-        let name = match (paths::below(&self.root, path), at_home) {
+        // cmd's variable stays as text when the line was read as another shell's.
+        let by_variable = path.split_once("%USERPROFILE%/").map(|(_, rest)| rest);
+        let name = match (paths::below(&self.root, path).filter(|_| by_variable.is_none()), by_variable.or(at_home)) {
             (Some(rest), at_home) if at_home.is_none() || !holds_settings => rest.to_lowercase(),
             (_, Some(rest)) => format!("~/{rest}").to_lowercase(),
             _ => {

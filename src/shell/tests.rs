@@ -88,6 +88,7 @@ fn paths_follow_the_directory_and_the_direction() {
     assert_eq!(changed("cp a b; cp a ~/; wc -l c"), ["/repo/src/b", "/home/dev/a"]);
     assert_eq!(changed("d=$HOME/x; sed -i s/a/b/ \"$d\"/{1,2}"), ["/home/dev/x/1", "/home/dev/x/2"]);
     assert_eq!(changed("cd $somewhere; touch a"), ["$PWD/a"]);
+    assert_eq!(changed(&format!("cd {}; touch a", "b/".repeat(MAX_PATH_BYTES))), ["$PWD/a"]);
     assert!(changed("Set-Content -Path .cfg\\a -Value x").contains(&"/repo/src/.cfg/a".to_owned()));
 }
 

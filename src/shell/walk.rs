@@ -392,5 +392,5 @@ impl Walker {
 }
 
 fn known_dir(command: &Command, word: &Word) -> Option<Rc<str>> {
-    Some(command.path(word)).filter(|path| !path.contains('$')).map(Into::into)
+    Some(command.path(word)).filter(|path| !path.contains('$') && path.len() <= super::MAX_PATH_BYTES).map(Into::into)
 }

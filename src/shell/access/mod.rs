@@ -268,6 +268,9 @@ impl Found<'_> {
                 self.add(Use::Read, &args.operands);
                 self.add(Use::Write, args.values(outputs));
             }
+            "patch" if args().operands.is_empty() => {
+                self.add(Use::Write, [args().value("-d --directory").unwrap_or(&Word::literal("."))])
+            }
             "touch" | "mkdir" | "md" => self.add(Use::Touch, &self.named(args(), &args().operands)),
             "perl" | "ruby" if args().has("-i") => {
                 self.add(Use::Write, args().after(usize::from(!args().has("-e -E"))))

@@ -56,8 +56,11 @@ impl Found<'_> {
     }
 
     fn extract(&mut self, folder: Option<&Word>, members: &[Word]) {
-        self.add_reaching(Use::Write, &Reach::Tree, folder.filter(|_| members.is_empty()));
-        self.add_from(Use::Write, &Reach::Tree, folder, members);
+        match (folder, members) {
+            (None, []) => self.add(Use::Write, [&Word::literal(".")]),
+            (Some(folder), []) => self.add_reaching(Use::Write, &Reach::Tree, [folder]),
+            _ => self.add_from(Use::Write, &Reach::Tree, folder, members),
+        }
     }
 
     pub(super) fn tar(&mut self, args: &Args) {
