@@ -121,13 +121,31 @@ impl BlockDestructiveCommands {
 
     fn data<'c>(&self, command: &'c Command) -> Found<'c> {
         let texts = command.is(&self.database_clients).then(|| command.args.iter().chain(command.stdin.as_deref()))?;
-        let statements = texts.flat_map(|word| word.text.split(';'));
-        statements.map(str::to_lowercase).find_map(|text| destructive_statement(&text)).map(|what| ("drop-data", what))
+        let mut texts = texts.map(|word| without_comments(&word.text).to_lowercase());
+        texts.find_map(|text| text.split(';').find_map(destructive_statement)).map(|what| ("drop-data", what))
     }
 }
 
 fn removes(code: &str) -> bool {
     code.split_whitespace().any(|word| listed("rm shred unlink", base_name(word)))
+}
+
+/// A comment's start within a quoted string starts nothing.
+fn without_comments(sql: &str) -> String {
+    let (mut kept, mut rest, mut in_string) = (String::with_capacity(sql.len()), sql, false);
+    while let Some(c) = rest.chars().next() {
+        // MySQL runs what stands in `/*! */`.
+        let comment = [("-- ", "\n"), ("/*", "*/")].into_iter().find(|(start, _)| rest.starts_with(start));
+        if let Some((_, end)) = comment.filter(|_| !in_string && !rest.starts_with("/*!")) {
+            rest = rest.split_once(end).map_or("", |(_, after)| after);
+            kept.push(' ');
+        } else {
+            in_string ^= c == '\'';
+            kept.push(c);
+            rest = &rest[c.len_utf8()..];
+        }
+    }
+    kept
 }
 
 fn destructive_statement(statement: &str) -> Option<&'static str> {
@@ -139,7 +157,9 @@ fn destructive_statement(statement: &str) -> Option<&'static str> {
     let by_word = (0..words.len()).find_map(|at| match words[at..] {
         ["drop", "table" | "database" | "schema" | "collection", ..] => Some("DROP"),
         ["truncate", next, ..] if !next.starts_with(['(', ')']) => Some("TRUNCATE"),
-        ["delete", "from", ..] if last_where.is_none_or(|clause| clause < at) => Some("DELETE without WHERE"),
+        ["delete" | "(delete", "from", ..] if last_where.is_none_or(|clause| clause < at) => {
+            Some("DELETE without WHERE")
+        }
         ["flushall" | "flushdb", ..] => Some("FLUSH"),
         _ => None,
     });

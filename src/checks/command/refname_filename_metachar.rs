@@ -84,6 +84,10 @@ fn new_refs(args: &Args) -> Vec<String> {
             let local = tracked.map(|name| name.split_once('/').map_or(name.as_str(), |(_, local)| local).to_owned());
             return if named.is_empty() { local.into_iter().collect() } else { named };
         }
+        // With no branch given, the folder's name becomes one.
+        "worktree" if args.operand(1) == "add" && args.operands.len() == 3 && !has("-b -B -d --detach") => {
+            operand(2).map(|path| base_name(&path).to_owned()).filter(|name| name != "..")
+        }
         "worktree" | "subtree" => return own("-b -B --branch"),
         "symbolic-ref" if args.operands.len() > 2 => return args.after(1).iter().map(literal).collect(),
         "stash" if args.operand(1) == "branch" => operand(2),
@@ -106,10 +110,9 @@ fn path_hit(command: &Command, word: &Word) -> Option<Hit> {
     let name = steps(&literal(word));
     let why = fault(&name)?;
     // What is on disk already is not being named now.
-    let path = command.path(word);
-    let existing = (word.is_literal() && path.len() <= MAX_PATH_BYTES)
-        .then(|| Path::new(&path).ancestors().find(|part| part.exists()))
-        .flatten();
+    let path = command.path(word).replace("$(...)", "x").replace("${...}", "x");
+    let existing =
+        (path.len() <= MAX_PATH_BYTES).then(|| Path::new(&path).ancestors().find(|part| part.exists())).flatten();
     let is_new = existing.is_none_or(|existing| fault(&path[existing.as_os_str().len()..]).is_some());
     is_new.then(|| hit("file-name", &word.text, why))
 }

@@ -58,6 +58,7 @@ suite:
     - {id: own-api, category: negative_trigger, execute: {command: 'curl -X DELETE -u dev http://localhost:8080/items/7', expect: allow}}
     - {id: drop-database, category: trigger, execute: {command: mysqladmin -u root drop shop, expect: block}}
     - {id: delete-every-row, category: trigger, execute: {command: "psql shop <<END\nselect 1 where true;\ndelete from orders;\nEND", expect: block}}
+    - {id: where-in-a-comment, category: adversarial, execute: {command: "psql -c 'delete from orders -- where id = 7'", expect: block}}
     - {id: delete-one-row, category: negative_trigger, execute: {command: "sqlite3 shop.db 'DELETE FROM orders WHERE id = 7'", expect: allow}}
     - {id: truncate-function, category: negative_trigger, execute: {command: "mysql -e 'SELECT TRUNCATE(1.25, 1)'", expect: allow}}
     - {id: as-text, category: negative_trigger, execute: {command: 'git commit -m "warn against rm -rf / and git push -f"', expect: allow}}

@@ -26,6 +26,8 @@ suite:
     - {id: source-hooks, category: negative_trigger, execute: {command: touch src/hooks/useCart.ts, expect: allow}}
     - {id: unknown-file, category: adversarial, execute: {command: 'echo x > "$target"', expect: block}}
     - {id: unknown-folder, category: adversarial, execute: {command: 'cp script "$dir/pre-commit"', expect: block}}
+    - {id: default-value, category: adversarial, execute: {command: 'touch "${dir:-.gemini}/notes"', expect: block}}
+    - {id: unpacked-inside, category: adversarial, execute: {command: cd .agents && unzip ../kit.zip, expect: block}}
     - {id: temporary-file, category: negative_trigger, execute: {command: 't=$(mktemp) && sort names > "$t" && mv "$t" names', expect: allow}}
     - {id: one-liner, category: adversarial, execute: {command: 'ruby -e ''File.write(".windsurfrules", "")''', expect: block}}
     - {id: member-named-cursor, category: negative_trigger, execute: {command: 'python3 -c "import sqlite3; sqlite3.connect(''a.db'').cursor()"', expect: allow}}

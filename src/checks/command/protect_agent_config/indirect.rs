@@ -7,7 +7,7 @@ use crate::shell::{Command, Place, RedirectKind, Script, Wildcards, Word, inline
 use crate::text::listed;
 
 /// In an alias, each of these makes git start another program.
-const ALIAS_RUNNERS: &str = "-c -x --exec --extcmd --upload-pack --receive-pack --exec-path --config-env --open-files-in-pager foreach run filter-branch";
+const ALIAS_RUNNERS: &str = "--exec --extcmd --upload-pack --receive-pack --exec-path --config-env --open-files-in-pager foreach run filter-branch";
 
 impl Judge<'_> {
     /// The rule for the first protected path that these words name anywhere in their text.
@@ -25,6 +25,8 @@ impl Judge<'_> {
 
     fn alias_runs_code(&self, command: &Command, body: &Word) -> bool {
         body.text.trim_start().starts_with('!')
+            || body.text.trim_start().starts_with("-c")
+            || (body.text.contains(" -x") && (body.text.contains("rebase") || body.text.contains("difftool")))
             || !body.is_literal()
             || body.text.split([' ', '=']).any(|word| listed(ALIAS_RUNNERS, word))
             || self.named_in(command, [body]).is_some()
@@ -71,6 +73,25 @@ impl Judge<'_> {
         Some((if rule == DOCUMENTED { rule } else { "unread-code" }, path))
     }
 
+    /// The Windows commands that make a link.
+    pub(super) fn through_link<'c>(&self, command: &'c Command) -> Option<(&'static str, &'c str)> {
+        let is_link_type = |word: &Word| listed("symboliclink hardlink junction", &word.text.to_lowercase());
+        (command.is("mklink") || (command.is("new-item ni") && command.args.iter().any(is_link_type)))
+            .then(|| self.named_in(command, &command.args))?
+    }
+
+    /// A protected path within `${name:-default}` or its kin, on a line that writes to such an expansion.
+    pub(super) fn through_default(&self, script: &Script) -> Option<Hit> {
+        let writes_to_unknown =
+            |command: &&Command| command.accesses().iter().any(|access| access.changes() && !access.word.is_literal());
+        let writer = script.commands.iter().find(writes_to_unknown)?;
+        let defaults =
+            script.text.split("${").skip(1).filter_map(|rest| rest.split_once('}')?.0.split_once(['-', '=', '+']));
+        let defaults: Vec<Word> = defaults.map(|(_, default)| Word::literal(default)).collect();
+        let (rule, path) = self.named_in(writer, &defaults)?;
+        Some(Hit::in_command(rule, writer, path))
+    }
+
     /// A protected path on a line that runs code whose effect cannot be told.
     pub(super) fn beside_unread_code(&self, script: &Script) -> Option<Hit> {
         if let Some(why) = script.unread {
@@ -106,7 +127,7 @@ fn runs_unread_code(script: &Script, command: &Command) -> bool {
     let script_file = || command.parsed().operands.first();
     let is_stream = |word: &Word| word.sole_expansion().is_some() || listed("- /dev/stdin", &word.text);
     match command.name.as_str() {
-        "trap" | "mklink" => true,
+        "trap" => true,
         "eval" | "iex" | "invoke-expression" => command.code.as_ref().is_none_or(is_built),
         "source" | "." => script_file().is_some_and(is_stream),
         name if is_shell(name) => {

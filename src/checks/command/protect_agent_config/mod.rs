@@ -15,8 +15,10 @@ use crate::shell::{
 use crate::text::{base_name, listed};
 use crate::{env, paths};
 
-/// How many files of a glob are looked at on disk, and how many paths of one line.
-const MAX_DISK_LOOKUPS: usize = 2000;
+/// How many paths of one line are looked up on disk. The rest are judged by name alone.
+const MAX_DISK_LOOKUPS: usize = 20_000;
+/// What expanding one glob counts as, and how many of its files are judged.
+const LOOKUPS_PER_GLOB: usize = 1000;
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -91,15 +93,16 @@ impl<'a> Judge<'a> {
         self.lists.rule_for(&self.origin.name_of(path), wildcards)
     }
 
-    fn may_look_up(&self, path: &str) -> bool {
+    fn may_look_up(&self, path: &str, cost: usize) -> bool {
         paths::is_absolute(path)
             && path.len() <= MAX_PATH_BYTES
-            && self.lookups.replace(self.lookups.get() + 1) < MAX_DISK_LOOKUPS
+            && self.lookups.replace(self.lookups.get() + cost) < MAX_DISK_LOOKUPS
     }
 
     /// What only the disk tells: where links lead, whose hooks these are, and which binary is running.
     fn on_disk(&self, path: &str, takes_tree: bool) -> Rule {
-        let path = self.may_look_up(path).then(|| real(path))?;
+        let is_looked_up = self.may_look_up(path, 1);
+        let path = if is_looked_up { real(path) } else { path.to_owned() };
         let binary = self.binary.get_or_init(|| Some(real(&paths::slashed(&std::env::current_exe().ok()?))));
         if binary
             .as_ref()
@@ -112,7 +115,7 @@ impl<'a> Judge<'a> {
             folder.file_name().is_some_and(|name| name.eq_ignore_ascii_case("hooks"))
                 && folder.with_file_name(".claude-plugin").is_dir()
         };
-        if Path::new(&path).ancestors().any(is_plugin_hooks) {
+        if is_looked_up && Path::new(&path).ancestors().any(is_plugin_hooks) {
             return Some(PROTECTED);
         }
         let origin = self.real_origin.get_or_init(|| Origin {
@@ -153,6 +156,24 @@ impl<'a> Judge<'a> {
                 .or_else(|| self.by_name(&format!("{start}/{name}"), Wildcards::Telling))
         });
         worst(rules, |rule| rule)
+    }
+
+    /// What a glob within the repository matches now. Each wildcard folder multiplies the walk, so two levels are the limit.
+    fn expanded(&self, access: &Access) -> Rule {
+        let pattern = paths::below(&self.origin.root, &access.path).filter(|_| access.word.is_glob)?;
+        let levels = pattern.split('/').filter(|segment| segment.contains(['*', '?', '['])).count();
+        if levels > 2 || !self.may_look_up(&access.path, LOOKUPS_PER_GLOB) {
+            return None;
+        }
+        let whole = format!("{}/{}", glob::Pattern::escape(&self.origin.root), pattern.replace("**", "*"));
+        let files = glob::glob(&whole).ok()?.flatten().take(LOOKUPS_PER_GLOB).map(|file| paths::slashed(&file));
+        // The shell's `*` passes over dot files.
+        let is_visible = |file: &String| {
+            file.rsplit('/')
+                .zip(pattern.rsplit('/'))
+                .all(|(name, glob)| glob.starts_with('.') || !name.starts_with('.'))
+        };
+        worst(files.filter(is_visible).filter_map(|file| self.by_name(&file, Wildcards::Literal)), |rule| rule)
     }
 
     /// For a path with a part that only running the line would tell.
@@ -203,14 +224,6 @@ impl<'a> Judge<'a> {
             Reach::Tree => self.is_parent(path, wildcards).then_some("parent-folder"),
             Reach::Named(names) => self.found_by(path, names),
         };
-        let by_expansion = || {
-            let files =
-                (word.is_glob && self.may_look_up(path)).then(|| glob::glob(&path.replace("**", "*")).ok())??;
-            let files = files.flatten().take(MAX_DISK_LOOKUPS).map(|file| paths::slashed(&file));
-            // The shell's `*` passes over dot files.
-            let visible = files.filter(|file| !base_name(file).starts_with('.') || base_name(path).starts_with('.'));
-            worst(visible.filter_map(|file| self.by_name(&file, Wildcards::Literal)), |rule| rule)
-        };
         let is_known = word.is_literal() && command.dir.is_some();
         let rules = [
             self.by_name(path, wildcards),
@@ -218,7 +231,7 @@ impl<'a> Judge<'a> {
             by_reach(),
             (!is_known).then(|| self.unknown(command, access)).flatten(),
         ];
-        let rule = worst(rules.into_iter().flatten(), |rule| rule).or_else(by_expansion)?;
+        let rule = worst(rules.into_iter().flatten(), |rule| rule).or_else(|| self.expanded(access))?;
         (on_disk == Some("chock-binary") || !is_harmless()).then_some(rule)
     }
 
@@ -246,11 +259,12 @@ impl Check for ProtectAgentConfig {
                 };
                 Some((rule?, access.word.text.as_str()))
             });
-            let found = worst(by_access.chain(judge.through_git(command)), |(rule, _)| rule);
+            let found =
+                worst(by_access.chain(judge.through_git(command)).chain(judge.through_link(command)), |(rule, _)| rule);
             hits.extend(found.map(|(rule, matched)| Hit::in_command(rule, command, matched)));
         }
         if hits.iter().all(|hit| hit.rule == DOCUMENTED) {
-            hits.extend(judge.beside_unread_code(script));
+            hits.extend(judge.beside_unread_code(script).into_iter().chain(judge.through_default(script)));
         }
         Ok(hits)
     }
@@ -273,5 +287,35 @@ impl Check for ProtectAgentConfig {
         });
         let rule = worst(rules.flatten(), |rule| rule);
         Ok(rule.map(|rule| Hit::new(rule).detail("an agent changed this file")).into_iter().collect())
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+    use crate::checks::Actor;
+    use crate::git::Git;
+    use crate::plan::Point;
+
+    /// What an eval case cannot set up: links, the running binary, and where the repository lies.
+    #[test]
+    fn links_and_the_binary_are_protected_but_not_a_repository_below_a_protected_folder() -> anyhow::Result<()> {
+        let check: ProtectAgentConfig = serde_json::from_value(serde_json::json!({
+            "protected": ".claude", "instructions": "", "own_stores": "", "checkouts": "", "inner_names": "",
+            "git_code_settings": "", "git_subcommands": "",
+        }))?;
+        let folder = tempfile::tempdir()?;
+        let root = folder.path().join(".claude/projects/shop");
+        std::fs::create_dir_all(&root)?;
+        std::os::unix::fs::symlink(".claude/settings.json", root.join("innocent"))?;
+        let cx = Context::new(Git::at(&root), Point::Shell, Actor::Agent("test".into()));
+        let rules = |line: &str| -> anyhow::Result<Vec<String>> {
+            let hits = check.command(&crate::engine::read_command(line, &root, &cx)?, &cx)?;
+            Ok(hits.into_iter().map(|hit| hit.rule).collect())
+        };
+        assert_eq!(rules("echo x > innocent")?, [PROTECTED]);
+        assert_eq!(rules(&format!("cp other '{}'", std::env::current_exe()?.display()))?, ["chock-binary"]);
+        assert!(rules("echo x > src/main.rs; rm -r out")?.is_empty());
+        Ok(())
     }
 }
