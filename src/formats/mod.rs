@@ -6,5 +6,6 @@ pub mod dockerfile;
 pub mod ini;
 pub mod lexed;
 pub mod outline;
+pub mod secrets;
 pub mod tree;
 pub mod xml;

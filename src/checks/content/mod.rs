@@ -5,6 +5,7 @@ mod guard_deletion;
 mod hardening_flags;
 mod limit_diff_size;
 mod scan_suppression_markers;
+mod scan_secrets;
 
 use super::Registered;
 
@@ -16,4 +17,5 @@ pub static CHECKS: &[Registered] = &[
     Registered::of::<hardening_flags::HardeningFlags>("hardening-flags"),
     Registered::of::<limit_diff_size::LimitDiffSize>("limit-diff-size"),
     Registered::of::<scan_suppression_markers::ScanSuppressionMarkers>("scan-suppression-markers"),
+    Registered::of::<scan_secrets::ScanSecrets>("scan-secrets"),
 ];

@@ -1,0 +1,46 @@
+id: scan-secrets
+name: Scan Secrets
+version: 1.0.0
+description: >
+  Refuses a new credential in a commit, a push or an agent's write: vendor tokens, private keys, values given to names
+  such as password or api_key, and logins in URLs, Authorization headers and command lines. Also refuses .env and key
+  store files by name. A person waives a line with "# pragma: allowlist secret". Misses: encoded or split values, quoted
+  values with spaces, names and tools that it does not list, and Stripe test keys.
+artifact: hook
+enforcement: block
+mandatory: true
+provenance: {author: chock, license: Apache-2.0, trust_tier: community}
+lifecycle: {status: production}
+hook:
+  gate:
+    kind: builtin
+    on: [commit, push, tool_use]
+    action: block
+    message: Keep credentials out of the repository. Read them from the environment or a secret store.
+    params:
+      check: scan-secrets
+      allowlist_pragma: '#\s*pragma:\s*allowlist\s+secret'
+      secret_files: ["*.env", "*.env.*", "*.key", "*.p12", "*.pfx", "*.jks", "*.keystore"]
+      template_suffixes: sample example template dist defaults
+      rules:
+        - id: secret-file
+          action: block
+          message: Keep this file out of git by listing it in .gitignore. Commit a template with no real values, such as .env.example.
+        - id: vendor-token
+          action: block
+          message: Read the token from the environment or a secret store. If it is real and was shared, revoke it.
+        - id: private-key
+          action: block
+          message: Keep the key outside the repository and load it by path. A test can generate its own key when it runs.
+        - id: named-value
+          action: block
+          message: Read the value from the environment, or write a reference such as ${NAME} or a placeholder such as <your-key>.
+        - id: url-login
+          action: block
+          message: Take the password out of the URL and supply it at run time, as ${DB_PASSWORD} for example.
+        - id: authorization-header
+          action: block
+          message: Build the header at run time from a variable such as $API_TOKEN.
+        - id: command-password
+          action: block
+          message: Give the password through a variable, a file or standard input.
