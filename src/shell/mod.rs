@@ -7,6 +7,7 @@ mod access;
 mod bash;
 mod command;
 mod expand;
+mod interpreter;
 mod launch;
 mod loose;
 mod options;
@@ -18,6 +19,7 @@ mod word;
 
 pub use access::{Access, MAX_PATH_BYTES, Reach, Use, inline_code, is_scratch, path_words};
 pub use command::{Command, Place, Redirect, RedirectKind};
+pub use interpreter::Program;
 pub use launch::is_shell;
 pub use options::{Args, Opt};
 pub use path_set::{PathSet, Wildcards};

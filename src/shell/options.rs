@@ -46,6 +46,8 @@ const VALUE_OPTIONS: &[(&str, &str)] = &[
         "wget wget2",
         "-O -o -a -e -P -i -t -T -w -U -A -R -D -l --output-document --output-file --append-output --execute --directory-prefix --input-file --tries --timeout --user-agent --header --post-data --post-file --body-data --body-file --method --user --password --referer",
     ),
+    ("aria2c", "-d -i -j -o -s -x --dir --out --input-file"),
+    ("fetch http https xh curlie", "-o --output"),
     ("ssh sftp", "-B -b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -P -Q -R -S -W -w"),
     ("scp", "-c -D -F -i -J -l -o -P -S -X"),
     (
@@ -79,9 +81,10 @@ const VALUE_OPTIONS: &[(&str, &str)] = &[
         "-g -n -s -o -u -p -t --resource-group --name --subscription --output --query --username --password --tenant",
     ),
     (
-        "npm pnpm yarn bun",
+        "npm yarn bun",
         "-C -w -F --prefix --dir --cwd --workspace --filter --registry --tag --otp --access --userconfig --package",
     ),
+    ("pnpm", "-C -F --prefix --dir --filter --registry --tag --otp --access --userconfig --package"),
     ("cargo", "-p -Z -C --package --manifest-path --config --color --registry --token --target --features"),
     (
         "uv uvx poetry pipx pdm",
@@ -277,7 +280,7 @@ pub fn parse(program: &str, words: &[Word], extra: &str, stop_at_operand: bool) 
                 };
                 let (required, optional) = (
                     listed(known, &name) || listed(extra, &name),
-                    known.contains('?') && listed(known, &format!("{name}?")),
+                    [known, extra].iter().any(|list| list.contains('?') && listed(list, &format!("{name}?"))),
                 );
                 let value = if required {
                     attached().or_else(|| rest.next().cloned())

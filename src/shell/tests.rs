@@ -188,3 +188,15 @@ fn any_text_is_read_without_a_panic() {
         }
     }
 }
+
+#[test]
+fn a_download_lands_where_its_options_and_url_say() {
+    for line in [
+        "aria2c -x 4 -d /opt -o tool https://a.example/b",
+        "aria2c -d /opt https://a.example/tool?v=1",
+        "curl --output-dir /opt -o tool https://a.example/b",
+        "xh -o /opt/tool a.example/b",
+    ] {
+        assert!(changed(line).contains(&"/opt/tool".to_owned()), "{line}");
+    }
+}

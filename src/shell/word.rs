@@ -37,6 +37,11 @@ impl Word {
         Self { text: text.into(), ..Self::default() }
     }
 
+    /// The unknown value of this variable.
+    pub fn variable(name: &str) -> Self {
+        Self::unknown(format!("${name}"), Source::Variable(name.into()))
+    }
+
     pub(super) fn unknown(shown: String, source: Source) -> Self {
         Self { expansions: vec![Expansion { span: 0..shown.len(), source }], text: shown, ..Self::default() }
     }

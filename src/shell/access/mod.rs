@@ -31,6 +31,8 @@ const OUTPUT_OPTIONS: &[(&str, &str)] = &[
     ("curl", "-o --output --output-dir -D --dump-header -c --cookie-jar --trace --trace-ascii --stderr"),
     ("wget wget2", "-O --output-document -o --output-file -a --append-output -P --directory-prefix"),
     ("iwr irm invoke-webrequest invoke-restmethod", "-outfile"),
+    ("fetch http https xh curlie", "-o --output"),
+    ("start-bitstransfer", "-destination"),
     ("git", "--output"),
 ];
 
@@ -70,6 +72,11 @@ pub struct Access {
 impl Access {
     pub fn changes(&self) -> bool {
         self.how != Use::Read
+    }
+
+    /// Whether it puts content in the file.
+    pub fn fills(&self) -> bool {
+        matches!(self.how, Use::Write | Use::Append)
     }
 }
 
@@ -250,7 +257,7 @@ impl Found<'_> {
             "git" => self.git(args()),
             "tar" | "bsdtar" => self.tar(args()),
             "zip" | "unzip" | "7z" | "7za" => self.zip(args()),
-            "curl" | "wget" | "wget2" => self.download(args()),
+            "curl" | "wget" | "wget2" | "aria2c" | "fetch" => self.download(args()),
             "find" => {
                 let (starts, reach, uses) = find::read(&command.args);
                 for how in uses {

@@ -101,16 +101,23 @@ impl Found<'_> {
         }
     }
 
-    /// Files that take their names from the URLs.
+    /// Files that take their names from the URLs, or their folder from an option.
     pub(super) fn download(&mut self, args: &Args) {
-        let is_curl = self.command.is("curl");
-        if if is_curl { args.has("-O --remote-name --remote-name-all") } else { !args.has("-O --output-document") } {
+        let (keeps_name, folder) = match self.command.name.as_str() {
+            "curl" => (args.has("-O --remote-name --remote-name-all"), args.value("--output-dir")),
+            "aria2c" | "fetch" => (!args.has("-o --out --output"), args.value("-d --dir")),
+            _ => (!args.has("-O --output-document"), args.value("-P --directory-prefix")),
+        };
+        if self.command.is("aria2c") || (self.command.is("curl") && folder.is_some()) {
+            let names: Vec<Word> = args.values("-o --out --output").cloned().collect();
+            self.add_from(Use::Write, &Reach::Itself, folder, &names);
+        }
+        if keeps_name {
             let urls = args.operands.iter().filter_map(|url| url.text.split(['?', '#']).next()?.split_once("://"));
             let names: Vec<Word> = urls
                 .filter_map(|(_, rest)| Some(rest.rsplit_once('/')?.1).filter(|name| !name.is_empty()))
                 .map(|name| Word::literal(format!("./{name}")))
                 .collect();
-            let folder = args.value(if is_curl { "--output-dir" } else { "-P --directory-prefix" });
             self.add_from(Use::Write, &Reach::Itself, folder, &names);
         }
     }
