@@ -6,6 +6,7 @@ pub mod dockerfile;
 pub mod ini;
 pub mod lexed;
 pub mod outline;
+pub mod prose;
 pub mod secrets;
 pub mod tree;
 pub mod xml;

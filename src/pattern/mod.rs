@@ -17,6 +17,7 @@ use serde::de::value::MapAccessDeserializer;
 use serde::{Deserialize, Deserializer, Serialize, de};
 
 use crate::change::{File, Line};
+use crate::list::List;
 use prefilter::Prefilter;
 
 const BACKTRACK_LIMIT: usize = 10_000_000;
@@ -98,6 +99,20 @@ impl Pattern {
             return Ok(regex);
         }
         self.unicode.get_or_init(|| build(BytesMode::Unicode)).as_deref().map_err(|cause| anyhow!("{cause}"))
+    }
+}
+
+impl List<Pattern> {
+    /// Where any of the patterns matches, in order of start. Matches of different patterns may overlap.
+    pub fn spans(&self, text: &str) -> Result<Vec<Range<usize>>> {
+        let (lowered, mut spans) = (text.to_ascii_lowercase(), Vec::new());
+        for pattern in self.iter().filter(|pattern| pattern.needs.admits(&lowered)) {
+            for found in pattern.compiled(text.is_ascii())?.find_iter(text) {
+                spans.push(found.map_err(gave_up)?.range());
+            }
+        }
+        spans.sort_by_key(|span| span.start);
+        Ok(spans)
     }
 }
 
