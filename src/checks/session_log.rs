@@ -28,6 +28,12 @@ pub struct Record {
     pub ts: String,
 }
 
+impl Record {
+    pub fn failed(&self) -> bool {
+        self.outcome.as_deref() == Some("error")
+    }
+}
+
 /// What a call was about, without its content.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Summary {

@@ -7,10 +7,12 @@ mod block_persistence_shapes;
 mod block_secret_store_reads;
 mod block_unapproved_egress;
 mod git_remotes;
+mod firecrawl_fallback_only;
 mod protect_agent_config;
 mod protect_ci_workflows;
 mod protect_commit_privacy;
 mod refname_filename_metachar;
+mod token_efficiency;
 
 use super::Registered;
 
@@ -27,4 +29,6 @@ pub static CHECKS: &[Registered] = &[
     Registered::of::<block_curl_pipe_sh::CurlPipeSh>("block_curl_pipe_sh"),
     Registered::of::<block_persistence_shapes::PersistenceShapes>("block_persistence_shapes"),
     Registered::of::<block_unapproved_egress::UnapprovedEgress>("block_unapproved_egress"),
+    Registered::of::<firecrawl_fallback_only::FirecrawlFallbackOnly>("firecrawl_fallback_only"),
+    Registered::of::<token_efficiency::TokenEfficiency>("token_efficiency"),
 ];
