@@ -2,10 +2,14 @@
 
 mod block_test_skips;
 mod guard_deletion;
+mod guard_memory_writes;
 mod hardening_flags;
 mod limit_diff_size;
-mod scan_suppression_markers;
+mod opaque_blob_guard;
+mod scan_hidden_content;
+mod scan_instruction_files;
 mod scan_secrets;
+mod scan_suppression_markers;
 
 use super::Registered;
 
@@ -18,4 +22,9 @@ pub static CHECKS: &[Registered] = &[
     Registered::of::<limit_diff_size::LimitDiffSize>("limit-diff-size"),
     Registered::of::<scan_suppression_markers::ScanSuppressionMarkers>("scan-suppression-markers"),
     Registered::of::<scan_secrets::ScanSecrets>("scan-secrets"),
+    Registered::of::<guard_memory_writes::GuardMemoryWrites>("guard_memory_writes"),
+    Registered::of::<opaque_blob_guard::OpaqueBlobs>("opaque_blobs"),
+    Registered::of::<opaque_blob_guard::OpaqueBuildSteps>("opaque_build_steps"),
+    Registered::of::<scan_hidden_content::ScanHiddenContent>("scan_hidden_content"),
+    Registered::of::<scan_instruction_files::ScanInstructionFiles>("scan_instruction_files"),
 ];
