@@ -200,6 +200,7 @@ mod tests {
     fn near_misses_do_not_reach_the_regex() -> Result<()> {
         let cases = [
             (r"(?<![\w.])exec\s*\(", "exec  (x)", "re.exec(x); exec_all(y)"),
+            (r"^\s*from\s+a\s*$", "  from a ", "// from a\nfrom a import b"),
             (r"\bFunction\(", "new Function(x)", "isFunction(function(x) {})"),
             (r"(?i)\bshell\s*=\s*true\b", "Shell =True", "shell = trueish or x == true"),
         ];
@@ -240,6 +241,8 @@ mod tests {
             r"(?<!\w)",
             "(?i:[ab])",
             "[A ]",
+            "^",
+            "$",
             " ?",
         ];
         for _ in 0..1500 {

@@ -1,6 +1,6 @@
 //! The literals that a text must hold before a pattern is worth compiling.
 //!
-//! A literal keeps the pattern's white space, word edges and capitals, since `eval (`, `.exec(` and `function(` are
+//! A literal keeps the pattern's white space, edges and capitals, since `eval (`, `.exec(` and `function(` are
 //! what tells ordinary code from a near match. One that has no capital is found in any case.
 
 use std::collections::BTreeSet;
@@ -23,7 +23,11 @@ const EDGE: char = '\x01';
 const BARE: char = '\x02';
 /// Marks a spelling that has a part without case, until `tidy` lowers it.
 const ANY_CASE: char = '\x03';
-const MARKS: [char; 3] = [EDGE, BARE, ANY_CASE];
+/// At the start of a literal: nothing but white space comes before it.
+const FIRST: char = '\x04';
+/// At the end of a literal: nothing but white space follows it.
+const LAST: char = '\x05';
+const MARKS: [char; 5] = [EDGE, BARE, ANY_CASE, FIRST, LAST];
 
 /// Alternatives, one of which must occur.
 type Clause = BTreeSet<String>;
@@ -70,7 +74,7 @@ fn is_word(c: char) -> bool {
 
 /// The plain text that a literal starts with.
 fn head(literal: &str) -> &str {
-    literal.trim_start_matches([EDGE, BARE]).split([SPACE, GAP, EDGE]).next().unwrap_or_default()
+    literal.trim_start_matches(MARKS).split([SPACE, GAP, EDGE, LAST]).next().unwrap_or_default()
 }
 
 fn occurs(literal: &str, text: &str) -> bool {
@@ -89,6 +93,8 @@ fn stands_at(literal: &str, before: &str, rest: &str) -> bool {
         BARE => (!before.ends_with(|c| is_word(c) || c == '.')).then_some(rest),
         EDGE if index == 0 => (!before.ends_with(is_word)).then_some(rest),
         EDGE => (!rest.starts_with(is_word)).then_some(rest),
+        FIRST => before.trim_end().is_empty().then_some(rest),
+        LAST => rest.trim_start().is_empty().then_some(rest),
         GAP => Some(rest.trim_start()),
         SPACE => rest.strip_prefix(char::is_whitespace).map(str::trim_start),
         _ => rest.strip_prefix(c),
@@ -106,10 +112,14 @@ fn tidy(spelling: &str) -> String {
             _ => body.push(if spelling.contains(ANY_CASE) { c.to_ascii_lowercase() } else { c }),
         }
     }
+    if body.is_empty() {
+        return body;
+    }
     let marked = spelling.replace(ANY_CASE, "");
-    let bare = marked.trim_matches([EDGE, BARE]);
-    let start = marked.chars().next().filter(|c| MARKS.contains(c) && bare.starts_with(is_word));
-    let end = (marked.ends_with(EDGE) && bare.ends_with(is_word)).then_some(EDGE);
+    let bare = marked.trim_matches(MARKS);
+    let start =
+        marked.chars().next().filter(|c| *c == FIRST || ([EDGE, BARE].contains(c) && bare.starts_with(is_word)));
+    let end = marked.chars().last().filter(|c| *c == LAST || (*c == EDGE && bare.ends_with(is_word)));
     start.into_iter().chain(body.trim_end_matches(GAP).chars()).chain(end).collect()
 }
 
@@ -146,6 +156,8 @@ fn spellings(expr: &Expr) -> Option<Clause> {
         _ if is_blank(expr) => only(SPACE),
         Expr::Repeat { child, lo, .. } if is_blank(child) => only(if *lo == 0 { GAP } else { SPACE }),
         Expr::Assertion(Assertion::WordBoundary) => only(EDGE),
+        Expr::Assertion(Assertion::StartText) => only(FIRST),
+        Expr::Assertion(Assertion::EndText) => only(LAST),
         Expr::LookAround(before, LookAround::LookBehindNeg) => match &**before {
             Expr::Delegate { inner, .. } if inner.starts_with(r"[\w.") => only(BARE),
             Expr::Delegate { inner, .. } if inner.starts_with(r"[\w") || inner == r"\w" => only(EDGE),

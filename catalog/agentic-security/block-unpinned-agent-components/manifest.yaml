@@ -43,7 +43,7 @@ hook:
           message: Name the image by an exact version or by digest, as in name:1.2.3 or name@sha256:<digest>.
         - id: unpinned-crate
           pattern: |-
-            \bcargo\s+(?:\+\S+\s+)?install(?![^;&|#]*\s--(?:locked|vers|path|list|rev))(?:[^;&|#]*\s--git\b|(?:\s+(?:(?:-[FjZ]|--(?:features|root|bin|example|target|target-dir|registry|index|profile|jobs|config|color))\s+(?:"[^"]*"|'[^']*'|\S+)|-[\w=,./-]+|[\w-]+@[\w.=^~+-]+))*+\s+["']?[A-Za-z][\w-]*(?:@latest)?(?![\w@-]))
+            \bcargo\s+(?:\+\S+\s+)?install(?![^;&|#]{0,300}?\s--(?:locked|vers|path|list|rev))(?:[^;&|#]{0,300}?\s--git\b|(?:\s+(?:(?:-[FjZ]|--(?:features|root|bin|example|target|target-dir|registry|index|profile|jobs|config|color))\s+(?:"[^"]*"|'[^']*'|\S+)|-[\w=,./-]+|[\w-]+@[\w.=^~+-]+))*+\s+["']?[A-Za-z][\w-]*(?:@latest)?(?![\w@-]))
           message: Give the crate's version, as in name@1.2.3, or add --locked; for a git source add --rev with a commit id.
         - id: unpinned-git-source
           pattern:

@@ -22,15 +22,18 @@ hook:
       rules:
         - id: eval
           pattern:
-            - '(?<!->|::|def |fn |func |function )(?<![\w.$])(?:eval|exec)\s*\('
+            - '(?<![\w.$])(?<!->|::|def |fn |func |function |async )(?:eval|exec)\s*\('
             - '(?<![\w.$])eval(?:\?\.|\.call|\.apply)\('
-            - '\b(?:window|globalThis|global|builtins|__builtins__)\??\.(?:eval|exec)\s*\('
+            - '\b(?:window|globalThis|global|builtins|__builtins__)\??\.(?:eval|exec)\s*(?:$|[(;])'
             - |-
               \b(?:window|globalThis|global|builtins|__builtins__)(?:\.__dict__|\?\.)?\[\s*["'`](?:eval|exec)["'`]\s*\]
             - ',\s*eval\s*\)\s*\('
-            - '\w(?<!exec)(?:\s+=\s*(?:(?:window|globalThis|global|builtins|__builtins__)\.)?(?:eval|exec)\s*(?:$|[;#]|//)|=\s*(?:eval|exec)\s*;)'
+            - '\w(?<!exec)\s+=\s*(?:eval|exec)\s*(?:$|[;#]|//)'
+            - '\w(?<!exec)=\s*(?:eval|exec)\s*;'
             - |-
               \bgetattr\s*\(.*\b(?:builtins|__builtins__)\b.*,\s*["'](?:eval|exec)["']
+          # A line that only opens a method of that name.
+          unless: '^[\w\s]*\b(?<!if |while |switch |match )(?:eval|exec)\s*\([^()]*\)[\w\s:<>]*\{\s*$'
         - id: code-from-text
           pattern:
             - '\bnew\s+Function\s*\('
@@ -42,8 +45,8 @@ hook:
             - |-
               \b(?:vm|script)(?:["']\))?\.(?:runInContext|compileFunction|Script|SourceTextModule)\s*\(
         - id: function-constructor
-          # In Rust this spelling is an enum variant.
-          paths: "!*.rs"
+          # In these languages it is an ordinary name.
+          paths: ["!*.rs", "!*.py", "!*.go"]
           pattern: |-
             (?<![\w.$:])Function\s*\((?!(?:\s*(?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|`[^`$]*`)\s*,?)*\s*(?:\)|$))
           unless: '\b(?:def|class|func|function|fun|void)\s+Function\s*\(|^[\w\s]*(?:\([^()]*\)\s*)?Function\s*\([^()]*\)[\w\s:]*\{'

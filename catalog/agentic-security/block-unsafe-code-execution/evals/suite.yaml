@@ -37,7 +37,10 @@ suite:
       execute: {files: {a.js: 'const root = Function("return this")()'}, expect: allow}
     - id: class-named-function
       category: negative_trigger
-      execute: {files: {a.py: "class Function(Node):"}, expect: allow}
+      execute: {files: {a.py: "node = Function(name, body)"}, expect: allow}
+    - id: method-named-exec
+      category: negative_trigger
+      execute: {files: {a.js: "  exec (args) {"}, expect: allow}
     - id: timer
       category: trigger
       execute: {files: {a.js: 'setInterval("poll()", 50)'}, expect: block}
