@@ -48,13 +48,13 @@ hook:
         - id: unpinned-git-source
           pattern:
             - |-
-              \b(?:pip[\d.]*|pipx|uvx?)\b[^;&|#]*\bgit\+(?:https?|ssh|git)://(?![^\s"'#]*@[0-9a-f]{40}(?:$|[^\w./@-]|\.(?:$|\W)))
+              \b(?:pip[\d.]*|pipx|uvx?)\b[^;&|#]*\bgit\+(?:https?|ssh|git)://(?![^\s"'#]{0,300}?@[0-9a-f]{40}(?:$|[^\w./@-]|\.(?:$|\W)))
             - |-
-              ^\s*(?:(?:-e|--editable)[\s=]*)?\bgit\+(?:https?|ssh|git)://(?![^\s"'#]*@[0-9a-f]{40}(?:$|[^\w./@-]|\.(?:$|\W)))
+              ^\s*(?:(?:-e|--editable)[\s=]*)?\bgit\+(?:https?|ssh|git)://(?![^\s"'#]{0,300}?@[0-9a-f]{40}(?:$|[^\w./@-]|\.(?:$|\W)))
             - |-
-              (?:^\s*|["'])[\w.-]+(?:\[[^\]]*\])?\s*@\s*\bgit\+(?:https?|ssh|git)://(?![^\s"'#]*@[0-9a-f]{40}(?:$|[^\w./@-]|\.(?:$|\W)))
+              (?:^\s*|["'])[\w.-]+(?:\[[^\]]*\])?\s*@\s*\bgit\+(?:https?|ssh|git)://(?![^\s"'#]{0,300}?@[0-9a-f]{40}(?:$|[^\w./@-]|\.(?:$|\W)))
             - |-
-              ["']--(?:from|spec|with)["']\s*,\s*["']\bgit\+(?:https?|ssh|git)://(?![^\s"'#]*@[0-9a-f]{40}(?:$|[^\w./@-]|\.(?:$|\W)))
+              ["']--(?:from|spec|with)["']\s*,\s*["']\bgit\+(?:https?|ssh|git)://(?![^\s"'#]{0,300}?@[0-9a-f]{40}(?:$|[^\w./@-]|\.(?:$|\W)))
             - |-
               (?:\b(?:npx|pnpx|uvx|bunx|dlx|pipx\s+run|uv\s+tool|(?:npm|pnpm|yarn|bun)\s+(?:-\S+\s+(?:\S+\s+)?|global\s+|workspace\s+\S+\s+)*(?:i|install|add|exec|x))\b[^;&|#]*|(?<!repository)["']\s*:\s*["']|[\[,]\s*")\bgithub:[\w.-]+/(?![\w.-]+#[0-9a-f]{40}(?:$|[^\w./@-]|\.(?:$|\W)))\w
           message: End the git source with the full 40-digit commit id. A branch, a tag or a short id can be moved or forged.

@@ -40,7 +40,7 @@ hook:
             - |-
               \bset(?:Timeout|Interval)\s*\(\s*["'`]
             - |-
-              (?:(?<![\w.])|builtins\.)compile\s*\(.*[,=]\s*["'](?:exec|eval|single)["']
+              (?:^|[^\w.]|builtins\.)compile\s*\(.*[,=]\s*["'](?:exec|eval|single)["']
             - '\brunIn(?:This|New)Context\s*\('
             - |-
               \b(?:vm|script)(?:["']\))?\.(?:runInContext|compileFunction|Script|SourceTextModule)\s*\(
