@@ -200,3 +200,10 @@ fn a_download_lands_where_its_options_and_url_say() {
         assert!(changed(line).contains(&"/opt/tool".to_owned()), "{line}");
     }
 }
+
+#[test]
+fn a_shared_input_is_the_program_of_the_first_interpreter_only() {
+    let script = read("{ date; python3; python3; } <<< 'print(1)'; node <<< 'print(1)'");
+    let fed: Vec<bool> = script.commands.iter().map(|command| command.stdin.is_some()).collect();
+    assert_eq!(fed, [true, true, false, true]);
+}

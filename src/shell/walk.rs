@@ -1,6 +1,7 @@
 //! Follows a tree in the order a shell would, keeping track of variables, the directory and standard input.
 
 use std::cell::OnceCell;
+use std::collections::HashMap;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -8,7 +9,7 @@ use super::command::program_name;
 use super::launch::{self, Launch, Run};
 use super::tree::{self, Node, Piece, Redirection, Token};
 use super::variables::{self, Variables};
-use super::{Command, Origin, Place, Redirect, Script, Source, Syntax, Word, bash, loose};
+use super::{Command, Origin, Place, Program, Redirect, Script, Source, Syntax, Word, bash, loose};
 use crate::text::listed;
 
 /// Substitutions, nested shells and wrappers, counted together.
@@ -51,6 +52,8 @@ pub struct Walker {
     pub saw_backslash: bool,
     origin: Rc<Origin>,
     work: usize,
+    /// Inputs that an interpreter has read as its program, held so that their addresses stay their own.
+    programs_read: HashMap<*const Word, Rc<Word>>,
 }
 
 pub fn read(text: &str, syntax: Syntax, origin: &Origin) -> Script {
@@ -62,6 +65,7 @@ pub fn read(text: &str, syntax: Syntax, origin: &Origin) -> Script {
         saw_backslash: false,
         origin: Rc::new(origin.clone()),
         work: 0,
+        programs_read: HashMap::new(),
     };
     let frame = Frame {
         syntax,
@@ -298,6 +302,10 @@ impl Walker {
                 Run::Code(code, _) => command.code = Some(code.clone()),
                 Run::Words(_) => command.launches |= launch.replaces,
             }
+        }
+        // The first interpreter uses a shared input up, so guards search it once however many follow.
+        if command.stdin.is_some() && launches.is_empty() && matches!(command.program_source(), Some(Program::Stdin)) {
+            command.stdin.take_if(|text| self.programs_read.insert(Rc::as_ptr(text), text.clone()).is_some());
         }
         let index = self.script.commands.len();
         self.script.commands.push(command);
