@@ -42,6 +42,7 @@ impl Glob {
     /// As `matches`, but a glob with no `/` is about the file's name, `**/x` also finds a top-level `x`, and `./x` only that.
     fn matches_file(&self, path: &str, any_case: bool) -> bool {
         let source = self.source.strip_prefix('!').unwrap_or(&self.source);
+        let (source, any_case) = source.strip_prefix("(?i)").map_or((source, any_case), |rest| (rest, true));
         if let Some(from_root) = source.strip_prefix("./") {
             self.test(from_root, path, any_case)
         } else if source.starts_with("**/") {
@@ -89,7 +90,7 @@ impl Globs {
         self.iter().any(|glob| glob.test(&glob.source, path, FOLDS_CASE))
     }
 
-    /// File globs: a bare name matches at any depth, and a glob that starts with `!` excludes.
+    /// File globs: a bare name matches at any depth, a leading `!` excludes, and a leading `(?i)` ignores case.
     pub fn selects_file(&self, path: &str) -> bool {
         self.selects(path, FOLDS_CASE)
     }
@@ -156,8 +157,8 @@ mod tests {
 
     #[test]
     fn file_globs_find_bare_names_at_any_depth_and_can_exclude() {
-        let scope = globs(&["Makefile", "**/tests/*", "./top.txt", "!vendor/*"]);
-        for path in ["Makefile", "a/Makefile", "tests/a", "a/tests/b/c", "top.txt"] {
+        let scope = globs(&["Makefile", "**/tests/*", "./top.txt", "(?i)**/.ci/*.yml", "!vendor/*"]);
+        for path in ["Makefile", "a/Makefile", "tests/a", "a/tests/b/c", "top.txt", ".CI/a.YML"] {
             assert!(scope.selects_file(path), "{path}");
         }
         for path in ["vendor/Makefile", "attests/a", "a/top.txt"] {
