@@ -3,6 +3,7 @@
 //! Scalars stay text, so YAML's `on` is a word and `1.10` is not `1.1`. Lookups never fail: what is absent is a null
 //! node, so `root.get("a").get("b").items()` needs no checks on the way.
 
+mod hcl;
 mod json;
 #[cfg(test)]
 mod tests;
@@ -12,6 +13,7 @@ mod yaml;
 use std::borrow::Cow;
 use std::collections::HashSet;
 
+pub use self::hcl::hcl;
 pub use self::json::{json, json5};
 pub use self::toml::toml;
 pub use self::yaml::{Yaml, yaml};
