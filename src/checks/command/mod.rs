@@ -13,6 +13,7 @@ mod protect_ci_workflows;
 mod protect_commit_privacy;
 mod refname_filename_metachar;
 mod token_efficiency;
+mod verify_mcp_allowlist;
 
 use super::Registered;
 
@@ -31,4 +32,5 @@ pub static CHECKS: &[Registered] = &[
     Registered::of::<block_unapproved_egress::UnapprovedEgress>("block_unapproved_egress"),
     Registered::of::<firecrawl_fallback_only::FirecrawlFallbackOnly>("firecrawl_fallback_only"),
     Registered::of::<token_efficiency::TokenEfficiency>("token_efficiency"),
+    Registered::of::<verify_mcp_allowlist::McpGuard>("mcp_guard"),
 ];

@@ -10,6 +10,12 @@ mod scan_hidden_content;
 mod scan_instruction_files;
 mod scan_secrets;
 mod scan_suppression_markers;
+mod agent_devenv_autoexec;
+mod agent_permissions_scan;
+mod ci_github_actions_security;
+mod iam_policy_scan;
+pub mod settings;
+pub mod verify_mcp_allowlist;
 
 use super::Registered;
 
@@ -27,4 +33,9 @@ pub static CHECKS: &[Registered] = &[
     Registered::of::<opaque_blob_guard::OpaqueBuildSteps>("opaque_build_steps"),
     Registered::of::<scan_hidden_content::ScanHiddenContent>("scan_hidden_content"),
     Registered::of::<scan_instruction_files::ScanInstructionFiles>("scan_instruction_files"),
+    Registered::of::<agent_devenv_autoexec::AgentDevenvAutoexec>("agent_devenv_autoexec"),
+    Registered::of::<agent_permissions_scan::AgentPermissionsScan>("agent_permissions_scan"),
+    Registered::of::<ci_github_actions_security::CiGithubActionsSecurity>("ci_github_actions_security"),
+    Registered::of::<iam_policy_scan::IamPolicyScan>("iam_policy_scan"),
+    Registered::of::<verify_mcp_allowlist::VerifyMcpAllowlist>("verify_mcp_allowlist"),
 ];
