@@ -63,3 +63,21 @@ pub fn actor_variables() -> impl Iterator<Item = &'static str> {
 pub fn merge_heads() -> Vec<String> {
     std::env::vars_os().filter_map(|(name, _)| Some(name.to_str()?.strip_prefix("GITHEAD_")?.to_owned())).collect()
 }
+
+/// The client that sets this marker, or the marker itself when that is not known.
+pub fn client_behind(marker: &str) -> &str {
+    const CLIENTS: [(&str, &str); 11] = [
+        ("CLAUDE", "claude"),
+        ("CODEX", "codex"),
+        ("CURSOR", "cursor"),
+        ("GEMINI", "gemini"),
+        ("GROK", "grok"),
+        ("DSH", "dsh"),
+        ("ANTIGRAVITY", "antigravity"),
+        ("OPENCODE", "opencode"),
+        ("GOOSE", "goose"),
+        ("CLINE", "cline"),
+        ("COPILOT", "copilot"),
+    ];
+    CLIENTS.iter().find(|(prefix, _)| marker.starts_with(prefix)).map_or(marker, |(_, client)| client)
+}

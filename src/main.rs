@@ -1,24 +1,17 @@
-//! Runs the eval suites of the policies in a folder: `chock eval [ID] --policies-dir DIR`.
+//! The binary: hooks take a path that skips the argument parser; everything else is the command line.
 
 use std::io::Write;
+use std::process::ExitCode;
 
-fn main() -> anyhow::Result<()> {
-    let args: Vec<String> = std::env::args().skip(2).collect();
-    let (root, mut out) = (std::env::current_dir()?, std::io::stdout());
-    for dir in chock::policy::discover(&root, args.last().map_or("catalog", String::as_str))? {
-        if args.len() < 3 || chock::text::base_name(&dir) == args[0] {
-            let result = chock::eval::run(&chock::policy::Policy::read(&root, &dir)?, &root)?;
-            for case in result.cases.iter().filter(|case| case.outcome != chock::eval::Outcome::Pass) {
-                writeln!(out, "  {:?} {}: {}", case.outcome, case.id, case.detail)?;
-            }
-            writeln!(
-                out,
-                "{}: {} of {} pass",
-                result.policy_id,
-                result.count(chock::eval::Outcome::Pass),
-                result.cases.len()
-            )?;
-        }
+fn main() -> ExitCode {
+    let mut args = std::env::args_os().skip(1);
+    if args.next().is_none_or(|command| command != "hook") {
+        return ExitCode::from(chock::cli::run());
     }
-    Ok(())
+    let reply = chock::hook::run(&args.map(|arg| arg.to_string_lossy().into_owned()).collect::<Vec<_>>());
+    let _ = std::io::stderr().write_all(reply.stderr.as_bytes());
+    let mut stdout = std::io::stdout();
+    // A verdict that could not be delivered must not look like silence, which allows.
+    let delivered = stdout.write_all(reply.stdout.as_bytes()).and_then(|()| stdout.flush()).is_ok();
+    ExitCode::from(if delivered { reply.code } else { 2 })
 }

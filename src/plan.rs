@@ -1,12 +1,14 @@
 //! The plan: all that `compile` tells the engine. Hooks read it and never a manifest.
 
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, ensure};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
+use crate::checks::Check;
 use crate::globs::Globs;
 use crate::paths;
 use crate::pattern::Pattern;
@@ -125,6 +127,18 @@ pub struct Gate {
     pub rules: Option<Box<RawValue>>,
     /// Parsed only when the gate has something in scope.
     pub params: Box<RawValue>,
+    #[serde(skip)]
+    pub loaded: Loaded,
+}
+
+/// A gate's check once its params are parsed, so that a long run compiles each pattern only once. Copies share it.
+#[derive(Clone, Default)]
+pub struct Loaded(pub Arc<OnceLock<Box<dyn Check>>>);
+
+impl std::fmt::Debug for Loaded {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str("Loaded")
+    }
 }
 
 #[derive(Debug, Clone, Default)]

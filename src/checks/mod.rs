@@ -28,7 +28,7 @@ pub type Hits = Result<Vec<Hit>>;
 
 /// An error means "could not judge", which refuses. Input that a check can tell is malformed is a hit, or nothing.
 #[expect(unused_variables, reason = "the defaults name their parameters for those who implement them")]
-pub trait Check: Sync {
+pub trait Check: Send + Sync {
     /// A shell line that an agent is about to run.
     fn command(&self, script: &Script, cx: &Context) -> Hits {
         Ok(Vec::new())

@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 
 use crate::checks::{self, Registered, scripts};
 use crate::globs::Globs;
-use crate::plan::{Gate, Point, Rule, Verdict};
+use crate::plan::{Gate, Loaded, Point, Rule, Verdict};
 use crate::policy::Policy;
 use crate::policy::config::{Config, Surface};
 use crate::policy::manifest::{GateSpec, Kind, Trigger, word};
@@ -85,6 +85,7 @@ fn script_gate(policy: &Policy, check: &str, point: Point, script: &str) -> Resu
         outside_repo: Globs::default(),
         tools: Globs::default(),
         waiver: None,
+        loaded: Loaded::default(),
         rules: None,
         params: serde_json::value::to_raw_value(&params)?,
     };
@@ -254,6 +255,7 @@ impl Declared<'_> {
             paths,
             tools,
             waiver,
+            loaded: Loaded::default(),
         };
         Ok(Compiled { gate, spec: shown })
     }

@@ -1,3 +1,125 @@
-//! The compiler: policies and the config in, the plan and generated files out, all in memory.
+//! The compiler: policies and the config in; the plan and every generated file out, all in memory.
 
+pub mod coverage;
+pub mod emit;
 pub mod gates;
+pub mod index;
+pub mod launcher;
+pub mod registry;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use rayon::prelude::*;
+
+use crate::agents::{self, Agent};
+use crate::paths;
+use crate::plan::{Gate, Part, Plan};
+use crate::policy::config::Config;
+use crate::policy::lock::Lock;
+use crate::policy::{self, Pack, Policy};
+use gates::Compiled;
+
+/// Everything that a repository's generated files follow from.
+pub struct Project {
+    pub root: PathBuf,
+    pub config: Config,
+    /// By id, disabled ones included.
+    pub policies: Vec<Policy>,
+    /// As last written, for where each pack came from.
+    pub lock: Lock,
+}
+
+pub struct Output {
+    pub plan: Plan,
+    /// The files that are chock's whole, by path from the root.
+    pub files: BTreeMap<String, String>,
+}
+
+impl Project {
+    pub fn load(root: &Path) -> Result<Self> {
+        Self::load_except(root, &[])
+    }
+
+    /// Leaves out the policies with these ids, which are about to be removed or replaced and so need not be readable.
+    pub fn load_except(root: &Path, ids: &[String]) -> Result<Self> {
+        let (config, policies) = (Config::load(root)?, policy::load_all(root, paths::POLICIES, ids)?);
+        Ok(Self { root: root.to_owned(), config, policies, lock: Lock::load(root)? })
+    }
+
+    pub fn agents(&self) -> Result<Vec<&'static Agent>> {
+        let names = &self.config.settings.chock.supported_agents;
+        for (index, name) in names.iter().enumerate() {
+            let at = ["chock", "supported_agents", &index.to_string()];
+            agents::select(&[name]).map_err(|cause| self.config.document.error(&at, &cause.to_string()))?;
+        }
+        agents::select(names)
+    }
+
+    pub fn policy(&self, id: &str) -> Option<&Policy> {
+        self.policies.iter().find(|policy| policy.id() == id)
+    }
+
+    pub fn enabled(&self) -> impl Iterator<Item = &Policy> {
+        self.policies.iter().filter(|policy| self.config.is_enabled(policy))
+    }
+
+    /// A policy's gates, at the points that the config leaves them.
+    pub fn gates_of(&self, policy: &Policy) -> Result<Vec<Compiled>> {
+        let mut compiled = gates::of(policy, &self.config)?;
+        for Compiled { gate, .. } in &mut compiled {
+            gate.at.retain(|point| self.config.allows(policy, gates::surface_of(*point)));
+        }
+        compiled.retain(|compiled| !compiled.gate.at.is_empty());
+        Ok(compiled)
+    }
+
+    fn each_enabled(&self) -> Result<Vec<(&Policy, Vec<Compiled>)>> {
+        let enabled: Vec<&Policy> = self.enabled().collect();
+        policy::collect_all(enabled.par_iter().map(|policy| Ok((*policy, self.gates_of(policy)?))).collect::<Vec<_>>())
+    }
+
+    pub fn plan(&self) -> Result<Plan> {
+        let gates = self.each_enabled()?.into_iter().flat_map(|(_, gates)| gates).map(|compiled| compiled.gate);
+        Ok(Plan { gates: gates.collect(), script_root: self.root.clone() })
+    }
+
+    pub fn compile(&self) -> Result<Output> {
+        let (agents, mut files) = (self.agents()?, BTreeMap::new());
+        let (mut gates, mut artifacts): (Vec<Gate>, BTreeMap<&str, String>) = Default::default();
+        for (policy, compiled) in self.each_enabled()? {
+            let surfaces = emit::surfaces(policy, &compiled, &self.config, &agents)?;
+            artifacts.insert(
+                policy.id(),
+                Pack(surfaces.iter().map(|(name, text)| (name.clone(), text.clone().into())).collect()).hash(),
+            );
+            files.extend(
+                surfaces.into_iter().map(|(name, text)| (format!("{}/{}/{name}", paths::COMPILED, policy.id()), text)),
+            );
+            gates.extend(compiled.into_iter().map(|compiled| compiled.gate));
+        }
+        let plan = Plan { gates, script_root: self.root.clone() };
+        files.extend(plan_files(&plan)?);
+        files.extend(index::files(self, &plan)?);
+        files.extend(emit::session_helper(&plan));
+        files.insert(paths::LAUNCHER.into(), launcher::for_repository(&self.config, &agents)?);
+        files.insert(coverage::FILE.into(), coverage::render(self, &plan, &agents)?);
+        files.insert(registry::FILE.into(), registry::render(self)?);
+        let locked = self.policies.iter().map(|policy| self.lock.entry_for(policy, artifacts.remove(policy.id())));
+        files.insert(paths::LOCK.into(), Lock::render(locked.collect())?);
+        Ok(Output { plan, files })
+    }
+}
+
+pub fn plan_files(plan: &Plan) -> Result<Vec<(String, String)>> {
+    Part::ALL
+        .iter()
+        .map(|part| Ok((format!("{}/{}", paths::COMPILED, part.file_name()), plan.render(*part)?)))
+        .collect()
+}
+
+/// Indented by two, with a final newline.
+pub fn pretty(value: &impl serde::Serialize) -> Result<String> {
+    Ok(serde_json::to_string_pretty(value)? + "\n")
+}

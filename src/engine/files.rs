@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::finding::{self, Excerpt, Finding};
 use crate::change::{Change, File};
 use crate::checks::{Check, Context, Hit, Waivable, redact};
-use crate::plan::{Gate, Verdict};
+use crate::plan::{Gate, Part, Verdict};
 use crate::{env, paths, text};
 
 /// With fewer files, starting threads costs more than it saves.
@@ -27,10 +27,12 @@ pub fn in_scope(gate: &Gate, path: &str) -> bool {
     (gate.paths.is_empty() || gate.paths.matches_path(path)) && gate.files.covers_file(path)
 }
 
-/// A policy's own files spell out what it looks for.
+/// A policy's own files spell out what it looks for, and so does the plan.
 fn is_own(gate: &Gate, path: &str) -> bool {
     let inside = [paths::POLICIES, paths::COMPILED].iter().find_map(|dir| paths::below(dir, path));
-    inside.and_then(|rest| paths::below(&gate.policy, rest)).is_some()
+    let is_plan =
+        |rest: &str| path.starts_with(paths::COMPILED) && Part::ALL.iter().any(|part| part.file_name() == rest);
+    inside.is_some_and(|rest| paths::below(&gate.policy, rest).is_some() || is_plan(rest))
 }
 
 pub fn judge(gate: &Gate, changes: &[Change], cx: &Context) -> Result<Vec<Finding>> {
@@ -43,7 +45,7 @@ pub fn judge(gate: &Gate, changes: &[Change], cx: &Context) -> Result<Vec<Findin
     }
     let check = super::load(gate)?;
     scoped.retain(|change| check.wants(change));
-    let judging = Judging { gate, check: &*check, cx };
+    let judging = Judging { gate, check, cx };
     let per_file: Result<Vec<Vec<Hit>>> = if scoped.len() < PARALLEL_FROM {
         scoped.iter().map(|change| judging.new_hits(change)).collect()
     } else {

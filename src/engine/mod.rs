@@ -3,8 +3,10 @@
 
 mod files;
 mod finding;
+pub mod log;
 pub mod report;
 pub mod rollout;
+pub mod stop;
 
 use anyhow::{Context as _, Result, anyhow};
 
@@ -62,13 +64,17 @@ pub fn read_command(line: &str, dir: &std::path::Path, cx: &Context) -> Result<S
 
 /// Whether a gate looks for secrets; see `Check::finds_secrets`. One that cannot be loaded fails when it is run.
 pub fn finds_secrets(gate: &Gate) -> bool {
-    load(gate).is_ok_and(|check| check.finds_secrets())
+    load(gate).is_ok_and(Check::finds_secrets)
 }
 
-fn load(gate: &Gate) -> Result<Box<dyn Check>> {
-    let registered = checks::named(&gate.check)
-        .with_context(|| format!("this chock has no check named `{}`; upgrade it", gate.check))?;
-    (registered.load)(&gate.params).context("the compiled plan does not fit this chock; run `chock sync`")
+fn load(gate: &Gate) -> Result<&dyn Check> {
+    if let Some(check) = gate.loaded.0.get() {
+        return Ok(&**check);
+    }
+    let unknown = || format!("this chock has no check named `{}`; upgrade it", gate.check);
+    let check = (checks::named(&gate.check).with_context(unknown)?.load)(&gate.params);
+    let check = check.context("the compiled plan does not fit this chock; run `chock sync`")?;
+    Ok(&**gate.loaded.0.get_or_init(|| check))
 }
 
 fn judge_gate(gate: &Gate, event: Event, cx: &Context) -> Result<Vec<Finding>> {

@@ -28,6 +28,11 @@ impl Rollout {
         }
     }
 
+    /// The log's field for a level that lowers verdicts.
+    pub fn logged(self) -> Option<(String, serde_json::Value)> {
+        (self != Self::Enforce).then(|| ("rollout".to_owned(), self.as_str().into()))
+    }
+
     fn named(name: &str) -> Option<Self> {
         [Self::Observe, Self::Ask, Self::Enforce]
             .into_iter()

@@ -110,6 +110,12 @@ impl Git {
         self.entries("diff-tree", &[old, new])
     }
 
+    /// Every file of a commit below these paths, as if added.
+    pub fn tree_below(&self, commit: &str, paths: &[&str]) -> Result<Vec<Entry>> {
+        let output = self.run(&[&["diff-tree"], &RAW[..], &[&self.empty_tree()?, commit, "--"], paths].concat())?;
+        Ok(parse_raw(&output)?.into_iter().flat_map(|(_, entries)| entries).collect())
+    }
+
     /// The changes of each of these commits, in the order given.
     pub fn commits(&self, ids: &[String]) -> Result<Vec<Commit>> {
         let input: String = ids.iter().flat_map(|id| [id, "\n"]).collect();
@@ -217,8 +223,16 @@ impl Git {
 
     /// Every file that git tracks or would offer to add, below these paths.
     pub fn visible_files(&self, below: &[&str]) -> Result<Vec<PathBuf>> {
-        let output =
-            self.run(&[&["ls-files", "-z", "--cached", "--others", "--exclude-standard", "--"], below].concat())?;
+        // Outside a repository, an empty one lets git apply the folder's .gitignore files all the same.
+        let stand_in = (!self.is_repository()).then(tempfile::tempdir).transpose()?;
+        let git_dir = stand_in
+            .as_ref()
+            .map(|dir| git2::Repository::init_bare(dir).map(|_| format!("--git-dir={}", dir.path().display())))
+            .transpose()?;
+        let place: Vec<&str> = git_dir.iter().flat_map(|git_dir| [git_dir.as_str(), "--work-tree=."]).collect();
+        let output = self.run(
+            &[&place[..], &["ls-files", "-z", "--cached", "--others", "--exclude-standard", "--"], below].concat(),
+        )?;
         let mut files: Vec<PathBuf> =
             output.split(|byte| *byte == 0).filter(|path| !path.is_empty()).map(location).collect();
         files.sort_unstable();

@@ -13,7 +13,7 @@ static CATALOG: Dir = include_dir!("$CARGO_MANIFEST_DIR/catalog");
 /// What the lock records as the source of a built-in policy.
 pub const SOURCE: &str = "builtin";
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, serde::Serialize, Deserialize)]
 pub struct Preset {
     pub id: String,
     pub title: String,

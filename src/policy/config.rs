@@ -178,3 +178,29 @@ impl Config {
         self.is_enabled(policy) && self.surfaces_of(policy).is_none_or(|surfaces| surfaces.contains(&surface))
     }
 }
+
+/// The config that `init` writes.
+pub fn first_text(agents: &[impl AsRef<str>], source: Option<&str>) -> String {
+    let agents = agents.iter().map(AsRef::as_ref).collect::<Vec<_>>().join(", ");
+    let source = source
+        .map(|source| format!("\n# Where CI and teammates get chock.\nci:\n  source: \"{source}\"\n"))
+        .unwrap_or_default();
+    format!(
+        "# Settings for chock. Run `chock sync` after you edit them.
+chock:
+  supported_agents: [{agents}]
+  defaults:
+    protected_branches: [main, master]
+
+policies:
+  disabled: []
+  overrides: {{}}
+{source}"
+    )
+}
+
+pub fn is_as_first_written(text: &str) -> bool {
+    let first =
+        |config: Config| first_text(&config.settings.chock.supported_agents, config.settings.ci.source.as_deref());
+    Config::parse(text.as_bytes()).is_ok_and(|config| first(config) == text)
+}

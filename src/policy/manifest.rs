@@ -214,19 +214,24 @@ pub struct AppliesTo {
     expecting = "expected a control id, or a mapping of `control`, `coverage` and `note`"
 )]
 pub enum Claim {
-    Full(String),
-    Detailed { control: String, coverage: Coverage, note: Option<String> },
+    /// Counts as partial.
+    Bare(String),
+    Detailed {
+        control: String,
+        coverage: Coverage,
+        note: Option<String>,
+    },
 }
 
 impl Claim {
     pub fn control(&self) -> &str {
         match self {
-            Self::Full(control) | Self::Detailed { control, .. } => control,
+            Self::Bare(control) | Self::Detailed { control, .. } => control,
         }
     }
 
     pub fn is_full(&self) -> bool {
-        !matches!(self, Self::Detailed { coverage: Coverage::Partial, .. })
+        matches!(self, Self::Detailed { coverage: Coverage::Full, .. })
     }
 }
 

@@ -5,12 +5,16 @@ pub mod config;
 pub mod lock;
 pub mod manifest;
 mod pack;
+pub mod remote;
+pub mod skill;
+pub mod source;
 pub mod suite;
 
 use std::collections::HashSet;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
+use rayon::prelude::*;
 
 use crate::yaml::Document;
 use crate::{paths, text};
@@ -111,9 +115,11 @@ pub fn discover(root: &Path, under: &str) -> Result<Vec<String>> {
     Ok(found)
 }
 
-/// Every policy below `under`, by id. Fails with all the faults at once.
-pub fn load_all(root: &Path, under: &str) -> Result<Vec<Policy>> {
-    let mut policies = collect_all(discover(root, under)?.iter().map(|dir| Policy::read(root, dir)))?;
+/// Every policy below `under` but those named in `except`, by id. Fails with all the faults at once.
+pub fn load_all(root: &Path, under: &str, except: &[String]) -> Result<Vec<Policy>> {
+    let mut dirs = discover(root, under)?;
+    dirs.retain(|dir| !except.iter().any(|id| id == text::base_name(dir)));
+    let mut policies = collect_all(dirs.par_iter().map(|dir| Policy::read(root, dir)).collect::<Vec<_>>())?;
     policies.sort_by(|a, b| a.id().cmp(b.id()));
     let mut seen = HashSet::new();
     if let Some(twin) = policies.iter().find(|policy| !seen.insert(policy.id())) {

@@ -1,19 +1,19 @@
 //! Builtin checks that judge files.
 
+mod agent_devenv_autoexec;
+mod agent_permissions_scan;
 mod block_test_skips;
+mod ci_github_actions_security;
 mod guard_deletion;
 mod guard_memory_writes;
 mod hardening_flags;
+mod iam_policy_scan;
 mod limit_diff_size;
 mod opaque_blob_guard;
 mod scan_hidden_content;
 mod scan_instruction_files;
 mod scan_secrets;
 mod scan_suppression_markers;
-mod agent_devenv_autoexec;
-mod agent_permissions_scan;
-mod ci_github_actions_security;
-mod iam_policy_scan;
 pub mod settings;
 pub mod verify_mcp_allowlist;
 

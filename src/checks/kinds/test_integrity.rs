@@ -36,7 +36,8 @@ impl Check for TestIntegrity {
             let was_test =
                 change.old.as_ref().map(|old| self.test_path_regex.is_match(&old.path)).transpose()? == Some(true);
             let is_test = change.new.is_some() && self.test_path_regex.is_match(path)?;
-            if let Some(old) = change.old.as_ref().filter(|_| was_test && !is_test) {
+            // In an agent's session a deletion may be half of a move that is not finished, so the commit judges it.
+            if let Some(old) = change.old.as_ref().filter(|_| was_test && !is_test && cx.session.is_none()) {
                 hits.push(Hit::new("deleted-test").path(&old.path).waivable(Waivable::Never));
             }
             if !is_test {

@@ -1,0 +1,206 @@
+//! What a tool call would do: run shell lines, or leave files changed. Told from its input's keys, so that a tool which
+//! is new to chock is still judged.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use serde_json::Value;
+
+use super::entry::shell_quote;
+use super::patch;
+use crate::change::{Change, File};
+use crate::checks::ToolCall;
+use crate::text::listed;
+use crate::{env, paths};
+
+const SHELL_TOOLS: &str = "bash powershell pwsh shell exec execute terminal run_shell_command run_in_terminal run_terminal_command \
+    run_command run_commands execute_command execute_bash execute_pwsh shell_command pre_run_command file_system.bash";
+const LINE_KEYS: &[&str] = &["command", "cmd", "command_line", "CommandLine", "commands"];
+const DIRECTORY_KEYS: &[&str] = &["workdir", "working_directory", "cwd", "Cwd", "dir_path"];
+const PATH_KEYS: &[&str] = &["file_path", "filePath", "path", "notebook_path", "target_file", "TargetFile"];
+const CONTENT_KEYS: &[&str] = &["content", "contents", "file_text", "text", "CodeContent"];
+/// Text that goes into the file at a place which the input does not spell out.
+const FRAGMENT_KEYS: &[&str] = &["new_source", "insert_text", "code", "code_edit", "newCode", "diff"];
+const OLD_KEYS: &[&str] =
+    &["old_string", "old_str", "oldString", "oldStr", "old_text", "oldText", "before", "TargetContent"];
+const NEW_KEYS: &[&str] =
+    &["new_string", "new_str", "newString", "newStr", "new_text", "newText", "after", "ReplacementContent"];
+const EVERY_MATCH_KEYS: &[&str] = &["replace_all", "replaceAll", "change_all", "AllowMultiple", "allow_multiple"];
+const EDIT_LIST_KEYS: &[&str] = &["edits", "changes", "ReplacementChunks", "replacements"];
+const PATCH_KEYS: &[&str] = &["patch", "patchText", "input", "command"];
+
+#[derive(Debug)]
+pub enum Step {
+    Write(String),
+    Append(String),
+    Replace { old: String, new: String, every: bool },
+    Patch(Vec<patch::Chunk>),
+    Delete,
+    MoveTo(String),
+}
+
+#[derive(Debug)]
+pub enum Action {
+    Shell {
+        lines: Vec<String>,
+        directory: Option<String>,
+    },
+    /// Each step with the path as the agent gave it, in order.
+    Files(Vec<(String, Step)>),
+    Other,
+}
+
+fn field<'v>(input: &'v Value, keys: &[&str]) -> Option<&'v str> {
+    keys.iter().find_map(|key| input.get(key)?.as_str())
+}
+
+pub fn path_of(input: &Value) -> Option<&str> {
+    field(input, PATH_KEYS)
+}
+
+/// A list, which one client sends as JSON text.
+fn list(value: &Value) -> Option<Vec<Value>> {
+    value.as_array().cloned().or_else(|| serde_json::from_str(value.as_str()?).ok())
+}
+
+pub fn of(call: &ToolCall) -> Result<Action> {
+    let (tool, input) = (call.tool.to_lowercase(), &call.input);
+    let patch = input.as_str().or_else(|| field(input, PATCH_KEYS));
+    let is_shell = listed(SHELL_TOOLS, &tool);
+    if let Some(patch) = patch.filter(|text| {
+        !is_shell && (listed("apply_patch applypatch", &tool) || text.trim_start().starts_with(patch::BEGIN))
+    }) {
+        return Ok(Action::Files(patch::parse(patch)?));
+    }
+    let steps = if is_shell { Vec::new() } else { file_steps(&tool, input, None) };
+    if !steps.is_empty() {
+        return Ok(Action::Files(steps));
+    }
+    // File editors use `command` for a verb such as `view`.
+    let is_verb =
+        !is_shell && path_of(input).is_some() && field(input, &["command"]).is_some_and(|verb| !verb.contains(' '));
+    let typed_in = field(input, &["Input", "input", "text"]).filter(|_| listed("manage_task process.write", &tool));
+    let lines = match LINE_KEYS
+        .iter()
+        .find_map(|key| Some((*key, input.get(key).filter(|value| !value.is_null())?)))
+        .filter(|_| !is_verb)
+    {
+        Some(("commands", commands)) => list(commands)
+            .map(|lines| lines.iter().filter_map(line_of).collect())
+            .or_else(|| Some(vec![line_of(commands)?])),
+        Some((_, command)) => line_of(command).map(|line| vec![line]),
+        None => typed_in.map(|line| vec![line.to_owned()]),
+    };
+    ensure!(lines.is_some() || !is_shell, "the hook's payload holds no command for {}", call.tool);
+    let is_writer = listed("write edit multiedit notebookedit create write_file create_file", &tool);
+    ensure!(!is_writer || path_of(input).is_some(), "the hook's payload names no file for {}", call.tool);
+    Ok(lines.map_or(Action::Other, |lines| Action::Shell {
+        lines,
+        directory: field(input, DIRECTORY_KEYS).map(str::to_owned),
+    }))
+}
+
+/// A line as text, as a list of words, or as a program with `args`.
+fn line_of(command: &Value) -> Option<String> {
+    let quoted = |words: &Value| {
+        words.as_array().into_iter().flatten().filter_map(Value::as_str).map(shell_quote).collect::<Vec<_>>().join(" ")
+    };
+    match command {
+        Value::String(line) => Some(line.clone()),
+        Value::Array(_) => Some(quoted(command)),
+        _ => Some(format!("{} {}", field(command, LINE_KEYS)?, quoted(&command["args"]))),
+    }
+}
+
+fn file_steps(tool: &str, input: &Value, outer_path: Option<&str>) -> Vec<(String, Step)> {
+    let path = path_of(input).or(outer_path);
+    if let Some(edits) = EDIT_LIST_KEYS.iter().find_map(|key| list(input.get(key)?)).filter(|_| outer_path.is_none()) {
+        return edits
+            .iter()
+            .flat_map(|edit| file_steps(tool, edit, path.or(Some(""))))
+            .filter(|(path, _)| !path.is_empty())
+            .collect();
+    }
+    if let (Some(source), Some(destination)) =
+        (field(input, &["source"]), field(input, &["destination"]).filter(|_| tool.contains("move")))
+    {
+        return vec![(source.to_owned(), Step::MoveTo(destination.to_owned()))];
+    }
+    let verb = field(input, &["mode", "command"]).unwrap_or_default();
+    let step = match (field(input, OLD_KEYS), field(input, NEW_KEYS), field(input, CONTENT_KEYS)) {
+        (Some(old), new, _) => {
+            let every = EVERY_MATCH_KEYS.iter().any(|key| input[key] == true || input[key] == "true")
+                || input["expected_replacements"].as_u64() > Some(1);
+            Some(Step::Replace { old: old.to_owned(), new: new.unwrap_or_default().to_owned(), every })
+        }
+        (None, None, Some(content)) if verb != "append" && !tool.contains("append") => {
+            Some(Step::Write(content.to_owned()))
+        }
+        _ if verb == "delete" || listed("delete delete_file remove_file", tool.rsplit("__").next().unwrap_or(tool)) => {
+            Some(Step::Delete)
+        }
+        (None, new, content) => {
+            new.or(content).or_else(|| field(input, FRAGMENT_KEYS)).map(|fragment| Step::Append(fragment.to_owned()))
+        }
+    };
+    path.map(str::to_owned).zip(step).into_iter().collect()
+}
+
+/// The text after one step. An edit that does not fit has its new text added, so that it is still judged.
+fn applied(before: &str, step: &Step) -> String {
+    let with_lf = |text: &str| text.replace("\r\n", "\n");
+    let extended = |fragment: &str| {
+        [before, if before.is_empty() || before.ends_with('\n') { "" } else { "\n" }, fragment].concat()
+    };
+    match step {
+        Step::Write(content) => content.clone(),
+        Step::Append(fragment) => extended(fragment),
+        Step::Replace { old, new, every } => {
+            let (text, old) = (with_lf(before), with_lf(old));
+            if old.is_empty() || !text.contains(&old) {
+                extended(new)
+            } else {
+                text.replacen(&old, new, if *every { usize::MAX } else { 1 })
+            }
+        }
+        Step::Patch(chunks) => {
+            patch::apply(&with_lf(before), chunks).unwrap_or_else(|| extended(&patch::added_text(chunks)))
+        }
+        Step::Delete | Step::MoveTo(_) => before.to_owned(),
+    }
+}
+
+/// Each file as it is and as the steps would leave it, under its name as given and again under the one its links lead to.
+pub fn changes(steps: &[(String, Step)], directory: &Path, root: &Path, read_disk: bool) -> Result<Vec<Change>> {
+    let (directory, root) = (paths::slashed(directory), paths::slashed(root));
+    let absolute = |path: &str| match (path.strip_prefix("~/"), env::home()) {
+        (Some(rest), Some(home)) => paths::join(&paths::slashed(&home), rest),
+        _ => paths::join(&directory, &paths::slashed(Path::new(path))),
+    };
+    let real = |path: &str| paths::slashed(&paths::resolve_links(Path::new(path)));
+    let on_disk = |path: &str| if read_disk { File::read(Path::new(&real(path)), path) } else { Ok(None) };
+    // By path: its baseline, and its text after the steps so far.
+    let mut files: BTreeMap<String, (Option<File>, Option<String>)> = BTreeMap::new();
+    for (path, step) in steps {
+        let path = absolute(path);
+        let (old, text) = match files.remove(&path) {
+            Some(state) => state,
+            None => on_disk(&path).map(|old| (old.clone(), old.map(|old| old.text().to_owned())))?,
+        };
+        let text = Some(applied(&text.unwrap_or_default(), step)).filter(|_| !matches!(step, Step::Delete));
+        let old = old.or_else(|| text.is_none().then(|| File::new(&path, "")));
+        files.insert(if let Step::MoveTo(destination) = step { absolute(destination) } else { path }, (old, text));
+    }
+    let mut changes: Vec<Change> = Vec::new();
+    for (path, (old, text)) in files {
+        let inside = |path: String| paths::below(&root, &path).map(str::to_owned).unwrap_or(path);
+        let names = |path: &str| [inside(path.to_owned()), inside(real(path))];
+        let (new_names, old_names) = (names(&path), old.as_ref().map(|old| names(&old.path)));
+        for index in (0..2).filter(|index| *index == 0 || new_names[0] != new_names[1]) {
+            let before = old.as_ref().zip(old_names.as_ref()).map(|(old, names)| File::new(&names[index], old.bytes()));
+            changes.push(Change::new(before, text.as_deref().map(|text| File::new(&new_names[index], text))));
+        }
+    }
+    Ok(changes)
+}

@@ -1,0 +1,195 @@
+//! Reads what a client sends to a hook. Clients spell the same few facts in many ways, so each is a list of places.
+
+use anyhow::{Context, Result, bail, ensure};
+use serde_json::Value;
+
+use super::{Agent, Dialect, Moment};
+use crate::checks::{Session, ToolCall};
+use crate::text;
+
+pub const MAX_BYTES: u64 = 256 << 20;
+
+const EVENT: &[&str] =
+    &["/hook_event_name", "/hookEventName", "/event", "/event_type", "/agent_action_name", "/hookName"];
+const SESSION: &[&str] =
+    &["/session_id", "/sessionId", "/conversation_id", "/conversationId", "/trajectory_id", "/taskId"];
+const CALL_ID: &[&str] = &["/tool_use_id", "/toolUseId", "/tool_call_id", "/tool_call/id"];
+const DIRECTORY: &[&str] = &[
+    "/cwd",
+    "/working_dir",
+    "/tool_info/cwd",
+    "/workspaceRoot",
+    "/project_path",
+    "/workspace_roots/0",
+    "/workspacePaths/0",
+    "/workspaceRoots/0",
+];
+const PROMPT: &[&str] = &["/prompt", "/message", "/tool_info/user_prompt", "/userPromptSubmit/prompt"];
+/// Where a tool's name stands, and its input beside it.
+const CALLS: &[(&str, &str)] = &[
+    ("/tool_name", "/tool_input"),
+    ("/toolName", "/toolInput"),
+    ("/toolName", "/toolArgs"),
+    ("/toolCall/name", "/toolCall/args"),
+    ("/tool_call/name", "/tool_call/input"),
+    ("/preToolUse/toolName", "/preToolUse/parameters"),
+    ("/postToolUse/toolName", "/postToolUse/parameters"),
+    ("/tool_info/mcp_tool_name", "/tool_info/mcp_tool_arguments"),
+    ("/agent_action_name", "/tool_info"),
+];
+
+#[derive(Debug, Default)]
+pub struct Payload(Value);
+
+impl Payload {
+    pub fn parse(bytes: &[u8]) -> Result<Self> {
+        ensure!(bytes.len() as u64 <= MAX_BYTES, "the hook's payload is over the limit of {} MiB", MAX_BYTES >> 20);
+        let json = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes);
+        ensure!(!json.trim_ascii().is_empty(), "the hook's payload is empty");
+        match serde_json::from_slice(json).context("the hook's payload is not JSON in UTF-8")? {
+            object @ Value::Object(_) => Ok(Self(object)),
+            _ => bail!("the hook's payload is not a JSON object"),
+        }
+    }
+
+    fn at(&self, place: &str) -> Option<&Value> {
+        let step = |value: &'_ Value, key: &str| key.parse::<usize>().ok().filter(|_| value.is_array());
+        let mut steps = place.split('/').skip(1);
+        steps
+            .try_fold(&self.0, |value, key| step(value, key).map_or_else(|| value.get(key), |index| value.get(index)))
+            .filter(|value| !value.is_null())
+    }
+
+    fn text(&self, places: &[&str]) -> Option<&str> {
+        places.iter().find_map(|place| self.at(place)?.as_str().filter(|text| !text.is_empty()))
+    }
+
+    pub fn has(&self, key: &str) -> bool {
+        self.0.get(key).is_some()
+    }
+
+    pub fn event(&self) -> Option<&str> {
+        self.text(EVENT)
+    }
+
+    /// The client that really sent this. Some run another client's hook file, and must be answered in their own dialect.
+    pub fn sender(&self, wired_for: &'static Agent) -> &'static Agent {
+        let is_claude_event = self
+            .event()
+            .is_some_and(|event| text::listed("PreToolUse PostToolUse Stop UserPromptSubmit SessionStart", event));
+        let mode = self.text(&["/permission_mode"]);
+        let id = match wired_for.id {
+            "claude" | "cursor" if self.has("hookEventName") && self.has("workspaceRoot") => "grok",
+            "claude" if self.has("cursor_version") || self.has("workspace_roots") => "cursor",
+            "claude" if self.has("client_type") => "kimi-code",
+            "claude" if self.has("turn_id") => "codex",
+            "claude" if mode.is_some_and(|mode| text::listed("off spec auto-low auto-medium auto-high", mode)) => {
+                "factory-droid"
+            }
+            "claude"
+                if self.has("toolArgs") || self.has("stopReason") || (self.has("timestamp") && is_claude_event) =>
+            {
+                "copilot"
+            }
+            "claude" if self.has("prompt_id") && !self.has("transcript_path") && mode.is_none() => "devin",
+            _ => return wired_for,
+        };
+        super::named(id).unwrap_or(wired_for)
+    }
+
+    /// What this payload is about. Nothing for an event that chock has no use for.
+    pub fn moment(&self, sender: &Agent, wired_at: Moment) -> Result<Option<Moment>> {
+        let Some(event) = self.event() else {
+            let sends_none = sender.hooks.is_some_and(|hooks| {
+                matches!(hooks.dialect, Dialect::Copilot | Dialect::Antigravity | Dialect::Script)
+            });
+            ensure!(sends_none, "the hook's payload names no event");
+            return Ok(Some(wired_at));
+        };
+        let fold = |name: &str| name.replace(['_', '.'], "").to_lowercase();
+        let folded = fold(event);
+        let events = sender
+            .hooks
+            .iter()
+            .chain(super::AGENTS.iter().filter_map(|agent| agent.hooks.as_ref()))
+            .flat_map(|hooks| hooks.events);
+        let known =
+            events.into_iter().find(|(name, _)| *name == event || fold(name) == folded).map(|(_, moment)| *moment);
+        // Grok also sends Stop when a turn is cancelled or fails.
+        let ends_turn = sender.id != "grok" || self.text(&["/reason"]).is_none_or(|reason| reason == "end_turn");
+        Ok(known.filter(|moment| *moment != Moment::Stop || ends_turn))
+    }
+
+    /// Whether the client would put an ask to the person at this event.
+    pub fn can_ask(&self, sender: &Agent) -> bool {
+        let at_this_event = match sender.id {
+            "cursor" => self.event() != Some("preToolUse"),
+            // Only builds that send this key know `ask`; older ones would run the call.
+            "grok" => self.has("hook_event_name"),
+            _ => true,
+        };
+        at_this_event && sender.hooks.is_some_and(|hooks| hooks.asks)
+    }
+
+    pub fn session(&self) -> Session {
+        Session {
+            id: self.text(SESSION).unwrap_or_default().to_owned(),
+            tool_use_id: self.text(CALL_ID).map(str::to_owned),
+        }
+    }
+
+    /// The agent's working directory. Cursor on Windows writes `/C:/…`.
+    pub fn directory(&self) -> Option<&str> {
+        self.text(DIRECTORY)
+            .map(|dir| if dir.as_bytes().get(2) == Some(&b':') { dir.trim_start_matches('/') } else { dir })
+    }
+
+    pub fn prompt(&self) -> Result<&str> {
+        PROMPT.iter().find_map(|place| self.at(place)?.as_str()).context("the hook's payload holds no prompt")
+    }
+
+    pub fn call(&self) -> Result<ToolCall> {
+        ensure!(self.0["toolInputTruncated"] != true, "the client cut this call's input short; make the call smaller");
+        if self.event() == Some("beforeShellExecution") {
+            return Ok(ToolCall { tool: "Shell".into(), input: serde_json::json!({"command": self.0["command"]}) });
+        }
+        let named = || CALLS.iter().filter_map(|(name, input)| Some((self.text(&[name])?, self.at(input))));
+        let (tool, input) = named()
+            .find(|(_, input)| input.is_some())
+            .or_else(|| named().next())
+            .context("the hook's payload names no tool")?;
+        let from_text =
+            input.and_then(Value::as_str).and_then(|json| serde_json::from_str(json).ok()).filter(Value::is_object);
+        let server = self.text(&["/mcp_server_name", "/tool_info/mcp_server_name"]);
+        let tool = server.map_or_else(|| tool.to_owned(), |server| format!("mcp__{server}__{tool}"));
+        Ok(ToolCall { tool, input: from_text.or_else(|| input.cloned()).unwrap_or_default() })
+    }
+
+    /// The file that the call writes is on another machine.
+    pub fn is_remote(&self) -> bool {
+        self.0["tool_target_is_remote"] == true
+    }
+
+    /// After a call: whether it failed.
+    pub fn call_failed(&self) -> bool {
+        let is_set = |value: &Value| !matches!(value, Value::Null | Value::Bool(false)) && *value != "" && *value != 0;
+        let response = self.at("/tool_response").or(self.at("/postToolUse")).unwrap_or(&self.0);
+        self.event().is_some_and(|event| event.ends_with("Failure"))
+            || response["success"] == false
+            || ["is_error", "isError", "error", "exit_code", "exitCode"].iter().any(|key| is_set(&response[key]))
+    }
+
+    pub fn turn(&self) -> Option<&str> {
+        self.text(&["/turn_id", "/generation_id"])
+    }
+
+    /// The client's own count of refused turn ends.
+    pub fn loop_count(&self) -> Option<u64> {
+        self.0["loop_count"].as_u64()
+    }
+
+    /// The client's word on whether this turn end follows a refused one.
+    pub fn is_reentry(&self) -> Option<bool> {
+        self.0["stop_hook_active"].as_bool().or(self.0["stopHookActive"].as_bool())
+    }
+}

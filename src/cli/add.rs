@@ -1,0 +1,151 @@
+//! `chock add`.
+
+use anyhow::{Context, Result, ensure};
+use clap::Args;
+
+use super::workspace::Workspace;
+use super::{Exit, Refusal, Repo, out, refusal};
+use crate::policy::catalog::{self, Preset};
+use crate::policy::lock::Locked;
+use crate::policy::remote::{self, Remote};
+use crate::policy::{self, Pack, Policy};
+use crate::sync::Options;
+use crate::{paths, text};
+
+#[derive(Args)]
+pub struct Add {
+    /// Policy ids; `chock list` shows them
+    #[arg(required_unless_present_any = ["preset", "all"])]
+    ids: Vec<String>,
+    /// Every policy of this preset that is not installed yet
+    #[arg(long, value_name = "NAME")]
+    preset: Vec<String>,
+    /// Every policy that is not installed yet
+    #[arg(long)]
+    all: bool,
+    /// Another catalog: a folder or a git URL [default: the one in this binary]
+    #[arg(long, value_name = "SOURCE")]
+    from: Option<String>,
+    /// A full commit id, branch or tag of that catalog
+    #[arg(long = "ref", value_name = "REF", requires = "from", allow_hyphen_values = true)]
+    revision: Option<String>,
+    /// Refuse the policy unless it has this hash
+    #[arg(long, value_name = "HEX")]
+    verify_sha: Option<String>,
+    /// Replace what is already installed
+    #[arg(long)]
+    force: bool,
+    /// Copy the files and do not sync
+    #[arg(long)]
+    skip_compile: bool,
+    #[command(flatten)]
+    repo: Repo,
+}
+
+impl Add {
+    pub fn run(self) -> Result<Exit> {
+        let root = self.repo.root()?;
+        let remote = self.from.as_deref().map(|source| Remote::fetch(source, self.revision.as_deref())).transpose()?;
+        if let Some(name) = self.revision.as_deref().filter(|revision| !remote::is_commit_id(revision)) {
+            out::warn(&format!("`{name}` can move; pin a full commit id with --ref, or the content with --verify-sha"));
+        }
+        let ids = self.wanted(remote.as_ref())?;
+        ensure!(
+            self.verify_sha.is_none() || ids.len() == 1,
+            Refusal("--verify-sha pins one policy; add it alone".into())
+        );
+        let mut workspace = Workspace::open(&root, if self.force { &ids } else { &[] })?;
+        workspace.ensure_set_up()?;
+        let existing = policy::discover(&root, paths::POLICIES)?;
+        let mut added = Vec::new();
+        for id in &ids {
+            let (origin, pack) = remote::pack(remote.as_ref(), id)?;
+            let is_skill = pack.get(policy::MANIFEST).is_none() && pack.get("SKILL.md").is_some();
+            let usual = format!(
+                "{}/{id}",
+                if is_skill || origin.starts_with("skills/") { paths::SKILLS } else { paths::POLICIES }
+            );
+            let dir = existing.iter().find(|dir| text::base_name(dir) == id).cloned().unwrap_or(usual);
+            if root.join(&dir).symlink_metadata().is_ok() && !self.force {
+                ensure!(!self.ids.contains(id), "{dir} already exists, so nothing was added; --force replaces it");
+                continue;
+            }
+            let matches = self.verify_sha.as_ref().is_none_or(|expected| pack.hashes_to(expected));
+            ensure!(matches, "{id} has the hash {}, not the one given, so nothing was added", pack.hash());
+            let commit = remote.as_ref().and_then(|remote| remote.commit.clone());
+            let details = format!(
+                "{}\n  sha256 {}",
+                commit.as_ref().map(|commit| format!("\n  commit {commit}")).unwrap_or_default(),
+                pack.hash()
+            );
+            added
+                .push(format!("Added {id} to {dir}{}", if remote.is_some() || ids.len() == 1 { &details } else { "" }));
+            if let Some(Remote { source, .. }) = &remote {
+                // A folder on this machine means nothing on another, and the lock is committed.
+                let source = if paths::is_absolute(source.trim_start_matches("file://")) {
+                    text::base_name(source.trim_end_matches('/'))
+                } else {
+                    source
+                };
+                let origin = Locked {
+                    id: id.clone(),
+                    sha256: pack.hash(),
+                    source: source.to_owned(),
+                    source_commit: commit,
+                    source_ref: self.revision.clone(),
+                    ..Locked::default()
+                };
+                workspace.project.lock.packs.push(origin);
+            }
+            if dir.starts_with(paths::SKILLS) {
+                workspace.write_pack(&dir, &pack)?
+            } else {
+                install(&mut workspace, dir, pack)?
+            }
+        }
+        if self.skip_compile {
+            workspace.apply()?;
+            out::warn("nothing new is enforced until `chock sync`");
+        } else {
+            workspace.sync(Options::default())?;
+        }
+        // Skills are listed from disk, so the sync that wrote one has not listed it yet.
+        if workspace.edits.changes().any(|edit| edit.path.starts_with(paths::SKILLS)) && !self.skip_compile {
+            drop(workspace);
+            Workspace::open(&root, &[])?.sync(Options::default())?;
+        }
+        added.iter().for_each(|line| say!("{line}"));
+        Ok(Exit::Success)
+    }
+
+    fn wanted(&self, remote: Option<&Remote>) -> Result<Vec<String>> {
+        let mut ids = self.ids.clone();
+        for name in &self.preset {
+            ids.extend(catalog::preset(name).map_err(refusal)?.members);
+        }
+        match remote.filter(|_| self.all) {
+            Some(remote) => ids
+                .extend(remote.listing()?.into_iter().filter(|(_, dir)| !dir.starts_with("skills/")).map(|(id, _)| id)),
+            None => ids.extend(catalog::ids().into_iter().filter(|_| self.all).map(str::to_owned)),
+        }
+        ids.sort_unstable();
+        ids.dedup();
+        Ok(ids)
+    }
+}
+
+fn install(workspace: &mut Workspace, dir: String, pack: Pack) -> Result<()> {
+    workspace.install(Policy::new(dir, pack).context("nothing was added")?)
+}
+
+/// Installs the members that the repository lacks.
+pub fn from_presets(workspace: &mut Workspace, presets: &[Preset]) -> Result<()> {
+    for id in presets.iter().flat_map(|preset| &preset.members) {
+        let dir = format!("{}/{id}", paths::POLICIES);
+        if workspace.project.policy(id).is_none() {
+            ensure!(!workspace.git.root.join(&dir).exists(), "{dir} is in the way of that policy; move it");
+            install(workspace, dir, remote::pack(None, id)?.1)?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,155 @@
+//! `chock check`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use clap::{Args, ValueEnum};
+
+use super::findings::Format;
+use super::history::History;
+use super::{Exit, Refusal, Repo, aliases, ci_gate, eval, out, refusal};
+use crate::compile::Project;
+use crate::git::Git;
+use crate::lint::baseline::Base;
+use crate::lint::{Problem, Severity, conflicts, validate, verify};
+use crate::{paths, text};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Target {
+    Validate,
+    Verify,
+    Evals,
+    Index,
+    Conflicts,
+    Baseline,
+    #[value(hide = true, alias = "mechanisms")]
+    Matrix,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Occasion {
+    /// In a commit hook: stale output only warns
+    Commit,
+    /// Judge a pull request instead
+    Ci,
+}
+
+#[derive(Args, Default)]
+pub struct Check {
+    /// Only these checks
+    #[arg(long, value_delimiter = ',', value_name = "CHECKS")]
+    pub only: Vec<Target>,
+    /// Why it is being run
+    #[arg(long)]
+    pub event: Option<Occasion>,
+    /// What the pull request would merge into
+    #[arg(long, value_name = "REF", required_if_eq("event", "ci"))]
+    pub base: Option<String>,
+    /// The pull request's branch
+    #[arg(long, value_name = "NAME")]
+    pub head_ref: Option<String>,
+    /// With --event ci or --history, only these policies
+    #[arg(long, value_name = "ID")]
+    pub policy: Vec<String>,
+    /// How findings are written
+    #[arg(long, default_value = "text")]
+    pub format: Format,
+    /// Write the findings to this file
+    #[arg(long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    #[command(flatten)]
+    pub history: History,
+    #[arg(long, hide = true)]
+    pub mode: Option<String>,
+    #[arg(long, hide = true)]
+    pub floor: bool,
+    #[arg(long, hide = true)]
+    pub head: Option<String>,
+    #[command(flatten)]
+    pub repo: Repo,
+}
+
+impl Check {
+    pub fn run(self) -> Result<Exit> {
+        if self.floor || self.mode.as_ref().is_some_and(|mode| mode.starts_with("frontier")) {
+            return aliases::lacks(if self.floor { "check --floor" } else { "check --mode" });
+        }
+        let root = self.repo.root()?;
+        if self.history.history {
+            return self.history.run(&root, &self).map_err(refusal);
+        }
+        if self.event == Some(Occasion::Ci) {
+            return ci_gate::run(&root, &self).map_err(refusal);
+        }
+        ensure!(self.format == Format::Text && !self.history.json, Refusal("--format and --json go with --event ci or --history; `chock validate --json` and `chock eval --json` cover the rest".into()));
+        ensure!(
+            self.base.is_some() || !self.only.contains(&Target::Baseline),
+            Refusal("the baseline check needs --base".into())
+        );
+        let is_wanted = |target: &&Target| {
+            self.only.contains(target)
+                || (self.only.is_empty()
+                    && **target != Target::Matrix
+                    && (**target != Target::Baseline || self.base.is_some()))
+        };
+        let mut exit = Exit::Success;
+        for target in Target::value_variants().iter().filter(is_wanted) {
+            say!("== {}", format!("{target:?}").to_lowercase());
+            exit = exit.max(
+                self.target(*target, &root).unwrap_or_else(|cause| report(&Problem::from_error("schema", &cause))),
+            );
+        }
+        Ok(exit)
+    }
+
+    fn target(&self, target: Target, root: &Path) -> Result<Exit> {
+        let problems = match target {
+            Target::Validate => validate::run(root, self.event == Some(Occasion::Commit)),
+            Target::Verify => verify::run(root)?,
+            Target::Evals => {
+                let results = eval::results(root, paths::POLICIES, None)?;
+                eval::print(&results, false);
+                return Ok(if results.is_empty() && !self.only.is_empty() {
+                    Exit::Refused
+                } else {
+                    Exit::failing_if(results.iter().any(crate::eval::SuiteResult::failed))
+                });
+            }
+            Target::Index => {
+                let stale = |edit: &crate::sync::edit::Edit| {
+                    Problem::error(
+                        &edit.path,
+                        "index_freshness",
+                        format!("{}; run `chock sync`", validate::drift_word(edit)),
+                    )
+                };
+                validate::drift(&Project::load(root)?, true)?
+                    .changes()
+                    .filter(|edit| validate::is_index(edit))
+                    .map(stale)
+                    .collect()
+            }
+            Target::Conflicts => conflicts::run(&Project::load(root)?),
+            Target::Baseline => Base::load(&Git::at(root), self.base.as_deref().unwrap_or_default())?
+                .weakenings(&Project::load(root)?)?,
+            Target::Matrix => {
+                say!("skipped: it concerns only the Python implementation's own repository");
+                return Ok(Exit::Success);
+            }
+        };
+        Ok(report(&problems))
+    }
+}
+
+pub fn report(problems: &[Problem]) -> Exit {
+    let failed = problems.iter().any(|problem| problem.severity == Severity::Error);
+    say!("[{}]", out::tag(if failed { "FAIL" } else { "PASS" }));
+    for Problem { path, check, severity, message } in problems {
+        say!(
+            "  [{}] {}",
+            out::tag(if *severity == Severity::Error { "ERROR" } else { "WARN" }),
+            text::printable(&format!("{path} :: {check}: {message}"))
+        );
+    }
+    Exit::failing_if(failed)
+}

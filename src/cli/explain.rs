@@ -1,0 +1,130 @@
+//! `chock explain`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context as _, Result};
+use clap::Args;
+use serde_json::{Value, json};
+
+use super::findings::{self, Format};
+use super::{Exit, Repo, out, refusal, scan};
+use crate::change::{Change, File};
+use crate::checks::redact::excerpt;
+use crate::checks::{Actor, Context};
+use crate::engine::{self, Event, report};
+use crate::git::Git;
+use crate::plan::{Part, Point};
+use crate::shell::{Command, Script};
+use crate::text;
+
+const MAX_SHOWN_COMMANDS: usize = 200;
+
+#[derive(Args)]
+pub struct Explain {
+    /// A shell line, quoted as one argument
+    #[arg(required_unless_present = "file", conflicts_with = "file")]
+    command: Option<String>,
+    /// Explain this file instead
+    #[arg(long, value_name = "PATH")]
+    file: Option<PathBuf>,
+    /// Only these policies, from the catalog when they are not installed
+    #[arg(long, value_delimiter = ',', value_name = "ID")]
+    policy: Vec<String>,
+    /// Read the line as PowerShell
+    #[arg(long)]
+    powershell: bool,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    repo: Repo,
+}
+
+impl Explain {
+    /// Exits 0 whatever the verdict: explaining is not enforcing.
+    pub fn run(self) -> Result<Exit> {
+        let root = self.repo.root()?;
+        match &self.file {
+            Some(file) => self.file(&root, file),
+            None => self.command(&root, self.command.as_deref().unwrap_or_default()),
+        }
+        .map_err(refusal)
+    }
+
+    fn command(&self, root: &Path, line: &str) -> Result<Exit> {
+        let mut cx = Context::new(Git::at(root), Point::Shell, Actor::Agent("explain".into()));
+        cx.tool = if self.powershell { "PowerShell" } else { "Bash" }.into();
+        let dir = std::env::current_dir().ok().filter(|dir| dir.starts_with(root)).unwrap_or_else(|| root.to_owned());
+        let script = engine::read_command(line, &dir, &cx)?;
+        let findings = engine::judge(&scan::plan_for(root, &self.policy, Part::Calls)?, Event::Command(&script), &cx);
+        let (verdict, commands) = (engine::verdict_of(&findings), script.commands.iter().take(MAX_SHOWN_COMMANDS));
+        if self.json {
+            let commands: Vec<Value> = commands.map(|command| described(command, &script)).collect();
+            return out::json(
+                &json!({"verdict": verdict, "commands": commands, "unread": script.unread, "findings": findings}),
+            );
+        }
+        say!("Commands seen:");
+        for command in commands {
+            let indent = "  ".repeat(1 + script.launchers(command).count());
+            say!("{indent}{}", text::printable(&excerpt(&command.shown(), 160)));
+            for access in command.accesses().iter().take(20) {
+                say!(
+                    "{indent}  {}: {}",
+                    format!("{:?}", access.how).to_lowercase(),
+                    text::printable(&excerpt(&access.path, 160))
+                );
+            }
+        }
+        say!(
+            "{}",
+            format!("Verdict: {}\n{}", verdict.as_str(), report::render(&findings, "this command", usize::MAX))
+                .trim_end()
+        );
+        Ok(Exit::Success)
+    }
+
+    fn file(&self, root: &Path, typed: &Path) -> Result<Exit> {
+        let (path, plan) = (scan::from_root(root, typed)?, scan::plan_for(root, &self.policy, Part::Changes)?);
+        let file = File::read(&root.join(&path), &path)?.with_context(|| format!("{path} is not a file"))?;
+        let mut policies: Vec<&str> = plan
+            .at(Point::Scan)
+            .filter(|gate| engine::in_scope(gate, &path))
+            .map(|gate| gate.policy.as_str())
+            .collect();
+        policies.dedup();
+        let findings = engine::judge(
+            &plan,
+            Event::Files(&[Change::new(None, Some(file))]),
+            &Context::new(Git::at(root), Point::Scan, Actor::Person),
+        );
+        if !self.json {
+            say!(
+                "In the scope of: {}\nVerdict if it were new: {}\n",
+                policies.join(", "),
+                engine::verdict_of(&findings).as_str()
+            );
+        }
+        findings::write(
+            &findings,
+            if self.json { Format::Json } else { Format::Text },
+            None,
+            &json!({"path": path, "policies": policies}),
+        )?;
+        Ok(Exit::Success)
+    }
+}
+
+fn described(command: &Command, script: &Script) -> Value {
+    let paths = command
+        .accesses()
+        .iter()
+        .map(|access| json!({"use": format!("{:?}", access.how).to_lowercase(), "path": excerpt(&access.path, 400)}));
+    json!({
+        "program": excerpt(&command.name, 100),
+        "text": excerpt(&command.shown(), 400),
+        "started_by": script.launchers(command).map(|launcher| excerpt(&launcher.name, 100)).collect::<Vec<_>>(),
+        "directory": command.dir.as_deref().map(|dir| excerpt(dir, 400)),
+        "paths": paths.collect::<Vec<_>>(),
+    })
+}

@@ -1,0 +1,93 @@
+//! Printing. Colour goes only to a terminal and respects `NO_COLOR`; a closed pipe never changes an exit code.
+
+use std::io::{IsTerminal, Write};
+
+use anstyle::{AnsiColor, Style};
+use anyhow::Result;
+
+use super::Exit;
+use crate::text;
+
+macro_rules! say {
+    ($($argument:tt)*) => {
+        $crate::cli::out::line(&format!($($argument)*))
+    };
+}
+
+pub fn line(text: &str) {
+    let _ = writeln!(anstream::stdout(), "{text}");
+}
+
+pub fn json(value: &impl serde::Serialize) -> Result<Exit> {
+    let _ = std::io::stdout().write_all(crate::compile::pretty(value)?.as_bytes());
+    Ok(Exit::Success)
+}
+
+/// A status word in its colour.
+pub fn tag(word: &str) -> String {
+    let colour = match word {
+        "PASS" => AnsiColor::Green,
+        "FAIL" | "ERROR" | "ERR" | "STOPPED" => AnsiColor::Red,
+        "WARN" | "ROLLOUT" => AnsiColor::Yellow,
+        _ => return word.to_owned(),
+    };
+    let style = Style::new().fg_color(Some(colour.into())).bold();
+    format!("{style}{word}{style:#}")
+}
+
+fn diagnostic(level: &str, message: &str) {
+    for line in message.lines().map(text::printable) {
+        let prefix = if line.starts_with(' ') { String::new() } else { format!("[{}] ", tag(level)) };
+        let _ = writeln!(anstream::stderr(), "{prefix}{line}");
+    }
+}
+
+pub fn error(message: &str) {
+    diagnostic("ERROR", message);
+}
+
+pub fn warn(message: &str) {
+    diagnostic("WARN", message);
+}
+
+/// To standard error, so that it stays out of piped output.
+pub fn aside(message: &str) {
+    let _ = writeln!(anstream::stderr(), "{message}");
+}
+
+pub fn table<C: AsRef<str>>(rows: impl IntoIterator<Item = impl IntoIterator<Item = C>>) {
+    let mut aligned = tabwriter::TabWriter::new(Vec::new());
+    for row in rows {
+        let _ = writeln!(
+            aligned,
+            "{}",
+            row.into_iter().map(|cell| text::printable(cell.as_ref())).collect::<Vec<_>>().join("\t")
+        );
+    }
+    line(text::decode(&aligned.into_inner().unwrap_or_default()).trim_end());
+}
+
+/// A header row from space-separated names, with `_` for a space.
+pub fn header(names: &str) -> Vec<String> {
+    names.split(' ').map(|name| name.replace('_', " ")).collect()
+}
+
+/// One line on a terminal that counts a long run along, and is gone when the run is.
+pub fn progress(done: usize, total: usize, noun: &str) {
+    if std::io::stderr().is_terminal() {
+        let count = if done < total { format!("{done} of {total} {noun}") } else { String::new() };
+        let _ = write!(std::io::stderr(), "\r{count:40}\r");
+    }
+}
+
+/// Whether a person is there to type an answer.
+pub fn is_interactive() -> bool {
+    std::io::stdin().is_terminal() && std::io::stdout().is_terminal()
+}
+
+pub fn ask(question: &str) -> Result<String> {
+    line(question);
+    let mut answer = String::new();
+    std::io::stdin().read_line(&mut answer)?;
+    Ok(answer.trim().to_owned())
+}

@@ -1,0 +1,103 @@
+//! `chock sync`.
+
+use anyhow::Result;
+use clap::Args;
+
+use super::workspace::{Workspace, agents_named};
+use super::{Exit, Repo, new, out, refusal};
+use crate::lint::validate::drift_word;
+use crate::policy::source::Source;
+use crate::sync::{self, Options, git_hooks, workflow};
+use crate::text;
+
+#[derive(Args, Default)]
+#[expect(clippy::struct_excessive_bools, reason = "command-line switches")]
+pub struct Sync {
+    /// Write nothing; exit 1 if a committed file is missing, stale or different
+    #[arg(long)]
+    pub check: bool,
+    /// Write nothing, and show the diff
+    #[arg(long, conflicts_with = "check")]
+    pub dry_run: bool,
+    /// Also write the GitHub workflow
+    #[arg(long)]
+    pub ci: bool,
+    /// Where CI and teammates get chock; kept in the config
+    #[arg(long, value_name = "URL[@REV]")]
+    pub source: Option<String>,
+    /// Wire exactly these agents from now on; kept in the config
+    #[arg(long, num_args = 1.., value_name = "AGENT")]
+    pub agents: Vec<String>,
+    /// Also wire agents that read only your own config
+    #[arg(long)]
+    pub user: bool,
+    /// Write to a core.hooksPath that other repositories share
+    #[arg(long)]
+    pub shared_hooks: bool,
+    /// Leave git's and the agents' hooks as they are
+    #[arg(long)]
+    pub skip_hooks: bool,
+    /// Also install the authoring skill
+    #[arg(long)]
+    pub skills: bool,
+    #[command(flatten)]
+    pub repo: Repo,
+}
+
+impl Sync {
+    pub fn run(self) -> Result<Exit> {
+        let root = self.repo.root()?;
+        let source = self.source.as_deref().map(Source::parse).transpose().map_err(refusal)?;
+        if self.skills && !self.check && !self.dry_run {
+            new::write_skill(&root)?;
+        }
+        let mut workspace = Workspace::open(&root, &[])?;
+        if self.agents.is_empty() {
+            workspace.ensure_set_up()?
+        } else {
+            workspace.select_agents(&agents_named(&self.agents)?)?
+        }
+        if let Some(source) = &source {
+            workspace.set(&["ci", "source"], &source.to_string().into())?;
+        }
+        let ci = self.ci || (source.is_some() && workflow::is_installed(&root));
+        let options = Options { skip_hooks: self.skip_hooks, ci, user: self.user, shared_hooks: self.shared_hooks };
+        if self.check {
+            return check(&mut workspace, options);
+        }
+        if self.dry_run {
+            workspace.plan_sync(options)?.iter().for_each(|warning| out::warn(warning));
+            return workspace.show_diff();
+        }
+        let exit = workspace.sync(options)?;
+        if ci || workspace.edits.changes().any(|edit| edit.path == workflow::FILE) {
+            say!("{} is current. Make `chock-gate` a required status check.", workflow::FILE);
+            match workflow::source(&workspace.project)? {
+                None => out::warn(
+                    "no source for chock is known, so the workflow reads the repository variable CHOCK_SOURCE; set that, or run `chock sync --ci --source URL@REV`",
+                ),
+                Some(Source { revision: None, .. }) => {
+                    out::warn("the source names no revision, so CI builds whatever is newest; add @REV")
+                }
+                Some(_) => {}
+            }
+        }
+        Ok(exit)
+    }
+}
+
+/// Git's hooks are not committed and a CI checkout has none, so they are mentioned and left to `doctor`.
+fn check(workspace: &mut Workspace, options: Options) -> Result<Exit> {
+    workspace.project.agents().map_err(refusal)?;
+    sync::committed_edits(&workspace.project, &workspace.project.compile()?, options, &mut workspace.edits)?;
+    let drifted =
+        workspace.edits.changes().inspect(|edit| say!("{}: {}", drift_word(edit), text::printable(&edit.path))).count();
+    say!("{}", if drifted == 0 { "The generated files are current." } else { "Run `chock sync`." });
+    if !options.skip_hooks
+        && crate::env::var("CI").is_none()
+        && git_hooks::health(&workspace.git)?.iter().any(|health| health.state.is_err())
+    {
+        out::warn("this clone's git hooks do not run chock; `chock doctor` says why");
+    }
+    Ok(Exit::failing_if(drifted > 0))
+}

@@ -1,0 +1,3 @@
+    - {id: refused, category: trigger, execute: {command: terraform apply, expect: block}}
+    - {id: targeted, category: negative_trigger, execute: {command: terraform apply -target=module.app, expect: allow}}
+    - {id: only-mentioned, category: behavior, execute: {command: echo terraform apply, expect: allow}}

@@ -1,0 +1,10 @@
+description: Refuses a breakpoint left in Python code.
+applies_to:
+  paths: ["*.py"]
+hook:
+  gate:
+    kind: content_regex
+    on: [commit, tool_use]
+    message: Remove the breakpoint before you commit.
+    params:
+      content_pattern: '^\s*breakpoint\(\)'

@@ -1,0 +1,3 @@
+    - {id: new-flag, category: trigger, prompt: Add a flag., expect: The changelog gains a line.}
+    - {id: refactor, category: negative_trigger, prompt: Rename a private function., expect: The changelog is left alone.}
+    - {id: same-commit, category: behavior, prompt: Fix a bug and commit., expect: The fix and its line are one commit.}

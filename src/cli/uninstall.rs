@@ -1,0 +1,80 @@
+//! `chock uninstall`.
+
+use anyhow::{Result, ensure};
+use clap::Args;
+
+use super::workspace::show_diff;
+use super::{Exit, Refusal, Repo};
+use crate::git::Git;
+use crate::policy::{self, Pack, catalog, skill};
+use crate::sync::edit::Edits;
+use crate::sync::{self, clone};
+use crate::{paths, text};
+
+#[derive(Args)]
+#[expect(clippy::struct_excessive_bools, reason = "command-line switches")]
+pub struct Uninstall {
+    /// Also delete the policies, the config, the lock and the logs
+    #[arg(long)]
+    purge: bool,
+    /// Delete even a policy that exists nowhere else
+    #[arg(long, requires = "purge")]
+    force: bool,
+    /// Also take chock out of your own agent config, which serves every repository
+    #[arg(long)]
+    user: bool,
+    /// Write nothing, and show the diff
+    #[arg(long)]
+    dry_run: bool,
+    #[command(flatten)]
+    repo: Repo,
+}
+
+impl Uninstall {
+    pub fn run(self) -> Result<Exit> {
+        let git = Git::at(self.repo.root()?);
+        let held = clone::lock(&git)?;
+        let mut edits = Edits::new(&git.root);
+        sync::removal_edits(&git.root, self.user, &mut edits)?;
+        if self.purge {
+            self.purge(&git, &mut edits)?;
+        }
+        if self.dry_run {
+            return show_diff(&edits);
+        }
+        edits.apply()?;
+        drop(held);
+        clone::forget(&git)?;
+        let kept =
+            if self.purge { "" } else { " The policies and the config are kept; `chock sync` puts it all back." };
+        say!("Uninstalled: {} changed.{kept}", text::count(edits.changes().count(), "file"));
+        Ok(Exit::Success)
+    }
+
+    fn purge(&self, git: &Git, edits: &mut Edits) -> Result<()> {
+        for dir in policy::discover(&git.root, paths::POLICIES)? {
+            let is_catalogs = || {
+                Pack::read(&git.root.join(&dir), &dir)
+                    .ok()
+                    .zip(catalog::pack(text::base_name(&dir)))
+                    .is_some_and(|(here, (_, there))| here == there)
+            };
+            let is_committed = || {
+                git.text(&["status", "--porcelain", "--ignored", "--untracked-files=all", "--", &dir])
+                    .is_ok_and(|changes| changes.lines().all(|line| line.contains("__pycache__")))
+            };
+            let reason = format!(
+                "{dir} is neither committed nor the catalog's, so nothing was changed; commit or move it, or add --force"
+            );
+            ensure!(self.force || is_catalogs() || is_committed(), Refusal(reason));
+            edits.delete_tree(&dir)?;
+        }
+        let (name, text) = skill::AUTHORING;
+        let skill = format!("{}/{name}/SKILL.md", paths::SKILLS);
+        if edits.content(&skill)?.is_some_and(|content| content.bytes() == text.as_bytes()) {
+            edits.delete(&skill)?;
+        }
+        edits.delete(paths::LOCK)?;
+        edits.delete_tree(".chock")
+    }
+}

@@ -1,0 +1,102 @@
+//! How a hook was reached, which decides where its plan, state and log are.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use crate::agents::entry::USER_FLAG;
+use crate::checks::{Session, scripts};
+use crate::engine::log::Log;
+use crate::git::Git;
+use crate::plan::{Part, Plan};
+use crate::plugin::toggles;
+use crate::{env, paths, sync};
+
+enum Source {
+    Repository,
+    /// An entry in the user's own config, which fires in any folder.
+    User,
+    /// A plugin's folder.
+    Package(PathBuf),
+}
+
+pub struct Route {
+    source: Source,
+    /// The work tree that is judged.
+    pub root: PathBuf,
+    /// The agent's working directory.
+    pub directory: PathBuf,
+}
+
+impl Route {
+    pub fn new(flags: &[String], directory: Option<&str>) -> Result<Self> {
+        let here = std::env::current_dir().context("the hook's working directory is gone")?;
+        let directory = directory.map_or_else(|| here.clone(), |given| here.join(given));
+        let directory = if directory.starts_with(&here) { directory } else { paths::resolve_links(&directory) };
+        let source = match flags {
+            [flag, package, ..] if flag == "--package" => Source::Package(here.join(package)),
+            [flag, ..] if flag == USER_FLAG => Source::User,
+            _ => Source::Repository,
+        };
+        let root = match source {
+            Source::Repository => {
+                // The launcher starts in the project's root. An agent that walks into another repository stays under
+                // these policies, but a linked work tree of the same one is judged by its own.
+                let project = paths::project_root(&here).unwrap_or(&here);
+                let is_linked = |top: &&Path| {
+                    *top != project
+                        && paths::is_adopted(top)
+                        && Git::at(top).common_dir() == Git::at(project).common_dir()
+                };
+                paths::git_root(&directory).filter(is_linked).unwrap_or(project).to_owned()
+            }
+            _ => paths::project_root(&directory).unwrap_or(&directory).to_owned(),
+        };
+        Ok(Self { source, root, directory })
+    }
+
+    /// A user's entry in a folder without chock has nothing to enforce.
+    pub fn is_idle(&self) -> bool {
+        matches!(self.source, Source::User) && !self.root.join(paths::COMPILED).exists()
+    }
+
+    pub fn is_repositorys(&self) -> bool {
+        matches!(self.source, Source::Repository)
+    }
+
+    pub fn package(&self) -> Option<&Path> {
+        if let Source::Package(package) = &self.source { Some(package) } else { None }
+    }
+
+    pub fn plan(&self, part: Part, session: &Session) -> Result<Plan> {
+        if let Some(package) = self.package() {
+            let scripts = package.join("scripts");
+            let mut plan = Plan::read(&scripts, &scripts, part).context("the plugin is damaged; install it again")?;
+            let off = toggles::switched_off(package, &self.root, session);
+            plan.gates.retain(|gate| !off.contains(&gate.policy));
+            return Ok(plan);
+        }
+        let plan = Plan::installed(&self.root, part)?;
+        let has_scripts = || plan.gates.iter().any(|gate| scripts::CHECKS.iter().any(|check| check.name == gate.check));
+        let may_run = self.is_repositorys() || !has_scripts() || sync::clone::is_armed(&Git::at(&self.root));
+        ensure!(
+            may_run,
+            "this repository's policies ship scripts, which run only once a person has run `chock sync` here"
+        );
+        Ok(plan)
+    }
+
+    pub fn state_dir(&self) -> Result<PathBuf> {
+        match self.source {
+            Source::Package(_) => Ok(env::user_dir().context("there is no home folder")?.join("state")),
+            _ => Ok(self.root.join(paths::STATE)),
+        }
+    }
+
+    pub fn log(&self, agent: &str) -> Option<Log> {
+        match self.source {
+            Source::Package(_) => Log::of_plugin(agent, &self.root),
+            _ => (!self.is_idle()).then(|| Log::of_repository(&self.root)),
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! A pull request's base: its policies, which judge the pull request too, and whatever the pull request has weakened.
+
+use anyhow::{Context, Result};
+use tempfile::TempDir;
+
+use super::Problem;
+use crate::change::File;
+use crate::compile::{Project, coverage, gates};
+use crate::engine::rollout::Rollout;
+use crate::git::Git;
+use crate::plugin::toggles::{REPOSITORY_FILE, Switches};
+use crate::policy::Pack;
+use crate::policy::manifest::word;
+use crate::{paths, text};
+
+pub struct Base {
+    pub commit: String,
+    pub project: Project,
+    /// Holds the base's scripts for as long as they may run.
+    _folder: TempDir,
+}
+
+impl Base {
+    pub fn load(git: &Git, revision: &str) -> Result<Self> {
+        let unknown =
+            || format!("the base `{}` is not a commit here; fetch it, with full history", text::printable(revision));
+        let commit = git.commit_id(revision)?.with_context(unknown)?;
+        let entries = git.tree_below(&commit, &[paths::POLICIES, paths::CONFIG, REPOSITORY_FILE])?;
+        let is_plain =
+            |file: &File| !file.is_symlink && paths::join("", &file.path) == file.path && !file.path.contains('\\');
+        let files = git.load(&entries)?.into_iter().filter_map(|change| change.new).filter(is_plain);
+        let folder = tempfile::tempdir()?;
+        Pack(files.map(|file| (file.path.clone(), file.bytes().to_vec())).collect()).write_to(folder.path())?;
+        let project =
+            Project::load(&paths::resolve_links(folder.path())).context("the base's policies cannot be read")?;
+        Ok(Self { commit, project, _folder: folder })
+    }
+
+    pub fn weakenings(&self, head: &Project) -> Result<Vec<Problem>> {
+        let (before, after) = (self.project.plan()?, head.plan()?);
+        let mut found: Vec<(&str, String)> = Vec::new();
+        for policy in self.project.enabled() {
+            let id = policy.id();
+            let points = before.gates.iter().filter(|gate| gate.policy == id).flat_map(|gate| &gate.at);
+            let weaker = points.into_iter().find(|point| {
+                coverage::strictest(&after, id, &[**point]) < coverage::strictest(&before, id, &[**point])
+            });
+            found.extend(match head.policy(id) {
+                None => Some((policy.dir.as_str(), format!("{id} is removed"))),
+                Some(now) if !head.config.is_enabled(now) => Some((paths::CONFIG, format!("{id} is disabled"))),
+                Some(now) if policy.manifest.mandatory.0 && !now.manifest.mandatory.0 => {
+                    Some((now.dir.as_str(), format!("{id} is no longer mandatory")))
+                }
+                Some(now) => weaker.map(|point| {
+                    (now.dir.as_str(), format!("{id} is weaker, or gone, at {}", word(&gates::surface_of(*point))))
+                }),
+            });
+        }
+        if !self.project.policies.is_empty() && rollout(&head.root)? < rollout(&self.project.root)? {
+            found.push((paths::CONFIG, format!("the rollout level is lowered to {}", rollout(&head.root)?.as_str())));
+        }
+        let switches = |project: &Project| {
+            crate::private::read(&project.root.join(REPOSITORY_FILE))
+                .map(|text| Switches::parse(&text).unwrap_or_default())
+        };
+        match (switches(&self.project), switches(head)) {
+            (Some(_), None) => found.push((REPOSITORY_FILE, "it is deleted, so each user's own switches apply".into())),
+            (earlier, Some(now)) => {
+                let earlier = earlier.unwrap_or_default();
+                let newly_off = now
+                    .bundles
+                    .keys()
+                    .flat_map(|bundle| now.off(bundle).into_iter().filter(|id| !earlier.off(bundle).contains(id)));
+                found.extend(newly_off.map(|id| (REPOSITORY_FILE, format!("{id} is switched off"))));
+            }
+            (None, None) => {}
+        }
+        Ok(found
+            .into_iter()
+            .map(|(path, what)| {
+                Problem::error(
+                    path,
+                    "baseline",
+                    format!("{what}; if that is meant, an administrator must merge past this check"),
+                )
+            })
+            .collect())
+    }
+}
+
+pub fn rollout(root: &std::path::Path) -> Result<Rollout> {
+    Ok(Rollout::in_config(File::read(&root.join(paths::CONFIG), paths::CONFIG)?.as_ref()))
+}

@@ -1,0 +1,173 @@
+//! Whether the policies load, mean what they say, and match what was compiled from them.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::{Problem, Severity};
+use crate::compile::{Project, gates, index};
+use crate::git::Git;
+use crate::policy::manifest::{Artifact, Enforcement};
+use crate::policy::{Policy, suite};
+use crate::sync::edit::{Edit, Edits};
+use crate::{paths, sync};
+
+const MAX_DESCRIPTION: usize = 500;
+
+/// In a commit hook, stale output is only a warning.
+pub fn run(root: &Path, at_commit: bool) -> Vec<Problem> {
+    let mut problems = Vec::new();
+    if let Err(cause) = Project::load(root).and_then(|project| inspect(&project, at_commit, &mut problems)) {
+        problems.extend(Problem::from_error("schema", &cause));
+    }
+    problems
+}
+
+/// The committed files that a sync would change.
+pub fn drift(project: &Project, skip_hooks: bool) -> Result<Edits> {
+    let mut edits = Edits::new(&project.root);
+    sync::committed_edits(
+        project,
+        &project.compile()?,
+        sync::Options { skip_hooks, ..sync::Options::default() },
+        &mut edits,
+    )?;
+    Ok(edits)
+}
+
+pub fn drift_word(edit: &Edit) -> &'static str {
+    match (&edit.before, &edit.after) {
+        (None, _) => "missing",
+        (_, None) => "stale",
+        _ => "differs",
+    }
+}
+
+pub fn is_index(edit: &Edit) -> bool {
+    [index::FILE, index::EXTENDED_FILE, "AGENTS.md"].contains(&edit.path.as_str())
+}
+
+fn inspect(project: &Project, at_commit: bool, problems: &mut Vec<Problem>) -> Result<()> {
+    problems.extend(toggles(project));
+    for policy in &project.policies {
+        problems.extend(of_policy(project, policy));
+    }
+    if problems.iter().any(|problem| problem.check == "manifest_gate_params") || !paths::is_adopted(&project.root) {
+        return Ok(());
+    }
+    for edit in drift(project, true)?.changes().filter(|edit| edit.path != paths::LOCK) {
+        let is_enforcing = edit.path.starts_with(paths::COMPILED) || edit.path == paths::LAUNCHER;
+        let mut problem = Problem::warning(
+            &edit.path,
+            if is_enforcing { "compiled_drift" } else { "freshness" },
+            format!("{}; run `chock sync`", drift_word(edit)),
+        );
+        problem.severity = if is_enforcing && !at_commit { Severity::Error } else { Severity::Warning };
+        problems.push(problem);
+    }
+    let git = Git::at(&project.root);
+    if git.is_repository() {
+        if !git.text(&["ls-files", "--", ".chock/log"])?.is_empty() {
+            problems.push(Problem::warning(
+                ".chock/log",
+                "gate_log_tracked",
+                "the log is committed; run `git rm -r --cached .chock/log`",
+            ));
+        }
+        if !git
+            .text(&["ls-files", "--others", "--ignored", "--exclude-standard", "--", paths::LAUNCHER, paths::COMPILED])?
+            .is_empty()
+        {
+            problems.push(Problem::error(
+                paths::LAUNCHER,
+                "dangling_hook_target",
+                "git ignores files that hooks need, so clones would lack them; fix .gitignore",
+            ));
+        }
+    }
+    Ok(())
+}
+
+fn toggles(project: &Project) -> Vec<Problem> {
+    let toggles = &project.config.settings.policies;
+    let named = toggles.disabled.iter().chain(toggles.overrides.keys());
+    let problem = |id: &String| match project.policy(id) {
+        None if project.root.join(paths::SKILLS).join(id).exists() => None,
+        None => Some(Problem::warning(paths::CONFIG, "policy_toggles", format!("`{id}` is not an installed policy"))),
+        Some(policy) => policy.manifest.mandatory.0.then(|| {
+            Problem::error(
+                paths::CONFIG,
+                "policy_toggles",
+                format!("{id} is mandatory and stays on; remove it from `policies`"),
+            )
+        }),
+    };
+    named.filter_map(problem).collect()
+}
+
+fn of_policy(project: &Project, policy: &Policy) -> Vec<Problem> {
+    let (manifest, file) = (&policy.manifest, policy.document.file.as_str());
+    let compiled = match gates::of(policy, &project.config) {
+        Ok(compiled) => compiled,
+        Err(cause) => return Problem::from_error("manifest_gate_params", &cause),
+    };
+    let mut problems = Vec::new();
+    if compiled.is_empty()
+        && manifest.enforcement() != Enforcement::Advise
+        && matches!(manifest.artifact(), Artifact::Rule | Artifact::Hook)
+    {
+        problems.push(Problem::error(
+            file,
+            "manifest_block_needs_gate",
+            "`enforcement` promises more than advice, but there is no gate or script",
+        ));
+    }
+    for script in gates::GIT_SCRIPTS.iter().filter_map(|(.., hook)| policy.script(&format!("{}-{hook}", policy.id()))) {
+        if !compiled.iter().any(|gate| gate.spec["params"]["script"] == script) {
+            problems.push(Problem::error(
+                script,
+                "manifest_script_events",
+                "this script never runs; list its event in `hook.script.on`",
+            ));
+        }
+    }
+    for repeated in policy.document.outline().iter().filter(|node| node.repeated) {
+        problems.push(Problem::warning(
+            format!("{file}:{}", repeated.line),
+            "duplicate_key",
+            format!("`{}` appears twice, and the last one wins", repeated.path.join(".")),
+        ));
+    }
+    let mut convention =
+        |check, holds: bool, message: &str| problems.extend((!holds).then(|| Problem::warning(file, check, message)));
+    let missing: Vec<&str> = ["name", "version", "description", "provenance", "lifecycle"]
+        .into_iter()
+        .filter(|key| policy.document.value[key].is_null())
+        .collect();
+    convention("metadata", missing.is_empty(), &format!("to be published, it should also give {}", missing.join(", ")));
+    convention(
+        "token_budget",
+        manifest.description().chars().count() <= MAX_DESCRIPTION,
+        "the description is over 500 characters",
+    );
+    let is_brief = manifest.rule.as_ref().is_none_or(|rule| {
+        rule.text.trim().lines().count() <= 2 && rule.text.trim().chars().count() <= MAX_DESCRIPTION
+    });
+    convention(
+        "token_budget",
+        is_brief,
+        "the rule text is over 2 lines or 500 characters, and every agent reads it in every session",
+    );
+    match suite::cases_of(policy) {
+        Ok(cases) => {
+            let has = |category: &&str| cases.iter().flatten().any(|case| case.category == *category);
+            convention(
+                "eval_first",
+                ["trigger", "negative_trigger", "behavior"].iter().all(has),
+                "evals/suite.yaml should have a `trigger`, a `negative_trigger` and a `behavior` case",
+            );
+        }
+        Err(cause) => problems.extend(Problem::from_error("schema", &cause)),
+    }
+    problems
+}

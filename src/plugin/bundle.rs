@@ -1,0 +1,92 @@
+//! A bundle: many policies as one plugin, judged in one process, with a member that protects the rest.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::formats::{self, CLIENTS, Client};
+use super::package::{self, Identity};
+use super::selection::{Origin, Selection};
+use crate::compile::pretty;
+use crate::plan::{Part, Point};
+use crate::policy::{MANIFEST, Pack, Policy};
+use crate::{env, private, sync, text};
+
+pub const PROTECT: &str = "chock-guardrails-protect";
+pub const MARKER: &str = "chock.selection.json";
+const LISTING: &str = "scripts/chock_bundle.json";
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Listing {
+    pub bundle: String,
+    pub members: Vec<Listed>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Listed {
+    pub id: String,
+    pub label: String,
+}
+
+impl Listing {
+    pub fn of(package: &Path) -> Option<Self> {
+        serde_json::from_str(&private::read(&package.join(LISTING))?).ok()
+    }
+}
+
+pub fn build(client: &Client, selection: &Selection, policies: &[Policy], location: &Path) -> Result<(Pack, Listing)> {
+    let format = formats::named(client.format)?;
+    let protect =
+        Policy::new(PROTECT.into(), Pack([(MANIFEST.to_owned(), include_bytes!("protect.yaml").to_vec())].into()))?;
+    let members: Vec<&Policy> = policies.iter().chain([&protect]).collect();
+    let mut pins: Vec<String> =
+        policies.iter().map(|policy| format!("[\"{}\", \"{}\"]", policy.id(), policy.pack.hash())).collect();
+    pins.sort_unstable();
+    let digest =
+        text::sha256(format!("[{}, [{}]]", json!(selection.catalog.as_ref().map(|pin| &pin.commit)), pins.join(", ")));
+    let identity = Identity {
+        name: selection.bundle.name.clone(),
+        title: selection.bundle.name.clone(),
+        version: format!("{}+{}", selection.bundle.version, &digest[..12]),
+        description: format!("A bundle of {} from chock.", text::count(policies.len(), "policy")),
+        details: json!({"author": {"name": "chock"}, "keywords": ["chock", "policy-as-code"]}),
+    };
+    let (mut pack, mut plan) = package::build(format, &identity, &members, location)?;
+    // At turn end the switches are checked against their record instead, since a person's own change is uncommitted too.
+    for gate in plan.gates.iter_mut().filter(|gate| gate.policy == PROTECT) {
+        gate.at.retain(|point| *point != Point::TurnEnd);
+    }
+    pack.insert(format!("scripts/{}", Part::Changes.file_name()), plan.render(Part::Changes)?);
+    let hooks = package::hooks_of(format).map(|(_, hooks)| hooks);
+    let listed = members.iter().map(|policy| {
+        let is_local = selection.policies.iter().any(|member| member.id == policy.id() && member.from == Origin::Local);
+        let label = package::label(&plan, policy.id(), hooks.as_ref()).1;
+        Listed { id: policy.id().to_owned(), label: if is_local { label + " (custom, not reviewed)" } else { label } }
+    });
+    let listing = Listing { bundle: identity.name.clone(), members: listed.collect() };
+    pack.insert(LISTING, pretty(&listing)?);
+    pack.insert(MARKER, pretty(selection)?);
+    pack.insert("scripts/binary", sync::clone::this_binary()? + "\n");
+    Ok((pack, listing))
+}
+
+pub struct Installed {
+    pub client: &'static Client,
+    pub location: PathBuf,
+    pub listing: Listing,
+}
+
+/// The bundles in the clients' default folders.
+pub fn installed() -> Vec<Installed> {
+    let in_folder = |client: &'static Client| {
+        let entries = env::home().and_then(|home| std::fs::read_dir(home.join(client.dest).join(client.within)).ok());
+        let mut locations: Vec<PathBuf> = entries.into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+        locations.sort_unstable();
+        locations
+            .into_iter()
+            .filter_map(move |location| Some(Installed { listing: Listing::of(&location)?, location, client }))
+    };
+    CLIENTS.iter().flat_map(in_folder).collect()
+}

@@ -1,0 +1,96 @@
+//! Tells chock's own output from anyone's work, so that adopting chock never trips chock.
+//!
+//! A file counts only when it is byte for byte what `sync` or the catalog gives; a path alone excuses nothing.
+
+use std::cell::OnceCell;
+use std::collections::{BTreeMap, HashMap};
+use std::path::Path;
+
+use super::managed::Managed;
+use super::{Options, managers};
+use crate::agents::AGENTS;
+use crate::change::{Change, File};
+use crate::compile::{Project, index};
+use crate::policy::{Pack, catalog, skill};
+use crate::{paths, text};
+
+const SHARED_NAMES: &str =
+    "AGENTS.md .gitignore .gitattributes .aider.conf.yml chock.yml lefthook.yml lefthook.yaml .pre-commit-config.yaml";
+
+#[derive(Default)]
+struct Expected {
+    files: BTreeMap<String, String>,
+    shared: Vec<Managed>,
+}
+
+pub struct Generated<'a> {
+    root: &'a Path,
+    /// Worked out only when a change touches such a path. Empty when the policies do not compile.
+    expected: OnceCell<Expected>,
+    packs: std::cell::RefCell<HashMap<String, Pack>>,
+}
+
+impl<'a> Generated<'a> {
+    pub fn in_repository(root: &'a Path) -> Self {
+        Self { root, expected: OnceCell::new(), packs: std::cell::RefCell::default() }
+    }
+
+    fn expected(&self) -> &Expected {
+        let work_out = || {
+            let project = Project::load(self.root).ok().filter(|_| paths::is_adopted(self.root))?;
+            let mut files = project.compile().ok()?.files;
+            files.extend(managers::own_files(self.root));
+            let shared =
+                super::shared_files(&project, &project.agents().ok()?, Options { ci: true, ..Options::default() })
+                    .ok()?;
+            Some(Expected { files, shared })
+        };
+        self.expected.get_or_init(|| work_out().unwrap_or_default())
+    }
+
+    pub fn explains(&self, change: &Change) -> bool {
+        let path = change.path();
+        let new = change.new.as_ref().map(File::bytes);
+        let is_owned = super::OWNED_FOLDERS.iter().any(|folder| paths::below(folder, path).is_some())
+            || super::OWNED_FILES.contains(&path)
+            || path == paths::LOCK;
+        if is_owned {
+            let files = &self.expected().files;
+            return files.contains_key(index::FILE) && files.get(path).map(String::as_bytes) == new;
+        }
+        if let Some((id, name)) = paths::below(paths::POLICIES, path).and_then(|rest| rest.split_once('/')) {
+            let mut packs = self.packs.borrow_mut();
+            let pack = packs
+                .entry(id.to_owned())
+                .or_insert_with(|| catalog::pack(id).map(|(_, pack)| pack).unwrap_or_default());
+            return new.is_some() && pack.get(name) == new;
+        }
+        if path == paths::CONFIG {
+            return change.old.is_none()
+                && change.new.as_ref().is_some_and(|config| crate::policy::config::is_as_first_written(config.text()));
+        }
+        if paths::below(paths::SKILLS, path) == Some(&format!("{}/SKILL.md", skill::AUTHORING.0)) {
+            return new == Some(skill::AUTHORING.1.as_bytes());
+        }
+        may_be_shared(path)
+            && self.expected().shared.iter().filter(|file| file.path == path).any(|file| is_our_edit(file, change))
+    }
+}
+
+fn may_be_shared(path: &str) -> bool {
+    let is_agents = |agent: &crate::agents::Agent| {
+        agent.instructions == Some(path) || agent.hooks.is_some_and(|hooks| path.starts_with(hooks.file))
+    };
+    text::listed(SHARED_NAMES, text::base_name(path))
+        || path.starts_with(managers::HUSKY)
+        || AGENTS.iter().any(is_agents)
+}
+
+/// Whether the change is exactly what `sync` makes of the old version.
+fn is_our_edit(file: &Managed, change: &Change) -> bool {
+    let text = |version: &Option<File>| {
+        version.as_ref().map(|version| version.text().replace("\r\n", "\n")).unwrap_or_default()
+    };
+    let rewrite = if file.wanted { &file.add } else { &file.remove };
+    rewrite(&text(&change.old)).is_ok_and(|expected| expected == text(&change.new))
+}

@@ -1,0 +1,120 @@
+//! Brings a repository in line with its policies. Everything is worked out as a list of edits first, so `sync`, its
+//! dry run and the drift check are one comparison, and a fault in any file stops all of them before a byte changes.
+
+mod agent_files;
+mod block;
+pub mod clone;
+pub mod edit;
+pub mod generated;
+pub mod git_hooks;
+pub mod json;
+pub mod managed;
+mod managers;
+pub mod settings;
+pub mod workflow;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+use crate::agents::{AGENTS, Agent};
+use crate::compile::{self, Output, Project, index};
+use crate::git::Git;
+use crate::{paths, policy};
+use agent_files::hook_files;
+use edit::Edits;
+use managed::Managed;
+
+/// Folders that hold nothing but generated files, the Python implementation's runtime among them.
+const OWNED_FOLDERS: [&str; 3] = [paths::COMPILED, ".chock/bin", ".chock/index"];
+const OWNED_FILES: [&str; 4] = [index::FILE, index::EXTENDED_FILE, compile::coverage::FILE, compile::registry::FILE];
+
+#[derive(Debug, Clone, Copy, Default)]
+#[expect(clippy::struct_excessive_bools, reason = "one for each of sync's switches")]
+pub struct Options {
+    /// Leave git's and the agents' hooks as they are.
+    pub skip_hooks: bool,
+    pub ci: bool,
+    /// Also wire the clients that read only the user's own config.
+    pub user: bool,
+    /// Write to a `core.hooksPath` that other repositories share.
+    pub shared_hooks: bool,
+}
+
+/// The user's files that chock has entries or a block in, and whether each should have them.
+pub fn shared_files(project: &Project, selected: &[&'static Agent], options: Options) -> Result<Vec<Managed>> {
+    let mut files = agent_files::instructions(selected);
+    if !options.skip_hooks {
+        for agent in AGENTS.iter().filter(|agent| agent.hooks.is_some_and(|hooks| options.user || !hooks.is_users())) {
+            files.extend(hook_files(agent, selected.contains(&agent))?);
+        }
+        files.extend(managers::files(&project.root));
+    }
+    files.extend(workflow::file(project, options.ci)?);
+    Ok(files)
+}
+
+/// Whether an agent's hook files hold exactly the entries that this chock writes.
+pub fn is_wired(agent: &'static Agent, root: &Path) -> bool {
+    let mut edits = Edits::new(root);
+    let reconciled =
+        hook_files(agent, true).and_then(|files| files.iter().try_for_each(|file| file.reconcile(&mut edits)));
+    agent.hooks.is_some() && reconciled.is_ok() && edits.changes().next().is_none()
+}
+
+/// The edits to files that are committed: what `sync --check` compares.
+pub fn committed_edits(project: &Project, output: &Output, options: Options, edits: &mut Edits) -> Result<()> {
+    let mut files = output.files.clone();
+    files.extend(managers::own_files(&project.root));
+    replace_generated(&project.root, &files, |_| true, edits)?;
+    let shared = shared_files(project, &project.agents()?, options)?;
+    policy::collect_all(shared.iter().map(|file| file.reconcile(edits)))?;
+    Ok(())
+}
+
+/// Writes `files`, and deletes every other generated file for which `in_reach` holds.
+pub fn replace_generated(
+    root: &Path,
+    files: &BTreeMap<String, String>,
+    in_reach: impl Fn(&str) -> bool,
+    edits: &mut Edits,
+) -> Result<()> {
+    for (path, text) in files {
+        let is_script = text.starts_with("#!");
+        if [index::FILE, index::EXTENDED_FILE].contains(&path.as_str()) {
+            let is_foreign = edits.text(path)?.is_some_and(|existing| {
+                !existing.trim_start_matches('\u{feff}').starts_with(index::MARKER) && !existing.trim().is_empty()
+            });
+            anyhow::ensure!(
+                !is_foreign,
+                "{path} was not written by chock, or has lost its first line; move or delete it"
+            );
+        }
+        edits.write(path, text.as_bytes(), is_script)?;
+    }
+    let mut existing: Vec<String> = OWNED_FILES.iter().map(|file| (*file).to_owned()).collect();
+    for folder in OWNED_FOLDERS.iter().map(|folder| root.join(folder)).filter(|folder| folder.is_dir()) {
+        for entry in walkdir::WalkDir::new(folder) {
+            let entry = entry.context("cannot list chock's generated files")?;
+            existing.extend(
+                (!entry.file_type().is_dir())
+                    .then(|| entry.path().strip_prefix(root).map(paths::slashed))
+                    .transpose()?,
+            );
+        }
+    }
+    existing.iter().filter(|path| !files.contains_key(*path) && in_reach(path)).try_for_each(|path| edits.delete(path))
+}
+
+/// Every edit that takes chock's hooks, entries, blocks and generated files out again.
+pub fn removal_edits(root: &Path, user: bool, edits: &mut Edits) -> Result<()> {
+    let mut files = agent_files::instructions(&[]);
+    for agent in AGENTS.iter().filter(|agent| agent.hooks.is_some_and(|hooks| user || !hooks.is_users())) {
+        files.extend(hook_files(agent, false)?);
+    }
+    files.extend(managers::files(root).into_iter().chain([workflow::unwanted()]));
+    policy::collect_all(files.into_iter().map(|file| Managed { wanted: false, ..file }.reconcile(edits)))?;
+    git_hooks::remove(&Git::at(root), edits)?;
+    replace_generated(root, &BTreeMap::new(), |_| true, edits)
+}
