@@ -59,6 +59,16 @@ pub fn join(dir: &str, path: &str) -> String {
     format!("{}{}", if rooted { "/" } else { "" }, segments.join("/"))
 }
 
+/// The folder of a path from the repository's root. Empty for the root itself.
+pub fn folder(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
+/// The folders that hold `path`, from the nearest to the root.
+pub fn folders_above(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(folder(path)), |inner| (!inner.is_empty()).then(|| folder(inner)))
+}
+
 /// `path` from `dir`, when it is `dir` (the empty string) or lies below it.
 pub fn below<'p>(dir: &str, path: &'p str) -> Option<&'p str> {
     let rest = path.strip_prefix(dir.trim_end_matches('/'))?;

@@ -30,6 +30,8 @@ pub struct Hit {
     /// What makes two hits the same finding. By default the trimmed line, or the path when there is no line.
     pub key: Option<String>,
     pub always_new: bool,
+    /// Its line holds a secret, although the check's other hits may be quoted.
+    pub is_secret: bool,
     pub waivable: Waivable,
     /// A ceiling on the rule's action.
     pub at_most: Option<Verdict>,
@@ -79,6 +81,11 @@ impl Hit {
     /// Counts even when the baseline has it too.
     pub fn always_new(self) -> Self {
         Self { always_new: true, ..self }
+    }
+
+    /// Keeps the line out of reports.
+    pub fn secret(self) -> Self {
+        Self { is_secret: true, ..self }
     }
 
     pub fn waivable(self, waivable: Waivable) -> Self {

@@ -1,6 +1,6 @@
 //! One findings engine for every file gate: scope, waivers, and keeping only what the baseline lacks.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
 use rayon::prelude::*;
@@ -69,7 +69,10 @@ pub fn judge(gate: &Gate, changes: &[Change], cx: &Context) -> Result<Vec<Findin
     }
     let rules = finding::rules_of(gate)?;
     let is_secret = check.finds_secrets() || gate.check == crate::checks::scripts::GATE;
+    let secret_lines: HashSet<_> =
+        hits.iter().filter(|hit| hit.is_secret).map(|hit| (hit.path.clone(), hit.line)).collect();
     let findings = hits.into_iter().filter_map(|mut hit| {
+        let is_secret = is_secret || secret_lines.contains(&(hit.path.clone(), hit.line));
         let file = change_of(&hit).and_then(|change| change.new.as_ref());
         let excerpt = file.zip(hit.line).map(|(file, line)| excerpt(file.line(line).text, &hit, is_secret));
         hit.key = file.map(|file| key(&hit, file)).or(hit.key);
