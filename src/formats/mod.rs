@@ -10,6 +10,7 @@ pub mod dockerfile;
 pub mod ini;
 pub mod lexed;
 pub mod outline;
+pub mod packages;
 pub mod prose;
 pub mod secrets;
 pub mod tree;

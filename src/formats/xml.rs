@@ -3,6 +3,7 @@
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion, escape};
 
+use super::tree::Unreadable;
 use crate::change::File;
 
 #[derive(Debug, thiserror::Error)]
@@ -11,6 +12,15 @@ pub enum Error {
     Doctype,
     #[error("it is not well-formed XML at line {0}")]
     Malformed(usize),
+}
+
+impl Error {
+    pub fn unreadable(self) -> Unreadable {
+        match self {
+            Self::Doctype => Unreadable::new(1, "a DOCTYPE, which can change what the rest means"),
+            Self::Malformed(line) => Unreadable::new(line, "not well-formed XML"),
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -120,6 +130,10 @@ impl<'d> Element<'d> {
 
     pub fn attribute(self, name: &str) -> Option<&'d str> {
         self.stored().attributes.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
+    }
+
+    pub fn attribute_values(self) -> impl Iterator<Item = &'d str> {
+        self.stored().attributes.iter().map(|(_, value)| value.as_str())
     }
 
     pub fn parent(self) -> Option<Self> {

@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use crate::change::{Change, File};
 use crate::checks::{Check, Context, Hit, Hits, Waivable};
+use crate::formats::packages::{Format, Package};
 
 const MANIFESTS: [&str; 4] = ["requirements.txt", "pyproject.toml", "package.json", "go.mod"];
 
@@ -55,7 +56,8 @@ fn uncommented(line: &str) -> &str {
     line.split('#').next().unwrap_or_default().trim()
 }
 
-/// In lower case. Nothing when the file does not parse.
+/// In lower case. Nothing when the file does not parse. The kind is defined more narrowly than `formats::packages`
+/// reads: strict JSON, and the first word of any line of a requirements file.
 fn dependencies(file: &File) -> Option<BTreeSet<String>> {
     let requirement = |text: &str| {
         text.trim().split(|c: char| !c.is_ascii_alphanumeric() && !"._-".contains(c)).next().map(str::to_owned)
@@ -71,15 +73,14 @@ fn dependencies(file: &File) -> Option<BTreeSet<String>> {
                 .flat_map(|table| keys(&package[table]))
                 .collect()
         }
-        "pyproject.toml" => {
-            let project: Value = toml::from_str(file.text()).ok()?;
-            let extras =
-                project["project"]["optional-dependencies"].as_object().into_iter().flat_map(|extras| extras.values());
-            let listed = extras.chain([&project["project"]["dependencies"]]).filter_map(Value::as_array).flatten();
-            let poetry = keys(&project["tool"]["poetry"]["dependencies"]).into_iter().filter(|name| name != "python");
-            listed.filter_map(Value::as_str).filter_map(requirement).chain(poetry).collect()
+        "pyproject.toml" | "go.mod" => {
+            let packages = Format::of(&file.path)?.read(file).ok()?.packages;
+            let is_required = |package: &Package| {
+                package.section == "project"
+                    || (package.section == "require" && package.name.contains('.') && package.version.starts_with('v'))
+            };
+            packages.into_iter().filter(is_required).map(|package| package.name).collect()
         }
-        "go.mod" => go_modules(file),
         _ => file
             .lines()
             .filter(|line| !line.text.trim_start().starts_with('-'))
@@ -87,18 +88,4 @@ fn dependencies(file: &File) -> Option<BTreeSet<String>> {
             .collect(),
     };
     Some(names.iter().filter(|name| !name.is_empty()).map(|name| name.to_lowercase()).collect())
-}
-
-fn go_modules(file: &File) -> Vec<String> {
-    let mut in_block = false;
-    let required = file.lines().filter_map(|line| {
-        let line = line.text.trim();
-        let directive = line.strip_prefix("require").filter(|rest| rest.starts_with([' ', '\t', '(']));
-        in_block =
-            (in_block && !line.starts_with(')')) || directive.is_some_and(|rest| rest.trim_start().starts_with('('));
-        let mut words = directive.or(in_block.then_some(line))?.split_whitespace();
-        let module = words.next().filter(|module| module.contains('.') && !module.starts_with("//"))?;
-        words.next().filter(|version| version.starts_with('v')).map(|_| module.to_owned())
-    });
-    required.collect()
 }
