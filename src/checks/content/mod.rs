@@ -4,17 +4,24 @@ mod agent_devenv_autoexec;
 mod agent_permissions_scan;
 mod block_test_skips;
 mod ci_github_actions_security;
+mod compromised_package_ioc;
+mod dockerfile_compose_security;
 mod guard_deletion;
 mod guard_memory_writes;
 mod hardening_flags;
 mod iam_policy_scan;
 mod limit_diff_size;
+mod lockfile_integrity;
 mod opaque_blob_guard;
+mod package_lifecycle_scripts;
+mod registry_config;
+pub mod registry_hosts;
 mod scan_hidden_content;
 mod scan_instruction_files;
 mod scan_secrets;
 mod scan_suppression_markers;
 pub mod settings;
+mod verify_dependency_exists;
 pub mod verify_mcp_allowlist;
 
 use super::Registered;
@@ -38,4 +45,10 @@ pub static CHECKS: &[Registered] = &[
     Registered::of::<ci_github_actions_security::CiGithubActionsSecurity>("ci_github_actions_security"),
     Registered::of::<iam_policy_scan::IamPolicyScan>("iam_policy_scan"),
     Registered::of::<verify_mcp_allowlist::VerifyMcpAllowlist>("verify_mcp_allowlist"),
+    Registered::of::<compromised_package_ioc::CompromisedPackageIoc>("compromised-package-ioc"),
+    Registered::of::<dockerfile_compose_security::DockerfileComposeSecurity>("dockerfile-compose-security"),
+    Registered::of::<lockfile_integrity::LockfileIntegrity>("lockfile-integrity"),
+    Registered::of::<package_lifecycle_scripts::PackageLifecycleScripts>("package-lifecycle-scripts"),
+    Registered::of::<registry_config::RegistryConfig>("registry-config"),
+    Registered::of::<verify_dependency_exists::VerifyDependencyExists>("verify-dependency-exists"),
 ];
