@@ -5,11 +5,14 @@ use clap::Args;
 
 use super::workspace::Workspace;
 use super::{Exit, Refusal, Repo, out, refusal};
+use crate::change::File;
+use crate::checks::content::registry_hosts;
+use crate::formats::hosts::Host;
 use crate::policy::catalog::{self, Preset};
 use crate::policy::lock::Locked;
 use crate::policy::remote::{self, Remote};
 use crate::policy::{self, Pack, Policy};
-use crate::sync::Options;
+use crate::sync::{Options, block};
 use crate::{paths, text};
 
 #[derive(Args)]
@@ -135,7 +138,36 @@ impl Add {
 }
 
 fn install(workspace: &mut Workspace, dir: String, pack: Pack) -> Result<()> {
-    workspace.install(Policy::new(dir, pack).context("nothing was added")?)
+    let policy = Policy::new(dir, pack).context("nothing was added")?;
+    for (_, gate) in policy.manifest.gates() {
+        let param = |name| gate.params.get(name).and_then(serde_json::Value::as_str);
+        // The path comes from the pack, which may not choose a file of the project's own.
+        let is_ours = |list: &&str| paths::folder(list) == ".chock" && list.strip_suffix(".txt").is_some();
+        if let (Some("lockfile-integrity" | "registry-config"), Some(list)) =
+            (param("check"), param("allowlist_file").filter(is_ours))
+        {
+            learn_registries(workspace, list)?;
+        }
+    }
+    workspace.install(policy)
+}
+
+/// Appends the registries that the repository already uses to the list at `path`.
+fn learn_registries(workspace: &mut Workspace, path: &str) -> Result<()> {
+    let mut list = workspace.edits.text(path)?.unwrap_or_default();
+    let known = registry_hosts::listed(Some(&File::new(path, list.as_str())));
+    let used = registry_hosts::in_use(&workspace.git)?;
+    let missing: Vec<&str> = used.iter().filter(|host| !known.allows(host)).map(Host::as_str).collect();
+    if missing.is_empty() {
+        return Ok(());
+    }
+    let newline = block::newline(&list);
+    if !list.is_empty() && !list.ends_with('\n') {
+        list.push_str(newline);
+    }
+    list.extend(missing.iter().flat_map(|host| [host, newline]));
+    say!("This repository already uses {}, so {path} will list that. Check it before you commit.", missing.join(", "));
+    workspace.edits.write(path, list.as_bytes(), false)
 }
 
 /// Installs the members that the repository lacks.

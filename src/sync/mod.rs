@@ -2,7 +2,7 @@
 //! dry run and the drift check are one comparison, and a fault in any file stops all of them before a byte changes.
 
 mod agent_files;
-mod block;
+pub mod block;
 pub mod clone;
 pub mod edit;
 pub mod generated;

@@ -36,7 +36,8 @@ impl Learner {
     fn new() -> Result<Self> {
         let manifest: serde_json::Value =
             serde_yaml::from_str(include_str!("../../../catalog/base/registry-config/manifest.yaml"))?;
-        let params = serde_json::json!({"allowlist_file": "", "managers": manifest["hook"]["gate"]["params"]["managers"]});
+        let params =
+            serde_json::json!({"allowlist_file": "", "managers": manifest["hook"]["gate"]["params"]["managers"]});
         Ok(Self(serde_json::from_value(params)?))
     }
 
