@@ -36,7 +36,7 @@ hook:
         - (?i)./.chock/mcp-allowlist.json
       params:
         check: verify_mcp_allowlist
-        interpreters: &interpreters python* py node nodejs perl ruby php deno bun
+        interpreters: python* py node nodejs perl ruby php deno bun
         secret_names: "*token* *key *keys *secret* *password* *passwd *auth *authorization"
         pointer_names: "*file *path *dir *url *name *tokens *limit"
         denied_options: >-
@@ -102,7 +102,6 @@ hook:
       params:
         check: mcp_guard
         clients: claude claude-code codex gemini gemini-cli cursor-agent agent
-        interpreters: *interpreters
         configs: >-
           .mcp.json .cursor/mcp.json .vscode/mcp.json .roo/mcp.json .kiro/settings/mcp.json .windsurf/mcp.json
           .windsurf/mcp_config.json claude_desktop_config.json

@@ -2,13 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::checks::content::settings::{self, globbed};
+use crate::checks::content::settings;
 use crate::checks::content::verify_mcp_allowlist::Trusted;
 use crate::checks::{Check, Context, Hit, Hits};
 use crate::formats::mcp::{self, Server};
 use crate::formats::{hosts, tree};
 use crate::globs::Glob;
-use crate::shell::{Access, Command, Script, Use, Word};
+use crate::shell::{self, Access, Command, Script, Use, Word};
 use crate::text::{base_name, listed};
 
 const VALUE_OPTIONS: &str = "-s --scope -t --transport -e --env -H --header --timeout --description --include-tools \
@@ -19,8 +19,6 @@ const VALUE_OPTIONS: &str = "-s --scope -t --transport -e --env -H --header --ti
 #[serde(deny_unknown_fields)]
 pub struct McpGuard {
     clients: String,
-    /// Globs.
-    interpreters: String,
     /// The ends of the paths of files that hold MCP servers and nothing else.
     configs: String,
     /// Files and folders that no command may change.
@@ -64,18 +62,11 @@ impl Check for McpGuard {
 
 impl McpGuard {
     fn named_by_inline_code(&self, command: &Command) -> Option<&str> {
-        let is_code_option = |word: &Word| {
-            let letters = word.text.strip_prefix('-').filter(|letters| letters.len() <= 4 && !letters.starts_with('-'));
-            letters.is_some_and(|letters| letters.ends_with(['c', 'e', 'E', 'p', 'r']))
-                || globbed("--eval* --print* eval", &word.text)
-        };
-        if !globbed(&self.interpreters, &command.name)
-            || !(command.stdin.is_some() || command.args.iter().any(is_code_option))
-        {
+        let words = shell::inline_code(command);
+        if words.is_empty() {
             return None;
         }
-        let words = command.args.iter().chain(command.stdin.as_deref());
-        let code = words.map(|word| word.text.to_ascii_lowercase()).collect::<Vec<_>>().join(" ");
+        let code = words.iter().map(|word| word.text.to_ascii_lowercase()).collect::<Vec<_>>().join(" ");
         let in_a_name = |c: char| c.is_alphanumeric() || "._-~".contains(c);
         let names = self.configs.split_ascii_whitespace().chain([mcp::ALLOWLIST]).map(base_name);
         names.into_iter().find(|name| code.split(|c| !in_a_name(c)).any(|word| word.trim_end_matches('.') == *name))

@@ -299,3 +299,11 @@ suite:
         expect: warn
         files:
           .vscode/settings.json: '{"a": 1, "a": 2}'
+    - id: waiver-covers-one-spawn
+      category: behavior
+      execute:
+        expect: warn
+        files:
+          run.sh: |
+            codex --yolo a # chock: allow dev-agent-spawn
+            codex --yolo b

@@ -6,7 +6,7 @@ mod editors;
 mod git;
 mod toolchains;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -220,10 +220,16 @@ impl Scan<'_> {
 
     /// A `spot` with line 0 is a whole script, in which the line is looked up.
     fn spawns(&mut self, Spot(line, path, text): Spot) {
+        let file = self.file;
+        let mut lines_by_option = HashMap::new();
         for (program, option) in self.lists.unsafe_spawns(text) {
-            let needle = option.to_ascii_lowercase();
-            let look_up = || self.file.lowered().find(&needle).map_or(1, |at| self.file.line_at(at).number);
-            let line = if line == 0 { look_up() } else { line };
+            let line = if line == 0 {
+                let mentions = || file.lines_with(&[option.to_ascii_lowercase()]).into_iter();
+                let lines = lines_by_option.entry(option.clone()).or_insert_with(mentions);
+                lines.find(|line| !line.text.trim_start().starts_with('#')).map_or(1, |line| line.number)
+            } else {
+                line
+            };
             self.report("dev-agent-spawn", Verdict::Block, Spot(line, path, &format!("{program} {option}")));
         }
     }
