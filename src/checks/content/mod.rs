@@ -2,6 +2,7 @@
 
 mod agent_devenv_autoexec;
 mod agent_permissions_scan;
+mod block_invisible_unicode;
 mod block_test_skips;
 mod ci_github_actions_security;
 mod compromised_package_ioc;
@@ -18,7 +19,9 @@ mod registry_config;
 pub mod registry_hosts;
 mod scan_hidden_content;
 mod scan_instruction_files;
+mod scan_secret_files;
 mod scan_secrets;
+mod scan_secrets_entropy;
 mod scan_suppression_markers;
 pub mod settings;
 mod verify_dependency_exists;
@@ -51,4 +54,7 @@ pub static CHECKS: &[Registered] = &[
     Registered::of::<package_lifecycle_scripts::PackageLifecycleScripts>("package-lifecycle-scripts"),
     Registered::of::<registry_config::RegistryConfig>("registry-config"),
     Registered::of::<verify_dependency_exists::VerifyDependencyExists>("verify-dependency-exists"),
+    Registered::of::<scan_secret_files::ScanSecretFiles>("scan-secret-files"),
+    Registered::of::<scan_secrets_entropy::ScanSecretsEntropy>("scan-secrets-entropy"),
+    Registered::of::<block_invisible_unicode::BlockInvisibleUnicode>("block-invisible-unicode"),
 ];

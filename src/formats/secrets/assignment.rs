@@ -1,5 +1,6 @@
 //! A name and the value given to it on one line, in the syntax of most languages and settings files.
 
+use super::anchors::Anchors;
 use super::values::is_word;
 use super::{ahead, behind, leading, trailing};
 
@@ -31,6 +32,21 @@ impl<'t> Assignment<'t> {
     pub fn around(text: &'t str, at: usize) -> (usize, Option<Self>) {
         let end = at + leading(&text[at..], is_in_name).len();
         (end, Self::after_name(text, end))
+    }
+
+    /// Calls `visit` with each assignment whose name holds a word such as `key` or `token`.
+    pub fn each_telling(text: &'t str, mut visit: impl FnMut(Self)) {
+        static WORDS: Anchors =
+            Anchors::new(&["pass", "pwd", "secret", "token", "credential", "key", "auth", "bearer", "dsn"]);
+        let mut name_end = 0;
+        WORDS.scan(text, |_, _, at| {
+            if at >= name_end {
+                let assigned;
+                (name_end, assigned) = Self::around(text, at);
+                assigned.into_iter().for_each(&mut visit);
+            }
+            name_end
+        });
     }
 
     fn after_name(text: &'t str, name_end: usize) -> Option<Self> {

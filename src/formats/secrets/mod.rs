@@ -6,6 +6,7 @@
 pub mod anchors;
 pub mod assignment;
 mod commands;
+pub mod generated;
 mod logins;
 mod named;
 pub mod pem;

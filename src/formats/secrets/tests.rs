@@ -26,7 +26,7 @@ fn each_kind_of_credential_is_found_once() {
         ("named-value", "passw~ord: FAKE0(FAKEFAKE"),
         ("url-login", "redis:~//:FAKE@pw@localhost:1,cache.internal:2/0"),
         ("authorization-header", "set(\"Authori~zation\", \"Basic RkFLRTpGQUtFRkFLRQ==\")"),
-        ("command-password", "cu~rl -sSu 'me:FAKE pw' localhost"),
+        ("command-password", "cu~rl -sSu 'me:FAKE0 pw' localhost"),
         ("command-password", "podman log~in --password FAKEpw registry.internal"),
         ("command-password", "\"Bash(ssh~pass -p \\\"FAKEpw\\\" ssh -p 2222 me@box.internal)\""),
         ("command-password", "my~sqldump -uroot -pFAKEpw shop"),

@@ -41,6 +41,19 @@ pub fn is_placeholder(value: &str) -> bool {
         || WORDS.split_ascii_whitespace().filter_map(|word| after(value, word)).any(is_phrase)
 }
 
+/// Whether a word anywhere in the value says that it is made up.
+pub fn mentions_placeholder(value: &str) -> bool {
+    const WORDS: &str = "example sample placeholder changeme change_me change-me dummy redacted notreal your_ your- \
+        insert_ insert- replaceme replace_me replace-me xxxx **** lorem foobar todo";
+    let lowered = value.to_ascii_lowercase();
+    WORDS.split_ascii_whitespace().any(|word| lowered.contains(word))
+}
+
+pub fn is_url(value: &str) -> bool {
+    let scheme = leading(value, |byte| byte.is_ascii_alphanumeric() || b"+.-:".contains(&byte));
+    scheme.ends_with(':') && value[scheme.len()..].starts_with("//")
+}
+
 pub fn is_path(value: &str) -> bool {
     const FOLDERS: &str = "etc run var home usr opt tmp srv mnt root users secret secrets vault path app dev proc data \
         config certs keys private";
