@@ -112,6 +112,11 @@ pub fn words(text: &str) -> Vec<String> {
     written_words(text).map(unquoted).collect()
 }
 
+/// The first of `words`, without reading the rest.
+pub fn word(text: &str) -> String {
+    unquoted(first_word(text).0)
+}
+
 impl Instruction {
     fn new(joined: &str, line: usize) -> Self {
         let (mut keyword, mut rest) = first_word(joined);

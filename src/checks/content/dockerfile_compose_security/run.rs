@@ -36,6 +36,12 @@ impl DockerfileComposeSecurity {
                 hits.extend(download.map(|download| found("dk-fetch-exec", &download.shown())));
             }
         }
+        // Another finding about the same command could quote the password.
+        if hits.iter().any(|hit| hit.is_secret) {
+            for hit in &mut hits {
+                hit.detail.clear();
+            }
+        }
         Ok(hits)
     }
 
@@ -53,7 +59,8 @@ impl DockerfileComposeSecurity {
         if is_shell || listed(&self.interpreters, family) {
             let args = command.parse_with(if is_shell { "-o -O" } else { "" });
             let inline = if is_shell { "-c" } else { "-c -e -E -m -p -r --eval --print -command" };
-            let program = command.args.iter().find(|word| args.value(inline).or(args.operands.first()) == Some(*word));
+            let given = args.value(inline).or(args.operands.first());
+            let program = command.args.iter().find(|word| given == Some(*word));
             reads_input = !args.has(inline)
                 && (matches!(args.operand(0), "" | "-" | "/dev/stdin") || (is_shell && args.has("-s")));
             code.extend(program.filter(|_| !reads_input));

@@ -36,6 +36,7 @@ impl Statement {
         callees
             .skip(usize::from(is_definition))
             .filter_map(|part| part.trim_end().rsplit(|c| !in_name(c) && c != '.').next())
+            .filter(|name| !name.is_empty())
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::settings::Setting;
 use crate::change::File;
 use crate::checks::Hit;
-use crate::formats::dockerfile::{substitute, words};
+use crate::formats::dockerfile::{substitute, word, words};
 use crate::formats::hosts;
 
 const NAMES: [&str; 7] = ["goproxy", "gosumdb", "gonosumdb", "gonosumcheck", "goprivate", "goinsecure", "goflags"];
@@ -48,7 +48,7 @@ fn assigned(before: &str, after: &str, takes_whole_line: bool) -> Option<String>
             Some(quote) => value.split(quote).next()?.into(),
             None if takes_whole_line || before.trim_start() == "- " => words(value).join(" "),
             None if value.starts_with(char::is_whitespace) => words(value).join(" "),
-            None => words(value.split(';').next()?).into_iter().next()?,
+            None => word(value).split(';').next()?.into(),
         });
     }
     let after = after.strip_prefix(|c| Some(c) == quote).unwrap_or(after);
