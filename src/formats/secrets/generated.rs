@@ -88,7 +88,7 @@ fn is_digest(value: &str) -> bool {
 }
 
 /// Words, however they are joined, with a number or two at most.
-fn is_pronounceable(value: &str) -> bool {
+pub(super) fn is_pronounceable(value: &str) -> bool {
     let words = assignment::words(value);
     let is_sayable = |word: &&String| {
         let has_vowel = word.contains(['a', 'e', 'i', 'o', 'u', 'y']);

@@ -2,7 +2,7 @@
 
 use super::assignment::Assignment;
 use super::values::{self, has_digit, is_word};
-use super::{Search, commands, leading};
+use super::{Search, commands, generated, leading};
 
 pub const RULE: &str = "named-value";
 
@@ -70,6 +70,13 @@ fn bare(assigned: &Assignment, name: &str, is_telling: bool) -> Option<usize> {
     ((is_telling && is_varied) || is_long_key).then_some(encoded.len())
 }
 
+/// Such as `X509RequestOptions`: a digit does not make these a value.
+fn is_camel_case(name: &str) -> bool {
+    name.matches(char::is_uppercase).count() >= 2
+        && name.contains(char::is_lowercase)
+        && generated::is_pronounceable(name)
+}
+
 pub(super) fn is_harmless(assigned: &Assignment, length: usize, is_code: bool) -> bool {
     let value = &assigned.value[..length];
     if values::is_reference(assigned.value) || values::is_placeholder(value) || values::is_path(value) {
@@ -78,13 +85,20 @@ pub(super) fn is_harmless(assigned: &Assignment, length: usize, is_code: bool) -
     if assigned.is_quoted {
         return values::is_upper_snake(value) || values::is_file_name(value);
     }
+    // Code that is quoted whole, as in a source map, has escapes for line ends.
+    let value = value.split("\\n").next().unwrap_or(value);
     let head = value.split([',', ';', ')', '&']).next().unwrap_or(value);
     let is_variable = || {
-        let is_generated = has_digit(head) && !head.contains(['.', '(', '[', '|', '?']) && head.len() >= 12;
+        let is_generated = has_digit(head)
+            && !head.contains(['.', '(', '[', '|', '?'])
+            && head.len() >= 12
+            && !is_camel_case(head)
+            && !head.contains("::");
         !(is_generated || assigned.is_in_string()) || (is_generated && assigned.rest[head.len()..].starts_with('.'))
     };
     values::is_snake_case(head)
         || (head.len() >= 3 && values::is_placeholder(head))
-        || values::is_expression(assigned.rest)
+        || (value.len() < length && head.len() < 12)
+        || values::is_expression(assigned.rest.split("\\n").next().unwrap_or_default())
         || (is_code && is_variable())
 }

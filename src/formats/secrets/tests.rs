@@ -46,6 +46,8 @@ fn near_misses_pass() {
         "password: %DATABASE_PASSWORD%",
         "private_key = \"certs/server-2024.pem\"",
         "password = read_secret(",
+        "SECRET_KEY=YOURSECRETKEYGOESHERE",
+        r"const password = options.password;\n  go({password: urlPassword,\n",
         "password == another_thing9999",
         "amqp://guest:guest@queue.internal https://me:FAKEpw@api.example.org/",
         "Authorization: Basic authentication",
@@ -61,6 +63,8 @@ fn near_misses_pass() {
 #[test]
 fn a_bare_word_is_a_variable_only_in_source_code() {
     assert_eq!(rules("user.ts", "passw~ord: freshlyHashed,"), [""; 0]);
+    assert_eq!(rules("auth.js", "exports.Md5Passw~ord = AuthenticationMD5Password;"), [""; 0]);
+    assert_eq!(rules("ffi.rs", "pub Passw~ord: super::Win32::STRING,"), [""; 0]);
     assert_eq!(rules("user.yaml", "passw~ord: freshlyHashed"), ["named-value"]);
     assert_eq!(rules("Db.cs", "Open(\"Server=db;Passw~ord=freshlyHashed;\");"), ["named-value"]);
 }

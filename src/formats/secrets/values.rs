@@ -36,7 +36,9 @@ pub fn is_placeholder(value: &str) -> bool {
     const WORDS: &str = "your my example sample dummy fake placeholder changeme change_me change-me replaceme \
         replace_me replace-me redacted [redacted] todo none null insert enter";
     let is_phrase = |rest: &str| rest.is_empty() || (rest.starts_with(['_', '-', '.', ' ']) && !has_digit(rest));
-    starts_with_any(value, "*** ... …")
+    let is_prompt = after(value, "your").is_some() && value.to_ascii_lowercase().ends_with("here") && !has_digit(value);
+    is_prompt
+        || starts_with_any(value, "*** ... …")
         || value.bytes().all(|byte| b"xX-_".contains(&byte))
         || WORDS.split_ascii_whitespace().filter_map(|word| after(value, word)).any(is_phrase)
 }
