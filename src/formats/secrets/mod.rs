@@ -22,6 +22,8 @@ use crate::text;
 use anchors::Anchors;
 pub use tokens::is_published_example;
 
+const MAX_ON_ONE_LINE: usize = 32;
+
 /// A credential in a file.
 #[derive(Debug, Clone)]
 pub struct Secret {
@@ -133,6 +135,15 @@ pub fn find(file: &File) -> Vec<Secret> {
     }
     secrets.sort_by_key(|secret| (secret.line, secret.span.start));
     secrets.dedup_by_key(|secret| (secret.line, secret.span.start));
+    // Each finding costs a reading of its line, so the last of a crowded line stands for all that follow it.
+    let mut on_line = 1;
+    secrets.dedup_by(|later, kept| {
+        on_line = if later.line == kept.line { on_line + 1 } else { 1 };
+        if on_line > MAX_ON_ONE_LINE {
+            kept.value.push_str(&later.value);
+        }
+        on_line > MAX_ON_ONE_LINE
+    });
     secrets
 }
 

@@ -105,3 +105,11 @@ fn spans_fit_their_lines_in_any_text() {
         assert!(suspects(&text).into_iter().all(|found| text.get(found.span).is_some()), "{text:?}");
     }
 }
+
+#[test]
+fn a_crowded_line_gives_few_findings_and_loses_no_value() {
+    let line = "AK~IAFAKE0FAKE0FAKE00 ".replace('~', "").repeat(500);
+    let secrets = find(&File::new("f", line));
+    assert_eq!(secrets.len(), MAX_ON_ONE_LINE);
+    assert_eq!(secrets.iter().map(|secret| secret.value.len()).sum::<usize>(), 500 * 20);
+}
