@@ -1,17 +1,11 @@
 //! The binary: hooks take a path that skips the argument parser; everything else is the command line.
 
-use std::io::Write;
 use std::process::ExitCode;
 
+use chock::{cli, hook};
+
 fn main() -> ExitCode {
-    let mut args = std::env::args_os().skip(1);
-    if args.next().is_none_or(|command| command != "hook") {
-        return ExitCode::from(chock::cli::run());
-    }
-    let reply = chock::hook::run(&args.map(|arg| arg.to_string_lossy().into_owned()).collect::<Vec<_>>());
-    let _ = std::io::stderr().write_all(reply.stderr.as_bytes());
-    let mut stdout = std::io::stdout();
-    // A verdict that could not be delivered must not look like silence, which allows.
-    let delivered = stdout.write_all(reply.stdout.as_bytes()).and_then(|()| stdout.flush()).is_ok();
-    ExitCode::from(if delivered { reply.code } else { 2 })
+    let mut args = std::env::args_os().skip(1).map(|arg| arg.to_string_lossy().into_owned());
+    let is_hook = args.next().is_some_and(|command| command == "hook");
+    ExitCode::from(if is_hook { hook::deliver(&hook::run(&args.collect::<Vec<_>>())) } else { cli::run() })
 }

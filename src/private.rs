@@ -45,7 +45,7 @@ pub fn open(file: &Path) -> Result<File> {
 
 pub fn read(file: &Path) -> Option<String> {
     file.symlink_metadata().ok().filter(fs::Metadata::is_file)?;
-    Some(crate::text::decode(&fs::read(file).ok()?).into_owned())
+    Some(crate::change::File::new("", fs::read(file).ok()?).into_text())
 }
 
 /// Replaces the file in one step.

@@ -64,6 +64,7 @@ pub static AGENTS: &[Agent] = &[
         ],
         fail_closed: Some(("onFailure", "\"block\"")),
         asks: true,
+        run_in: Some("2.1.358"),
         ..USUAL
     })) },
     Agent { aliases: &["codex-cli"], ..agent("codex", "Codex", &[".codex"], Some(Hooks {
@@ -71,6 +72,7 @@ pub static AGENTS: &[Agent] = &[
         runner: Runner::UserShell { windows_keys: &["commandWindows"] },
         fail_closed: Some(("onFailure", "\"block\"")),
         trust: Some("approve the hooks in /hooks; until then they are skipped silently"),
+        run_in: Some("0.177.3"),
         ..USUAL
     })) },
     agent("cursor", "Cursor", &[".cursor", ".cursorrules"], Some(Hooks {
@@ -94,12 +96,14 @@ pub static AGENTS: &[Agent] = &[
         timeout: (&["timeout", "timeoutSec"], 1),
         asks: true,
         trust: TRUSTED_FOLDER,
+        run_in: Some("CLI 1.0.102"),
         ..USUAL
     })) },
     Agent { aliases: &["gemini-cli"], instructions: Some("GEMINI.md"), ..agent("gemini", "Gemini CLI", &[".gemini"], Some(Hooks {
         file: ".gemini/settings.json",
         asks: true,
         trust: TRUSTED_FOLDER,
+        run_in: Some("0.72.0"),
         ..GEMINI
     })) },
     Agent { instructions: Some("guidelines.md"), ..agent("tabnine", "Tabnine", &[".tabnine"], Some(Hooks {
@@ -118,6 +122,7 @@ pub static AGENTS: &[Agent] = &[
         dialect: flat("deny", "block"),
         asks: true,
         trust: Some("run /hooks-trust; until then the hooks are skipped silently"),
+        run_in: Some("1.0.41"),
         ..USUAL
     })),
     agent("goose", "goose", &[".goose", ".goosehints"], Some(Hooks {
@@ -183,6 +188,7 @@ pub static AGENTS: &[Agent] = &[
         file: ".opencode/plugin/chock.js",
         shape: Shape::Plugin(concat!(include_str!("plugins/call.js"), include_str!("plugins/opencode.js"), "\nexport const Chock = server;\n")),
         events: OPENCODE_EVENTS,
+        run_in: Some("1.19.5"),
         ..SCRIPTED
     })),
     Agent { aliases: &["kilo"], ..agent("kilo-code", "Kilo Code", &[".kilo", ".kilocode"], Some(Hooks {
@@ -203,6 +209,7 @@ pub static AGENTS: &[Agent] = &[
         shape: Shape::Toml { event_key: "event" },
         dialect: Dialect::Kimi,
         flags_reentry: false,
+        run_in: Some("2.1.0"),
         ..USUAL
     })) },
     Agent { instructions: Some(".junie/guidelines.md"), ..agent("junie", "Junie", &[".junie"], Some(Hooks {

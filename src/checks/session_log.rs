@@ -1,5 +1,6 @@
 //! The record of one agent session's tool calls, for gates that depend on what came before.
 
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -78,23 +79,25 @@ pub fn location(root: &Path, session: &Session) -> PathBuf {
     root.join(paths::STATE).join(format!("{}.jsonl", file_stem(session)))
 }
 
-/// Oldest first. Empty when there is no log.
-pub fn read(root: &Path, session: &Session) -> Vec<Record> {
-    let text = private::read(&location(root, session)).unwrap_or_default();
-    text.lines().filter_map(|line| serde_json::from_str(line).ok()).collect()
+/// The records whose line holds this value as JSON, oldest first. Only those are parsed, since this runs on every call.
+pub fn mentioning(root: &Path, session: &Session, value: &str) -> Vec<Record> {
+    let (text, needle) = (private::read(&location(root, session)).unwrap_or_default(), Value::from(value).to_string());
+    let finder = memchr::memmem::Finder::new(&needle);
+    let lines = text.lines().filter(|line| finder.find(line.as_bytes()).is_some());
+    lines.filter_map(|line| serde_json::from_str(line).ok()).collect()
 }
 
 pub fn append(root: &Path, session: &Session, call: &ToolCall, phase: &str, outcome: Option<&str>) -> Result<()> {
-    let file = location(root, session);
-    let _held = private::lock(&file.with_file_name("sessions.lock"))?;
-    let mut records = read(root, session);
-    let repeats = |record: &Record| {
-        record.phase == phase && record.tool_use_id.is_some() && record.tool_use_id == session.tool_use_id
-    };
-    if records.iter().rev().take(REPEAT_WINDOW).any(repeats) {
+    let (file, mut earlier) = (location(root, session), String::new());
+    let mut log = private::open(&file)?;
+    log.read_to_string(&mut earlier)?;
+    let is_same_call = |record: Record| record.phase == phase && record.tool_use_id == session.tool_use_id;
+    let has_same_id = |line: &&str| session.tool_use_id.as_ref().is_some_and(|id| line.contains(id.as_str()));
+    let recent = earlier.lines().rev().take(REPEAT_WINDOW).filter(has_same_id);
+    if recent.filter_map(|line| serde_json::from_str(line).ok()).any(is_same_call) {
         return Ok(());
     }
-    records.push(Record {
+    let record = Record {
         input: Summary::of(&call.input),
         outcome: outcome.map(str::to_owned),
         phase: phase.to_owned(),
@@ -102,8 +105,14 @@ pub fn append(root: &Path, session: &Session, call: &ToolCall, phase: &str, outc
         tool: call.tool.clone(),
         tool_use_id: session.tool_use_id.clone(),
         ts: text::timestamp(),
-    });
-    let kept = records.iter().skip(records.len().saturating_sub(KEPT_RECORDS));
-    let lines = kept.map(|record| Ok(serde_json::to_string(record)? + "\n")).collect::<Result<String>>()?;
-    private::write(&file, lines.as_bytes())
+    };
+    let line = serde_json::to_string(&record)? + "\n";
+    // The oldest fifth goes at once, so that most calls only append.
+    match memchr::memchr_iter(b'\n', earlier.as_bytes()).nth(KEPT_RECORDS - 1) {
+        Some(_) => private::write(
+            &file,
+            earlier.split_inclusive('\n').skip(KEPT_RECORDS / 5).chain([line.as_str()]).collect::<String>().as_bytes(),
+        ),
+        None => Ok(log.write_all(line.as_bytes())?),
+    }
 }

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::finding::{self, Excerpt, Finding};
 use crate::change::{Change, File};
 use crate::checks::{Check, Context, Hit, Waivable, redact};
-use crate::plan::{Gate, Part, Verdict};
+use crate::plan::{Gate, Part, Point, Verdict};
 use crate::{env, paths, text};
 
 /// With fewer files, starting threads costs more than it saves.
@@ -74,7 +74,10 @@ pub fn judge(gate: &Gate, changes: &[Change], cx: &Context) -> Result<Vec<Findin
     let findings = hits.into_iter().filter_map(|mut hit| {
         let is_secret = is_secret || secret_lines.contains(&(hit.path.clone(), hit.line));
         let file = change_of(&hit).and_then(|change| change.new.as_ref());
-        let excerpt = file.zip(hit.line).map(|(file, line)| excerpt(file.line(line).text, &hit, is_secret));
+        let excerpt = file
+            .zip(hit.line)
+            .filter(|_| matches!(cx.point, Point::Scan | Point::Ci))
+            .map(|(file, line)| excerpt(file.line(line).text, &hit, is_secret));
         hit.key = file.map(|file| key(&hit, file)).or(hit.key);
         Some(Finding { excerpt, follows_rollout: true, ..finding::from_hit(gate, &rules, hit)? })
     });

@@ -20,6 +20,8 @@ const MAX_MESSAGE_BYTES: u64 = 128 << 20;
 /// After the client closes: how long calls in flight get to finish, and how long an idle server gets to exit.
 const DRAIN: Duration = Duration::from_mins(1);
 const GRACE: Duration = Duration::from_secs(5);
+/// As the main thread has: parsers recurse, within their own depth limits.
+const STACK_BYTES: usize = 8 << 20;
 const POLL: Duration = Duration::from_millis(10);
 
 /// How many requests with each id, as JSON, await an answer. Nothing once the server is gone.
@@ -50,7 +52,7 @@ pub fn run(screen: Screen, program: &str, args: &[String]) -> Result<u8> {
     let pending: Pending = Arc::new(Mutex::new(Some(std::collections::HashMap::new())));
     let (sender, client_closed) = mpsc::channel();
     let (for_client, for_server) = (Arc::clone(&pending), Arc::clone(&pending));
-    std::thread::Builder::new().stack_size(crate::hook::STACK_BYTES).spawn(move || {
+    std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
         from_client(&screen, input, &for_client);
         sender.send(Instant::now())
     })?;

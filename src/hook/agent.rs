@@ -30,7 +30,7 @@ pub struct Call {
 /// A verdict and the words that go with it.
 pub type Answer = (Verdict, String);
 
-pub fn run(wired_for: &'static Agent, wired_at: Moment, flags: &[&str]) -> Reply {
+pub fn run(wired_for: &'static Agent, wired_at: Moment, flags: &[String]) -> Reply {
     let mut bytes = Vec::new();
     let read =
         std::io::stdin().take(payload::MAX_BYTES + 1).read_to_end(&mut bytes).context("cannot read the hook's payload");
@@ -39,8 +39,7 @@ pub fn run(wired_for: &'static Agent, wired_at: Moment, flags: &[&str]) -> Reply
         .map_or_else(|cause| (Payload::default(), Some(cause)), |payload| (payload, None));
     drop(bytes);
     let sender = payload.sender(wired_for);
-    let flags: Vec<String> = flags.iter().map(|flag| (*flag).to_owned()).collect();
-    let route = match Route::new(&flags, payload.directory()) {
+    let route = match Route::new(flags, payload.directory()) {
         Ok(route) => route,
         Err(cause) => {
             let verdict = if wired_at == Moment::PreTool { Verdict::Block } else { Verdict::Warn };
@@ -55,22 +54,23 @@ pub fn run(wired_for: &'static Agent, wired_at: Moment, flags: &[&str]) -> Reply
     };
     let moment = unreadable.map_or_else(|| payload.moment(sender, wired_at), Err);
     let call = Arc::new(Call { wired_for, sender, session: payload.session(), payload, route });
-    let (moment, (verdict, reason)) = match moment {
-        Ok(None) => (wired_at, Answer::default()),
+    match moment {
+        Ok(None) => call.reply(wired_at, &Answer::default()),
         Ok(Some(moment)) => {
-            let worker = Arc::clone(&call);
-            (
-                moment,
-                guarded(move || worker.answer(moment))
-                    .unwrap_or_else(|cause| call.could_not_judge(moment, &cause, false)),
-            )
+            let shared = Arc::clone(&call);
+            let fault =
+                move |cause: &anyhow::Error| shared.reply(moment, &shared.could_not_judge(moment, cause, false));
+            guarded(|| Ok(call.reply(moment, &call.answer(moment)?)), fault)
         }
-        Err(cause) => (wired_at, call.could_not_judge(wired_at, &cause, true)),
-    };
-    reply::render(sender, moment, &call.payload, verdict, &reason)
+        Err(cause) => call.reply(wired_at, &call.could_not_judge(wired_at, &cause, true)),
+    }
 }
 
 impl Call {
+    fn reply(&self, moment: Moment, (verdict, reason): &Answer) -> Reply {
+        reply::render(self.sender, moment, &self.payload, *verdict, reason)
+    }
+
     pub fn context(&self, point: Point) -> Context {
         let mut cx = Context::new(Git::at(&self.route.root), point, Actor::Agent(self.sender.id.into()));
         (cx.can_ask, cx.session) = (self.payload.can_ask(self.sender), Some(self.session.clone()));
@@ -200,6 +200,8 @@ impl Call {
                 (answer.0 == Verdict::Block).then_some("blocked"),
             );
         }
+        // The process is about to end, which frees the plan faster than dropping its thousands of parts.
+        std::mem::forget(plan);
         Ok(answer)
     }
 

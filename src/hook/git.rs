@@ -20,17 +20,17 @@ use crate::{compile, env, paths, sync, text};
 /// Given by the compiled shims, which only the hooks of the Python implementation call.
 pub const FROM_SHIM: &str = "--from-shim";
 
-pub fn run(hook: &str, args: &[&str]) -> Reply {
-    let (hook, args): (String, Vec<String>) = (hook.to_owned(), args.iter().map(|arg| (*arg).to_owned()).collect());
+pub fn run(hook: &str, args: &[String]) -> Reply {
     let subject = if hook == "pre-push" { "this push" } else { "this commit" };
-    let (verdict, report) = guarded(move || judge(&hook, &args, subject)).unwrap_or_else(|cause| {
-        (Verdict::Block, report::render(&[Finding::fault(ITSELF, &cause)], subject, usize::MAX))
-    });
-    Reply {
+    let reply = |(verdict, report): (Verdict, String)| Reply {
         stderr: if report.is_empty() { report } else { report + "\n" },
         code: u8::from(verdict >= Verdict::Ask),
         ..Reply::default()
-    }
+    };
+    let fault = move |cause: &anyhow::Error| {
+        reply((Verdict::Block, report::render(&[Finding::fault(ITSELF, cause)], subject, 1)))
+    };
+    guarded(|| judge(hook, args, subject).map(reply), fault)
 }
 
 /// Who is acting, counting the variables that the config names as an agent's.

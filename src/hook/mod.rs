@@ -9,7 +9,9 @@ mod route;
 mod session_start;
 mod turn_end;
 
-use std::sync::mpsc;
+use std::io::Write;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::OnceLock;
 
 use anyhow::{Result, anyhow};
 
@@ -17,8 +19,6 @@ use crate::agents::reply::Reply;
 use crate::agents::{self, Moment};
 use crate::checks::BUDGET;
 
-/// Parsers recurse; their own depth limits keep them well within this.
-pub const STACK_BYTES: usize = 64 << 20;
 /// Stands where a policy's id would when chock itself could not judge.
 pub const ITSELF: &str = "chock";
 
@@ -28,11 +28,9 @@ pub fn run(args: &[String]) -> Reply {
     match words[..] {
         // The launcher asks this of a `chock` on PATH, which may be another program of the same name.
         ["ping"] => Reply::default(),
-        ["git", hook, ref rest @ ..] => git::run(hook, rest),
-        [agent, moment, ref rest @ ..]
-            if let (Ok(agent), Some(moment)) = (agents::named(agent), Moment::named(moment)) =>
-        {
-            agent::run(agent, moment, rest)
+        ["git", hook, ..] => git::run(hook, &args[2..]),
+        [agent, moment, ..] if let (Ok(agent), Some(moment)) = (agents::named(agent), Moment::named(moment)) => {
+            agent::run(agent, moment, &args[2..])
         }
         _ => Reply {
             stderr: "chock: this hook entry is not one that this chock writes; run `chock sync`\n".into(),
@@ -42,19 +40,33 @@ pub fn run(args: &[String]) -> Reply {
     }
 }
 
-/// Runs `work` with a deep stack, and makes an error of a panic or of running past the budget.
-pub fn guarded<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
-    std::panic::set_hook(Box::new(|_| {}));
-    let (sender, answer) = mpsc::channel();
-    std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || sender.send(work()))?;
-    answer.recv_timeout(BUDGET).unwrap_or_else(|cause| {
-        Err(match cause {
-            mpsc::RecvTimeoutError::Timeout => {
-                anyhow!("judging took over {} s; make the change smaller", BUDGET.as_secs())
-            }
-            mpsc::RecvTimeoutError::Disconnected => {
-                anyhow!("chock failed inside; please report this with the input that caused it")
-            }
-        })
+/// Writes the reply and gives the exit code. The first caller wins, and a second waits for the process to end.
+pub fn deliver(reply: &Reply) -> u8 {
+    static DELIVERED: OnceLock<u8> = OnceLock::new();
+    *DELIVERED.get_or_init(|| {
+        let _ = std::io::stderr().write_all(reply.stderr.as_bytes());
+        let mut stdout = std::io::stdout();
+        // A verdict that could not be delivered must not look like silence, which allows.
+        stdout.write_all(reply.stdout.as_bytes()).and_then(|()| stdout.flush()).map_or(2, |()| reply.code)
     })
+}
+
+/// Runs `work`, and has `fault` answer instead when it fails, panics or runs past the budget. The work stays on this
+/// thread, whose allocator grows in large steps where a second thread's makes a system call for each page.
+fn guarded(
+    work: impl FnOnce() -> Result<Reply>,
+    fault: impl Fn(&anyhow::Error) -> Reply + Clone + Send + 'static,
+) -> Reply {
+    std::panic::set_hook(Box::new(|_| {}));
+    let too_late = fault.clone();
+    let watchdog = std::thread::Builder::new().spawn(move || {
+        std::thread::sleep(BUDGET);
+        let code = deliver(&too_late(&anyhow!("judging took over {} s; make the change smaller", BUDGET.as_secs())));
+        #[expect(clippy::exit, reason = "the thread that would return from main is the one that is stuck")]
+        std::process::exit(code.into());
+    });
+    let crashed = |_| Err(anyhow!("chock failed inside; please report this with the input that caused it"));
+    let outcome =
+        watchdog.map_err(Into::into).and_then(|_| catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(crashed));
+    outcome.unwrap_or_else(|cause| fault(&cause))
 }

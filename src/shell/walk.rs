@@ -77,16 +77,7 @@ pub fn read(text: &str, syntax: Syntax, origin: &Origin) -> Script {
         parent: None,
         depth: 0,
     };
-    walker.run_text(text, &frame);
-    // A client's "Bash" tool is PowerShell on some machines, so a line that looks the part is judged both ways.
-    if syntax == Syntax::Posix && walker.script.commands.iter().any(looks_like_powershell) {
-        let (nodes, balanced) = loose::parse(text, Syntax::PowerShell);
-        if balanced && walker.script.unbalanced {
-            walker.script = Script::default();
-        }
-        walker.scope = start;
-        walker.run_all(&nodes, &Frame { syntax: Syntax::PowerShell, ..frame });
-    } else if walker.saw_backslash {
+    if !walker.run_code(text, &frame) && walker.saw_backslash {
         (walker.scope, walker.backslash_separates) = (start, true);
         walker.run_text(text, &frame);
     }
@@ -149,6 +140,25 @@ impl Walker {
             nodes
         };
         self.run_all(&nodes, frame);
+    }
+
+    /// A client's "Bash" tool is PowerShell on some machines, so code that looks the part is read both ways. True then.
+    fn run_code(&mut self, text: &str, frame: &Frame) -> bool {
+        let (start, first, was_unbalanced) = (self.scope.clone(), self.script.commands.len(), self.script.unbalanced);
+        self.run_text(text, frame);
+        let found = &self.script.commands[first..];
+        let is_powershell =
+            found.iter().any(looks_like_powershell) && found.iter().all(|command| command.syntax == Syntax::Posix);
+        if is_powershell && self.spend(text.len()) {
+            let (nodes, balanced) = loose::parse(text, Syntax::PowerShell);
+            // What only bash finds unbalanced is PowerShell alone, and bash's reading of it is noise.
+            if balanced && self.script.unbalanced && first == 0 {
+                self.script = Script { unbalanced: was_unbalanced, unread: self.script.unread, ..Script::default() };
+            }
+            self.scope = start;
+            self.run_all(&nodes, &Frame { syntax: Syntax::PowerShell, ..frame.clone() });
+        }
+        is_powershell
     }
 
     /// Follows the body of a substitution, and gives the commands that it added.
@@ -376,7 +386,7 @@ impl Walker {
                     self.set(&name, value, false);
                 }
                 let text = self.with_placeholders(&code, parent);
-                self.run_text(&text, &inner);
+                self.run_code(&text, &inner);
             }
         }
         if !launch.shares_scope {

@@ -72,34 +72,28 @@ impl Managed {
             }
             return edits.write(&self.path, text.as_bytes(), self.executable);
         }
+        let Some(current) = edits.text(&self.path).ok().flatten() else { return Ok(()) };
         // A file with no trace of chock is none of our business, whatever state it is in.
-        let Some(current) =
-            edits.text(&self.path).ok().flatten().filter(|text| text.contains("chock") || text.contains("agentseam"))
-        else {
-            return Ok(());
-        };
-        let bare = match (self.remove)(&current) {
-            Err(_) if !current.contains(".chock/bin/") && !current.contains("chock >>>") => return Ok(()),
-            bare => self.named(bare)?,
-        };
-        if bare == current {
-            return Ok(());
-        }
+        let has_trace = [".chock/bin/", "chock >>>", "chock:pointer", "agentseam", "by chock", "\"gateway\""]
+            .iter()
+            .any(|trace| current.contains(trace));
+        let bare = if has_trace { self.named((self.remove)(&current))? } else { current.clone() };
         // Where the user has changed nothing since, their very bytes come back, even those that adding had to reformat.
         let is_unchanged = |original: &Option<String>| {
-            (self.add)(original.as_deref().unwrap_or_default())
-                .and_then(|added| (self.remove)(&added))
-                .is_ok_and(|text| text == bare)
+            let added = (self.add)(original.as_deref().unwrap_or_default());
+            added.is_ok_and(|added| {
+                added == current || (self.remove)(&added).is_ok_and(|text| text == bare && bare != current)
+            })
         };
-        let restored = edits
-            .originals
-            .remove(&self.path)
-            .filter(is_unchanged)
-            .unwrap_or_else(|| Some(bare).filter(|text| !text.is_empty()));
+        let restored = match edits.originals.remove(&self.path).filter(is_unchanged) {
+            Some(original) => original,
+            None if bare == current => return Ok(()),
+            None => Some(bare).filter(|text| !text.is_empty()),
+        };
         if let Some(text) = restored {
             return edits.write(&self.path, text.as_bytes(), false);
         }
         let target = edits.locate(&self.path, true)?;
-        edits.delete(&crate::paths::slashed(target.strip_prefix(&edits.root).unwrap_or(&target)))
+        edits.delete(&crate::paths::slashed(&target))
     }
 }

@@ -16,7 +16,8 @@ pub struct FirecrawlFallbackOnly {
 
 impl Check for FirecrawlFallbackOnly {
     fn tool_call(&self, _: &ToolCall, cx: &Context) -> Hits {
-        let log = cx.session.as_ref().map(|session| session_log::read(cx.root(), session)).unwrap_or_default();
+        let log =
+            cx.session.as_ref().map(|session| session_log::mentioning(cx.root(), session, "error")).unwrap_or_default();
         if log.iter().any(|record| record.failed() && self.is_native_fetch(record)) {
             return Ok(Vec::new());
         }

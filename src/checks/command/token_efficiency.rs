@@ -21,12 +21,12 @@ pub struct TokenEfficiency {
 impl Check for TokenEfficiency {
     fn tool_call(&self, call: &ToolCall, cx: &Context) -> Hits {
         let Some(session) = &cx.session else { return Ok(Vec::new()) };
-        let (log, now) = (session_log::read(cx.root(), session), Summary::of(&call.input));
+        let (log, now) = (|value| session_log::mentioning(cx.root(), session, value), Summary::of(&call.input));
         // The log keeps only a command's first line, so a longer one cannot be compared.
         let is_one_line = call.input["command"].as_str().is_some_and(|command| !command.trim().contains('\n'));
         let hit = match (&now.path, &now.command) {
-            (Some(path), _) if self.read_tools.has(&call.tool) => self.reread(&log, path),
-            (_, Some(command)) if is_one_line => self.retry(&log, command),
+            (Some(path), _) if self.read_tools.has(&call.tool) => self.reread(&log(path), path),
+            (_, Some(command)) if is_one_line => self.retry(&log(command), command),
             _ => None,
         };
         Ok(hit.into_iter().collect())

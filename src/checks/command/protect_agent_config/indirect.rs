@@ -95,7 +95,8 @@ impl Judge<'_> {
     /// A protected path on a line that runs code whose effect cannot be told.
     pub(super) fn beside_unread_code(&self, script: &Script) -> Option<Hit> {
         if let Some(why) = script.unread {
-            return Some(Hit::new("unread-code").detail(format!("the line could not be read whole: {why}")));
+            let hit = Hit::new("unread-code").detail(format!("the line could not be read whole: {why}"));
+            return Some(hit.ruled(None, Some("Split it into simpler commands.")));
         }
         let local = || script.commands.iter().filter(|command| command.place != Place::Remote);
         let runner = local().find(|command| runs_unread_code(script, command))?;
