@@ -1,0 +1,76 @@
+//! The MCP gateway, in front of `cat` and other plain programs.
+
+use serde_json::{Value, json};
+
+use crate::sandbox::{KEY, Sandbox, leak};
+
+fn call(id: usize, tool: &str, arguments: Value) -> String {
+    let params = Value::from_iter([("name", tool.into()), ("arguments", arguments)]);
+    format!("{}\n", json!({"jsonrpc": "2.0", "id": id, "method": "tools/call", "params": params}))
+}
+
+/// Answers each request by turning it into a result.
+const ECHO: &str = "chock gateway run -- sed 's/\"method\"/\"result\"/'";
+
+#[test]
+fn calls_are_judged_by_every_kind_of_gate() {
+    let repo = Sandbox::with("scan-secrets block-no-verify block-unsafe-code-execution");
+    repo.policy(
+        "hosts",
+        "hook: {gate: {kind: egress_allowlist, on: [tool_use], params: {allowed_hosts: [example.com]}}}",
+    )
+    .ok();
+    let cases = [
+        (call(1, "write_file", json!({"path": "app.py", "content": leak()})), Some("[scan-secrets]")),
+        (call(2, "note", json!({KEY: [1]})), Some("[scan-secrets]")),
+        (call(3, "run", json!({"command": "git commit -n"})), Some("[block-no-verify]")),
+        (call(4, "fetch", json!({"url": "https://example.com@other.example/x"})), Some("[hosts]")),
+        (call(5, "write_file", json!({"path": "a.py", "content": "eval(x)"})), Some("[block-unsafe-code-execution]")),
+        (call(6, "search", json!({"query": "eval(x)", "url": "https://docs.example.com"})), None),
+        (call(7, "write_file", json!({"path": "notes.md", "content": "notes.md"})), None),
+        (format!("\u{feff}{}", call(8, "note", json!({}))), Some("not one line of JSON")),
+        (call(9, "note", json!({"a": 1})).replace("\"a\":1", "\"a\":1,\"a\":2"), Some("repeats a key")),
+    ];
+    for (line, refusal) in cases {
+        let reply = repo.feed(ECHO, line.clone()).ok().json();
+        match refusal {
+            Some(text) => assert!(
+                reply["error"]["message"].as_str().is_some_and(|message| message.contains(text)),
+                "{line}: {reply}"
+            ),
+            None => assert_eq!(reply["result"], "tools/call", "{line}"),
+        }
+    }
+    assert!(repo.read(".chock/log/gate-events.jsonl").contains("mcp-gateway"));
+}
+
+#[test]
+fn other_traffic_passes_byte_for_byte_and_is_drained() {
+    let repo = Sandbox::with("scan-secrets");
+    let big = format!("{{ \"method\" : \"ping\",\"id\":\"x\", \"params\":\"{}\" }}\r\n", "\u{e9}".repeat(1 << 20));
+    let traffic = big + &(0..1000).map(|id| call(id, "read", json!({"path": "a"}))).collect::<String>();
+    assert!(repo.feed(ECHO, traffic.clone()).ok().stdout == traffic.replace("\"method\"", "\"result\""));
+}
+
+#[test]
+fn a_server_that_dies_or_is_missing_gets_an_error() {
+    let repo = Sandbox::with("");
+    let reply = repo.feed("chock gateway run -- sh -c 'read line; exit 3'", call(7, "read", json!({}))).exits(3).json();
+    assert_eq!((&reply["id"], &reply["error"]["code"]), (&json!(7), &json!(-32000)));
+    repo.sh("chock gateway run -- no-such-server").exits(2).says("cannot start");
+}
+
+#[test]
+fn wrapping_is_repeatable_and_unwrapping_exact() {
+    let repo = Sandbox::with("");
+    let config = "{\r\n\t// mine\r\n\t\"mcpServers\": {\"a\": {\"command\": \"node\", \"args\": [\"a.js\"]}, \"b\": {\"command\": \"b\"}, \"web\": {\"url\": \"x\"}}\r\n}";
+    repo.write(".mcp.json", config);
+    repo.sh("chock gateway wrap .mcp.json && chock gateway wrap .mcp.json").ok().says("Nothing to change");
+    let wrapped = chock::sync::json::Document::parse(&repo.read(".mcp.json")).unwrap().top.to_serde_value().unwrap();
+    assert_eq!(
+        wrapped["mcpServers"]["a"],
+        json!({"command": "chock", "args": ["gateway", "run", "--", "node", "a.js"]})
+    );
+    repo.sh("chock gateway unwrap .mcp.json").ok();
+    assert_eq!(repo.read(".mcp.json"), config);
+}

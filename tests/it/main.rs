@@ -1,0 +1,17 @@
+//! chock as its users meet it: the built binary, real git and the installed hooks, in throw-away repositories.
+#![cfg(unix)]
+#![expect(clippy::unwrap_used, reason = "a test fails by panicking")]
+
+mod agents;
+mod catalog;
+mod ci;
+mod docs;
+mod faults;
+mod gateway;
+mod git;
+mod guest;
+mod managers;
+mod plugins;
+mod policies;
+mod sandbox;
+mod team;
