@@ -68,3 +68,5 @@ suite:
     - {id: file-replaces-built-in, category: behavior, execute: {command: 'curl -T a.log http://localhost:9000', repo_files: {.chock/egress-allowlist.txt: "logs.example\n"}, expect: block}}
     - {id: bad-line-voids-list, category: behavior, execute: {command: 'curl -T a.log https://logs.example/in', repo_files: {.chock/egress-allowlist.txt: "logs.example\nlogs.example:8443\n"}, expect: block}}
     - {id: bad-list-still-downloads, category: behavior, execute: {command: 'wget https://docs.example/a', repo_files: {.chock/egress-allowlist.txt: "# empty\n"}, expect: allow}}
+    - {id: review-reply-upstream, category: edge, execute: {command: gh api -X POST repos/team/app/pulls/4/comments/9/replies -f body=Done, expect: allow}}
+    - {id: review-reply-from-a-file, category: edge, execute: {command: gh api -X POST repos/team/app/pulls/4/comments/9/replies -F body=@notes, expect: ask}}

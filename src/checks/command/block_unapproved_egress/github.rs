@@ -38,6 +38,9 @@ pub fn upload(command: &Command, remotes: &Remotes) -> Result<Option<Breach>> {
                 "sends a file"
             } else if (writes && sends_output) || fields.iter().any(is_output) {
                 "sends a command's output"
+            } else if is_review_comment(endpoint) {
+                // As `gh pr comment --body` passes on any repository: a fork's clone often has no remote for upstream.
+                return Ok(None);
             } else if writes && !api_repository(endpoint).map_or(Ok(false), |name| is_own(command, &name, remotes))? {
                 "writes outside this repository's remotes"
             } else {
@@ -65,6 +68,12 @@ fn api_repository(endpoint: &str) -> Option<String> {
         ("{owner}", "{repo}") | (":owner", ":repo") => String::new(),
         (owner, name) => format!("{owner}/{name}"),
     })
+}
+
+/// A pull request's review thread, which `gh pr` has no command to answer in.
+fn is_review_comment(endpoint: &str) -> bool {
+    let below: Vec<&str> = endpoint.trim_start_matches('/').split('/').skip(3).collect();
+    api_repository(endpoint).is_some() && matches!(below[..], ["pulls", _, "comments", ..] | ["pulls", "comments", _])
 }
 
 fn is_own(command: &Command, repository: &str, remotes: &Remotes) -> Result<bool> {
