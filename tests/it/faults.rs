@@ -63,7 +63,7 @@ fn backtracking_and_alias_bombs_are_bounded() {
     repo.agent_writes("f", &line).is("allow");
     repo.policy("slow", &gate(r"^(a+)+\1(?<!b)$")).ok();
     repo.agent_writes("f", &line).is("block").says("backtracked too far");
-    let bomb = format!("tags: &a [{}]\nconcerns: [{}]", ["x"; 5000].join(","), ["*a"; 5000].join(","));
+    let bomb = format!("tags: &a [{}]\nconcerns: [{}]", vec!["x"; 5000].join(","), vec!["*a"; 5000].join(","));
     repo.policy("slow", &bomb).exits(1).says("aliases expand");
 }
 

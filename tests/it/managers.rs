@@ -1,12 +1,9 @@
-//! Real hook managers. `.ci/run` installs them and sets `CHOCK_TEST_MANAGERS`; without that there is nothing to run.
+//! Real hook managers. `.ci/run` installs them and passes `--include-ignored`.
 
 use crate::sandbox::{Sandbox, leak};
 
 /// `config` makes the manager print `manager ran` at commit.
 fn both_run_once(install: &str, file: &str, config: &str) {
-    if std::env::var_os("CHOCK_TEST_MANAGERS").is_none() {
-        return eprintln!("skipped: CHOCK_TEST_MANAGERS is not set");
-    }
     for manager_first in [true, false] {
         let repo = Sandbox::new();
         repo.write(file, config);
@@ -38,11 +35,13 @@ fn both_run_once(install: &str, file: &str, config: &str) {
 const PRE_COMMIT: &str = "# mine\nrepos:\n- repo: local\n  hooks:\n  - {id: mine, name: mine, entry: printf 'manager %s' ran, language: system, always_run: true, verbose: true, pass_filenames: false}\n";
 
 #[test]
+#[ignore = "needs the hook manager on PATH"]
 fn husky() {
     both_run_once("husky", ".husky/pre-commit", "echo manager ran\n");
 }
 
 #[test]
+#[ignore = "needs the hook manager on PATH"]
 fn lefthook() {
     both_run_once(
         "lefthook install --force",
@@ -52,11 +51,13 @@ fn lefthook() {
 }
 
 #[test]
+#[ignore = "needs the hook manager on PATH"]
 fn pre_commit() {
     both_run_once("pre-commit install -t pre-commit -t pre-push", ".pre-commit-config.yaml", PRE_COMMIT);
 }
 
 #[test]
+#[ignore = "needs the hook manager on PATH"]
 fn prek() {
     both_run_once("prek install -t pre-commit -t pre-push", ".pre-commit-config.yaml", PRE_COMMIT);
 }
