@@ -51,6 +51,16 @@ impl Verdict {
     }
 }
 
+/// How far file and ref gates may go while a team tries its policies out.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Rollout {
+    Observe,
+    Ask,
+    #[default]
+    Enforce,
+}
+
 /// A moment at which gates run.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -104,7 +114,10 @@ pub struct Rule {
     pub message: Option<String>,
 }
 
+/// A gate borrows its unparsed parts from the plan's text, which lives as long as the process: copying them out would
+/// be a third of a hook's work.
 #[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(bound(deserialize = "'de: 'static"))]
 pub struct Gate {
     pub policy: String,
     /// A name in the registry of checks.
@@ -124,11 +137,16 @@ pub struct Gate {
     pub waiver: Option<Pattern>,
     /// A list of `Rule`, parsed only when there is a finding.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub rules: Option<Box<RawValue>>,
+    pub rules: Option<&'static RawValue>,
     /// Parsed only when the gate has something in scope.
-    pub params: Box<RawValue>,
+    pub params: &'static RawValue,
     #[serde(skip)]
     pub loaded: Loaded,
+}
+
+/// A value as a gate holds its rules and params.
+pub fn unparsed(value: &impl Serialize) -> serde_json::Result<&'static RawValue> {
+    Ok(Box::leak(serde_json::value::to_raw_value(value)?))
 }
 
 /// A gate's check once its params are parsed, so that a long run compiles each pattern only once. Copies share it.
@@ -149,6 +167,7 @@ pub struct Plan {
 }
 
 #[derive(Deserialize)]
+#[serde(bound(deserialize = "'de: 'static"))]
 struct Stored {
     version: u32,
     gates: Vec<Gate>,
@@ -163,7 +182,7 @@ impl Plan {
     pub fn read(dir: &Path, script_root: &Path, part: Part) -> Result<Self> {
         let name = part.file_name();
         let bytes = std::fs::read(dir.join(name)).with_context(|| format!("cannot read the compiled plan {name}"))?;
-        let stored: Stored = serde_json::from_str(&crate::text::decode(&bytes))
+        let stored: Stored = serde_json::from_str(crate::change::File::new(name, bytes).into_text().leak())
             .with_context(|| format!("the compiled plan {name} is damaged"))?;
         ensure!(stored.version <= VERSION, "the compiled plan {name} was written by a newer chock; upgrade this one");
         Ok(Self { gates: stored.gates, script_root: script_root.to_owned() })

@@ -95,7 +95,7 @@ pub struct Registered {
     pub name: &'static str,
     pub load: fn(&RawValue) -> Result<Box<dyn Check>>,
     /// Checks a manifest's params and gives their form in the plan.
-    pub compile: fn(&Value) -> Result<Box<RawValue>, ParamsError>,
+    pub compile: fn(&Value) -> Result<&'static RawValue, ParamsError>,
 }
 
 impl Registered {
@@ -106,7 +106,7 @@ impl Registered {
             compile: |params| {
                 let check: C = crate::yaml::typed(params)?;
                 check.validate().map_err(|cause| (Vec::new(), format!("{cause:#}")))?;
-                serde_json::value::to_raw_value(&check).map_err(|cause| (Vec::new(), cause.to_string()))
+                crate::plan::unparsed(&check).map_err(|cause| (Vec::new(), cause.to_string()))
             },
         }
     }

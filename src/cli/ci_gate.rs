@@ -12,11 +12,11 @@ use super::findings::{self, Format};
 use super::{Exit, out};
 use crate::checks::{Actor, Context, scripts};
 use crate::compile::Project;
-use crate::engine::{self, Event, Finding, rollout};
+use crate::engine::{self, Event, Finding};
 use crate::git::Git;
 use crate::hook::changes::Judge;
 use crate::lint::baseline::{self, Base};
-use crate::plan::{Gate, Plan, Point, Verdict};
+use crate::plan::{Gate, Plan, Point, Rollout, Verdict};
 use crate::{env, hook};
 
 const BUDGET: Duration = Duration::from_mins(20);
@@ -54,8 +54,7 @@ pub fn run(root: &Path, check: &Check) -> Result<Exit> {
         };
         Ok((judge(&head.plan()?.only(|gate| is_chosen(gate) && !is_judged(gate)))?, baseline::rollout(root)?))
     });
-    let (own, level) =
-        of_head.unwrap_or_else(|cause| (vec![Finding::fault(hook::ITSELF, &cause)], rollout::Rollout::Enforce));
+    let (own, level) = of_head.unwrap_or_else(|cause| (vec![Finding::fault(hook::ITSELF, &cause)], Rollout::Enforce));
     let known: HashSet<_> = found.iter().map(|finding| (finding.identity(), finding.action)).collect();
     found.extend(own.into_iter().filter(|finding| !known.contains(&(finding.identity(), finding.action))));
     // A base without chock has no level to hold the pull request to.

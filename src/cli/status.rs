@@ -9,11 +9,10 @@ use super::{Exit, Refusal, Repo, log, out, registry};
 use crate::agents::{Agent, Hooks};
 use crate::checks::scripts;
 use crate::compile::{Project, coverage};
-use crate::engine::rollout::Rollout;
 use crate::engine::stop::{self, Stop};
 use crate::git::Git;
 use crate::lint::baseline;
-use crate::plan::{Part, Plan, Point, Verdict};
+use crate::plan::{Part, Plan, Point, Rollout, Verdict};
 use crate::policy::catalog;
 use crate::sync::{self, git_hooks, workflow};
 

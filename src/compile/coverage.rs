@@ -1,6 +1,7 @@
 //! What a policy really does at each hook point, read from its compiled gates and never from its own claim.
 
 use anyhow::Result;
+use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use super::Project;
@@ -14,15 +15,18 @@ const BEFORE_A_CALL: [Point; 3] = [Point::Shell, Point::ToolCall, Point::Write];
 
 /// The strictest thing that a gate can do: its action, unless all its rules stay below that.
 pub fn ceiling(gate: &Gate) -> Verdict {
-    let rules = gate.rules.as_ref().and_then(|rules| serde_json::from_str::<Value>(rules.get()).ok());
-    let rules =
-        rules.or_else(|| serde_json::from_str::<Value>(gate.params.get()).ok().map(|params| params["rules"].clone()));
-    let actions = rules
-        .iter()
-        .filter_map(Value::as_array)
-        .flatten()
-        .map(|rule| serde_json::from_value(rule["action"].clone()).unwrap_or(gate.action));
-    actions.max().unwrap_or(gate.action).min(gate.action)
+    #[derive(Deserialize)]
+    struct Rule {
+        action: Option<Verdict>,
+    }
+    #[derive(Deserialize)]
+    struct Params {
+        rules: Vec<Rule>,
+    }
+    let in_params = || serde_json::from_str(gate.params.get()).map(|params: Params| params.rules);
+    let rules: Vec<Rule> =
+        gate.rules.map_or_else(in_params, |rules| serde_json::from_str(rules.get())).unwrap_or_default();
+    rules.iter().map(|rule| rule.action.unwrap_or(gate.action)).max().unwrap_or(gate.action).min(gate.action)
 }
 
 /// The strictest verdict that a policy can give at any of these points.

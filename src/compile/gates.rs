@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 
 use crate::checks::{self, Registered, scripts};
 use crate::globs::Globs;
-use crate::plan::{Gate, Loaded, Point, Rule, Verdict};
+use crate::plan::{self, Gate, Loaded, Point, Rule, Verdict};
 use crate::policy::Policy;
 use crate::policy::config::{Config, Surface};
 use crate::policy::manifest::{GateSpec, Kind, Trigger, word};
@@ -87,7 +87,7 @@ fn script_gate(policy: &Policy, check: &str, point: Point, script: &str) -> Resu
         waiver: None,
         loaded: Loaded::default(),
         rules: None,
-        params: serde_json::value::to_raw_value(&params)?,
+        params: plan::unparsed(&params)?,
     };
     Ok(Compiled { gate, spec: json!({"kind": check, "params": params}) })
 }
@@ -246,7 +246,7 @@ impl Declared<'_> {
             check: check.name.to_owned(),
             params: (check.compile)(&Value::Object(std::mem::take(&mut self.params)))
                 .map_err(|fault| self.param_fault(None, fault))?,
-            rules: rules.map(|rules| serde_json::value::to_raw_value(&rules)).transpose()?,
+            rules: rules.map(|rules| plan::unparsed(&rules)).transpose()?,
             files: spec.files.clone(),
             outside_repo: spec.outside_repo.clone(),
             at,

@@ -14,11 +14,11 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use crate::agents::{self, Agent};
-use crate::paths;
 use crate::plan::{Gate, Part, Plan};
 use crate::policy::config::Config;
 use crate::policy::lock::Lock;
-use crate::policy::{self, Pack, Policy};
+use crate::policy::{self, Pack, Policy, catalog};
+use crate::{paths, pattern};
 use gates::Compiled;
 
 /// Everything that a repository's generated files follow from.
@@ -67,7 +67,7 @@ impl Project {
 
     /// A policy's gates, at the points that the config leaves them.
     pub fn gates_of(&self, policy: &Policy) -> Result<Vec<Compiled>> {
-        let mut compiled = gates::of(policy, &self.config)?;
+        let mut compiled = pattern::known_to_compile(catalog::holds(policy), || gates::of(policy, &self.config))?;
         for Compiled { gate, .. } in &mut compiled {
             gate.at.retain(|point| self.config.allows(policy, gates::surface_of(*point)));
         }

@@ -1,6 +1,6 @@
 //! One findings engine for every file gate: scope, waivers, and keeping only what the baseline lacks.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use anyhow::Result;
 use rayon::prelude::*;
@@ -62,10 +62,11 @@ pub fn judge(gate: &Gate, changes: &[Change], cx: &Context) -> Result<Vec<Findin
     }
     let by_path: HashMap<&str, &Change> = changes.iter().map(|change| (change.path(), change)).collect();
     let change_of = |hit: &Hit| by_path.get(hit.path.as_deref()?).copied();
-    for hit in together {
-        if !change_of(&hit).map_or(Ok(false), |change| judging.is_waived(&hit, change))? {
-            hits.push(hit);
-        }
+    for in_one_file in together.chunk_by(|a, b| a.path == b.path) {
+        let change = change_of(&in_one_file[0]);
+        hits.extend(
+            change.map_or_else(|| Ok(in_one_file.to_vec()), |change| judging.unwaived(in_one_file.to_vec(), change))?,
+        );
     }
     let rules = finding::rules_of(gate)?;
     let is_secret = check.finds_secrets() || gate.check == crate::checks::scripts::GATE;
@@ -118,12 +119,11 @@ impl Judging<'_> {
 
     /// A waived hit is no part of the baseline, so removing its waiver makes it new.
     fn baseline(&self, change: &Change) -> Result<HashMap<Identity, usize>> {
-        let mut tally = HashMap::new();
-        for hit in self.whole_file(change.old.as_ref())? {
-            if let Some(old) = &change.old
-                && self.waivers(&hit, old)?.is_empty()
-            {
-                *tally.entry(identity(&hit, old)).or_default() += 1;
+        let (mut tally, hits) = (HashMap::new(), self.whole_file(change.old.as_ref())?);
+        if let Some(old) = change.old.as_ref().filter(|_| !hits.is_empty()) {
+            let waivers = self.waivers(old, |_| Ok(true))?;
+            for hit in hits.iter().filter(|hit| !is_waived(hit, &waivers)) {
+                *tally.entry(identity(hit, old)).or_default() += 1;
             }
         }
         Ok(tally)
@@ -179,35 +179,32 @@ impl Judging<'_> {
         Ok(())
     }
 
-    fn unwaived(&self, hits: Vec<Hit>, change: &Change) -> Result<Vec<Hit>> {
-        hits.into_iter()
-            .map(|hit| Ok((!self.is_waived(&hit, change)?).then_some(hit)))
+    fn unwaived(&self, mut hits: Vec<Hit>, change: &Change) -> Result<Vec<Hit>> {
+        if let Some(file) = change.new.as_ref().filter(|_| !hits.is_empty()) {
+            let committed_path = &change.old.as_ref().unwrap_or(file).path;
+            let waivers = self.waivers(file, |line| self.cx.honours_waiver(committed_path, line))?;
+            hits.retain(|hit| !is_waived(hit, &waivers));
+        }
+        Ok(hits)
+    }
+
+    /// The numbers of the lines that hold a waiver which `counts`.
+    fn waivers(&self, file: &File, counts: impl Fn(&str) -> Result<bool>) -> Result<BTreeSet<usize>> {
+        let lines = self.gate.waiver.as_ref().map(|pragma| pragma.lines(file)).transpose()?.unwrap_or_default();
+        lines
+            .iter()
+            .map(|(line, _)| Ok(counts(line.text)?.then_some(line.number)))
             .filter_map(Result::transpose)
             .collect()
     }
+}
 
-    fn is_waived(&self, hit: &Hit, change: &Change) -> Result<bool> {
-        let Some(file) = &change.new else { return Ok(false) };
-        let committed_path = &change.old.as_ref().unwrap_or(file).path;
-        for waiver in self.waivers(hit, file)? {
-            if self.cx.honours_waiver(committed_path, waiver)? {
-                return Ok(true);
-            }
-        }
-        Ok(false)
-    }
-
-    /// The lines that hold a waiver for this hit, whoever wrote them.
-    fn waivers<'f>(&self, hit: &Hit, file: &'f File) -> Result<Vec<&'f str>> {
-        let Some(pragma) = self.gate.waiver.as_ref().filter(|_| hit.waivable != Waivable::Never) else {
-            return Ok(Vec::new());
-        };
-        let Some(own_line) = hit.line else {
-            return Ok(pragma.lines(file)?.into_iter().map(|(line, _)| line.text).collect());
-        };
-        let other_line = if let Waivable::AlsoAt(line) = hit.waivable { Some(line) } else { None };
-        let lines = std::iter::once(own_line).chain(other_line).map(|number| file.line(number).text);
-        lines.map(|line| Ok(pragma.is_match(line)?.then_some(line))).filter_map(Result::transpose).collect()
+fn is_waived(hit: &Hit, waivers: &BTreeSet<usize>) -> bool {
+    match (hit.waivable, hit.line) {
+        (Waivable::Never, _) => false,
+        (_, None) => !waivers.is_empty(),
+        (Waivable::AlsoAt(other), Some(line)) => waivers.contains(&line) || waivers.contains(&other),
+        (Waivable::InPlace, Some(line)) => waivers.contains(&line),
     }
 }
 

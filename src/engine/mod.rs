@@ -72,7 +72,7 @@ fn load(gate: &Gate) -> Result<&dyn Check> {
         return Ok(&**check);
     }
     let unknown = || format!("this chock has no check named `{}`; upgrade it", gate.check);
-    let check = (checks::named(&gate.check).with_context(unknown)?.load)(&gate.params);
+    let check = (checks::named(&gate.check).with_context(unknown)?.load)(gate.params);
     let check = check.context("the compiled plan does not fit this chock; run `chock sync`")?;
     Ok(&**gate.loaded.0.get_or_init(|| check))
 }

@@ -1,23 +1,12 @@
 //! The rollout level, which caps file and ref gates while a team tries its policies out.
 
 use anyhow::Result;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
 use super::Finding;
 use crate::change::File;
 use crate::checks::Context;
 use crate::paths;
-use crate::plan::{Point, Verdict};
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Rollout {
-    Observe,
-    Ask,
-    #[default]
-    Enforce,
-}
+use crate::plan::{Point, Rollout, Verdict};
 
 impl Rollout {
     pub fn as_str(self) -> &'static str {

@@ -10,15 +10,13 @@ use super::changes::Judge;
 use super::{ITSELF, guarded};
 use crate::agents::reply::Reply;
 use crate::checks::{Actor, CommitMessage, Context, RefUpdate, scripts};
+use crate::compile::emit::FROM_SHIM;
 use crate::engine::log::{self, Log, Record};
 use crate::engine::{self, Event, Finding, report, rollout, stop};
 use crate::git::Git;
 use crate::plan::{Part, Plan, Point, Verdict};
 use crate::policy::config::Config;
 use crate::{compile, env, paths, sync, text};
-
-/// Given by the compiled shims, which only the hooks of the Python implementation call.
-pub const FROM_SHIM: &str = "--from-shim";
 
 pub fn run(hook: &str, args: &[String]) -> Reply {
     let subject = if hook == "pre-push" { "this push" } else { "this commit" };

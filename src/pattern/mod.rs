@@ -23,6 +23,19 @@ use prefilter::Prefilter;
 const BACKTRACK_LIMIT: usize = 10_000_000;
 const COMPILED_SIZE_LIMIT: usize = 256 << 20;
 
+thread_local! {
+    static KNOWN_TO_COMPILE: std::cell::Cell<bool> = const { std::cell::Cell::new(false) };
+}
+
+/// Runs `read` without test-compiling the patterns that it reads, which is most of the cost of compiling a policy. For
+/// the catalog's own, which its tests have compiled. Serde offers no other way to tell a nested field.
+pub fn known_to_compile<T>(is_known: bool, read: impl FnOnce() -> T) -> T {
+    let before = KNOWN_TO_COMPILE.replace(is_known);
+    let value = read();
+    KNOWN_TO_COMPILE.set(before);
+    value
+}
+
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(remote = "Self")]
 pub struct Pattern {
@@ -44,7 +57,9 @@ impl Pattern {
         let tree = fancy_regex::Expr::parse_tree(&regex).map_err(|cause| invalid(&cause))?;
         let pattern =
             Self { needs: Prefilter::of(&tree.expr), regex, ascii: OnceLock::new(), unicode: OnceLock::new() };
-        pattern.compiled(true).map_err(|cause| invalid(&cause))?;
+        if !KNOWN_TO_COMPILE.get() {
+            pattern.compiled(true).map_err(|cause| invalid(&cause))?;
+        }
         Ok(pattern)
     }
 

@@ -70,7 +70,7 @@ pub fn plan_of(policies: &[&Policy], pack: &mut Pack) -> Result<Plan> {
             }
             if [scripts::GATE, scripts::GUARD].contains(&gate.check.as_str()) {
                 let script = text::base_name(spec["params"]["script"].as_str().unwrap_or_default());
-                gate.params = serde_json::value::to_raw_value(&json!({"script": format!("{folder}{script}")}))?;
+                gate.params = crate::plan::unparsed(&json!({"script": format!("{folder}{script}")}))?;
                 let files = policy
                     .pack
                     .0

@@ -38,7 +38,7 @@ pub fn ids() -> Vec<&'static str> {
 
 /// A policy's folder within the catalog, and its files.
 pub fn pack(id: &str) -> Option<(String, Pack)> {
-    let dir = folders().find(|dir| id_of(dir) == id)?;
+    let dir = CATALOG.dirs().flat_map(Dir::dirs).find(|dir| id_of(dir) == id)?;
     let (mut pack, mut pending) = (Pack::default(), dir.entries().iter().collect::<Vec<_>>());
     while let Some(entry) = pending.pop() {
         match entry {
@@ -49,6 +49,11 @@ pub fn pack(id: &str) -> Option<(String, Pack)> {
         }
     }
     Some((paths::slashed(dir.path()), pack))
+}
+
+/// Whether a policy is, byte for byte, the catalog's.
+pub fn holds(policy: &Policy) -> bool {
+    pack(policy.id()).is_some_and(|(_, pack)| pack == policy.pack)
 }
 
 pub fn policy(id: &str) -> Result<Policy> {

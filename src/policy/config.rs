@@ -10,9 +10,9 @@ use serde_json::Value;
 
 use super::Policy;
 use super::manifest::Enforcement;
-use crate::engine::rollout::Rollout;
 use crate::list::List;
 use crate::paths;
+use crate::plan::Rollout;
 use crate::yaml::{Document, or_default};
 
 /// A kind of compiled output, and the folder that it goes in.

@@ -51,14 +51,13 @@ impl Lock {
 
     /// The entry for a policy as it is now. Its origin is kept for as long as its files are the ones that came from there.
     pub fn entry_for(&self, policy: &Policy, artifacts_sha256: Option<String>) -> Locked {
-        let is_builtin = || catalog::pack(policy.id()).is_some_and(|(_, pack)| pack == policy.pack);
         let origin = self
             .packs
             .iter()
             .rfind(|locked| locked.id == policy.id())
             .filter(|locked| policy.pack.hashes_to(&locked.sha256));
         let origin = origin.cloned().unwrap_or_else(|| Locked {
-            source: if is_builtin() { catalog::SOURCE } else { LOCAL }.into(),
+            source: if catalog::holds(policy) { catalog::SOURCE } else { LOCAL }.into(),
             ..Locked::default()
         });
         Locked {

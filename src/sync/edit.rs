@@ -104,12 +104,7 @@ impl Edits {
     /// Where `path` really is. A path from the root may pass through links, but not out of the repository.
     pub fn locate(&mut self, path: &str, follow_last: bool) -> Result<PathBuf> {
         let given = self.root.join(path);
-        let folder = given.parent().unwrap_or(&given).to_owned();
-        let real = self
-            .real_folders
-            .entry(folder)
-            .or_insert_with_key(|folder| paths::resolve_links(folder))
-            .join(given.file_name().unwrap_or_default());
+        let real = self.real_folder(given.parent().unwrap_or(&given)).join(given.file_name().unwrap_or_default());
         let is_replaced = self
             .by_location
             .get(&real)
@@ -122,6 +117,20 @@ impl Edits {
             "{path} leads out of the repository through a symbolic link, so it was left untouched; make it a real file"
         );
         Ok(real)
+    }
+
+    /// Each folder is looked at once, however many files lie below it.
+    fn real_folder(&mut self, folder: &Path) -> PathBuf {
+        if let Some(real) = self.real_folders.get(folder) {
+            return real.clone();
+        }
+        let is_plain = |_: &(&Path, _)| !folder.is_symlink();
+        let real = match folder.parent().zip(folder.file_name()).filter(is_plain) {
+            Some((parent, name)) => self.real_folder(parent).join(name),
+            None => paths::resolve_links(folder),
+        };
+        self.real_folders.insert(folder.to_owned(), real.clone());
+        real
     }
 
     fn edit(&mut self, path: &str, follow_last: bool) -> Result<&mut Edit> {
