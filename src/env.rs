@@ -64,8 +64,16 @@ pub fn merge_heads() -> Vec<String> {
     std::env::vars_os().filter_map(|(name, _)| Some(name.to_str()?.strip_prefix("GITHEAD_")?.to_owned())).collect()
 }
 
-/// The client that sets this marker, or the marker itself when that is not known.
-pub fn client_behind(marker: &str) -> &str {
+/// The folder that the client was opened in, where it tells its hooks.
+pub fn project_dir() -> Option<PathBuf> {
+    ["CLAUDE", "GEMINI", "DEVIN", "FACTORY"]
+        .iter()
+        .find_map(|client| var(&format!("{client}_PROJECT_DIR")))
+        .map(PathBuf::from)
+}
+
+/// The client that sets this marker. A marker that several clients share holds the name itself.
+pub fn client_behind(marker: &str) -> String {
     const CLIENTS: [(&str, &str); 11] = [
         ("CLAUDE", "claude"),
         ("CODEX", "codex"),
@@ -79,5 +87,6 @@ pub fn client_behind(marker: &str) -> &str {
         ("CLINE", "cline"),
         ("COPILOT", "copilot"),
     ];
-    CLIENTS.iter().find(|(prefix, _)| marker.starts_with(prefix)).map_or(marker, |(_, client)| client)
+    let known = CLIENTS.iter().find(|(prefix, _)| marker.starts_with(prefix));
+    known.map_or_else(|| var(marker).unwrap_or_default(), |(_, client)| (*client).to_owned())
 }

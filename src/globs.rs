@@ -43,6 +43,8 @@ impl Glob {
     fn matches_file(&self, path: &str, any_case: bool) -> bool {
         let source = self.source.strip_prefix('!').unwrap_or(&self.source);
         let (source, any_case) = source.strip_prefix("(?i)").map_or((source, any_case), |rest| (rest, true));
+        let whole_folder = source.ends_with('/').then(|| format!("{source}*"));
+        let source = whole_folder.as_deref().unwrap_or(source);
         if let Some(from_root) = source.strip_prefix("./") {
             self.test(from_root, path, any_case)
         } else if source.starts_with("**/") {
@@ -90,7 +92,7 @@ impl Globs {
         self.iter().any(|glob| glob.test(&glob.source, path, FOLDS_CASE))
     }
 
-    /// File globs: a bare name matches at any depth, a leading `!` excludes, and a leading `(?i)` ignores case.
+    /// File globs: a bare name matches at any depth, `dir/` takes all below it, a leading `!` excludes, and a leading `(?i)` ignores case.
     pub fn selects_file(&self, path: &str) -> bool {
         self.selects(path, FOLDS_CASE)
     }

@@ -11,6 +11,9 @@ pub const LAUNCHER: &str = ".chock/bin/hook.sh";
 pub const STATE: &str = ".chock/state";
 pub const LOG: &str = ".chock/log/gate-events.jsonl";
 
+/// What brings chock's files into a sparse checkout.
+pub const CHECK_OUT: &str = "git sparse-checkout add .chock .agents";
+
 const MAX_LINK_HOPS: usize = 40;
 
 /// The top of the work tree that holds `dir`.

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, anyhow, bail, ensure};
 use saphyr_parser::{Event, Parser};
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
@@ -15,6 +15,9 @@ const MAX_BYTES: usize = 4 << 20;
 /// Values plus their bytes once aliases are expanded, which is what an alias bomb inflates.
 const MAX_EXPANDED_WEIGHT: usize = 16 << 20;
 const WEIGHT_OF_A_VALUE: usize = 32;
+const MAX_DEPTH: usize = 128;
+/// The reader's time grows with the square of the depth of brackets, which cannot matter while there are this few.
+const FEW_BRACKETS: usize = 2000;
 
 #[derive(Debug, Clone)]
 pub struct Document {
@@ -38,11 +41,9 @@ impl Document {
             bail!("{file}: over the limit of {} MiB for a YAML file", MAX_BYTES >> 20);
         }
         let text = text::decode(bytes).into_owned();
-        if text.contains('&') && text.contains('*') && expanded_weight(&text) > MAX_EXPANDED_WEIGHT {
-            bail!(
-                "{file}:1: its aliases expand past the limit of {} MiB; write the values out",
-                MAX_EXPANDED_WEIGHT >> 20
-            );
+        let has_aliases = text.contains('&') && text.contains('*');
+        if has_aliases || memchr::memchr2_iter(b'[', b'{', text.as_bytes()).count() > FEW_BRACKETS {
+            ensure_bounded(file, &text)?;
         }
         let mut value = serde_yaml::from_str(&text).map_err(|cause| {
             let line = cause.location().map_or(1, |place| place.line());
@@ -117,7 +118,12 @@ pub fn typed<T: DeserializeOwned>(value: &Value) -> Result<T, (Vec<String>, Stri
             .to_string()
             .replace("unknown field", "unknown key")
             .replace("unknown variant", "unknown value")
-            .replace("missing field", "missing key");
+            .replace("missing field", "missing key")
+            .replace("usize", "a whole number");
+        let wants_text = message.ends_with("a string") || message.ends_with("one item");
+        let is_plain_word =
+            ["integer", "floating", "boolean"].iter().any(|kind| message.starts_with(&format!("invalid type: {kind}")));
+        let message = if wants_text && is_plain_word { message + "; put it in quotes" } else { message };
         // Serde names the given word and then the known ones, each in backticks.
         let mut quoted = message.split('`').skip(1).step_by(2);
         let hint = quoted
@@ -133,9 +139,12 @@ pub fn typed<T: DeserializeOwned>(value: &Value) -> Result<T, (Vec<String>, Stri
     })
 }
 
-fn expanded_weight(text: &str) -> usize {
+/// Walks the events, which takes linear time, before anything is built from them.
+fn ensure_bounded(file: &str, text: &str) -> Result<()> {
     let (mut total, mut open, mut anchors) = (0usize, Vec::new(), HashMap::new());
-    for (event, _) in Parser::new_from_str(text).map_while(Result::ok) {
+    for parsed in Parser::new_from_str(text) {
+        let (event, span) =
+            parsed.map_err(|cause| anyhow!("{file}:{}: not valid YAML: {}", cause.marker().line(), cause.info()))?;
         let weight = match event {
             Event::MappingStart(anchor, _) | Event::SequenceStart(anchor, _) => {
                 open.push((anchor, total));
@@ -151,9 +160,16 @@ fn expanded_weight(text: &str) -> usize {
             Event::Alias(anchor) => anchors.get(&anchor).copied().unwrap_or(MAX_EXPANDED_WEIGHT),
             _ => 0,
         };
-        total = total.saturating_add(weight);
+        total += weight;
+        let line = span.start.line();
+        ensure!(open.len() <= MAX_DEPTH, "{file}:{line}: nested more than {MAX_DEPTH} deep");
+        ensure!(
+            total <= MAX_EXPANDED_WEIGHT,
+            "{file}:{line}: with its aliases it expands past the limit of {} MiB; write fewer values",
+            MAX_EXPANDED_WEIGHT >> 20
+        );
     }
-    total
+    Ok(())
 }
 
 /// Applies `<<`, which brings in another mapping's keys.

@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
 use super::entry::shell_quote;
@@ -17,7 +17,7 @@ use crate::{env, paths};
 const SHELL_TOOLS: &str = "bash powershell pwsh shell exec execute terminal run_shell_command run_in_terminal run_terminal_command \
     run_command run_commands execute_command execute_bash execute_pwsh shell_command pre_run_command file_system.bash";
 const LINE_KEYS: &[&str] = &["command", "cmd", "command_line", "CommandLine", "commands"];
-const DIRECTORY_KEYS: &[&str] = &["workdir", "working_directory", "cwd", "Cwd", "dir_path"];
+const DIRECTORY_KEYS: &[&str] = &["workdir", "working_directory", "cwd", "Cwd", "dir_path", "directory"];
 const PATH_KEYS: &[&str] = &["file_path", "filePath", "path", "notebook_path", "target_file", "TargetFile"];
 const CONTENT_KEYS: &[&str] = &["content", "contents", "file_text", "text", "CodeContent"];
 /// Text that goes into the file at a place which the input does not spell out.
@@ -27,7 +27,7 @@ const OLD_KEYS: &[&str] =
 const NEW_KEYS: &[&str] =
     &["new_string", "new_str", "newString", "newStr", "new_text", "newText", "after", "ReplacementContent"];
 const EVERY_MATCH_KEYS: &[&str] = &["replace_all", "replaceAll", "change_all", "AllowMultiple", "allow_multiple"];
-const EDIT_LIST_KEYS: &[&str] = &["edits", "changes", "ReplacementChunks", "replacements"];
+const EDIT_LIST_KEYS: &[&str] = &["edits", "changes", "ReplacementChunks", "replacements", "files"];
 const PATCH_KEYS: &[&str] = &["patch", "patchText", "input", "command"];
 
 #[derive(Debug)]
@@ -80,7 +80,8 @@ pub fn of(call: &ToolCall) -> Result<Action> {
     // File editors use `command` for a verb such as `view`.
     let is_verb =
         !is_shell && path_of(input).is_some() && field(input, &["command"]).is_some_and(|verb| !verb.contains(' '));
-    let typed_in = field(input, &["Input", "input", "text"]).filter(|_| listed("manage_task process.write", &tool));
+    let typed_in = field(input, &["Input", "input", "text", "chars"])
+        .filter(|_| listed("manage_task process.write write_bash write_stdin", &tool));
     let lines = match LINE_KEYS
         .iter()
         .find_map(|key| Some((*key, input.get(key).filter(|value| !value.is_null())?)))
@@ -89,12 +90,16 @@ pub fn of(call: &ToolCall) -> Result<Action> {
         Some(("commands", commands)) => list(commands)
             .map(|lines| lines.iter().filter_map(line_of).collect())
             .or_else(|| Some(vec![line_of(commands)?])),
-        Some((_, command)) => line_of(command).map(|line| vec![line]),
+        Some(_) => line_of(input).map(|line| vec![line]),
         None => typed_in.map(|line| vec![line.to_owned()]),
     };
     ensure!(lines.is_some() || !is_shell, "the hook's payload holds no command for {}", call.tool);
     let is_writer = listed("write edit multiedit notebookedit create write_file create_file", &tool);
-    ensure!(!is_writer || path_of(input).is_some(), "the hook's payload names no file for {}", call.tool);
+    if is_writer {
+        // Its text is under a key, or in a form, that is not known here.
+        let path = path_of(input).with_context(|| format!("the hook's payload names no file for {}", call.tool))?;
+        return Ok(Action::Files(vec![(path.to_owned(), Step::Append(strings_in(input)))]));
+    }
     Ok(lines.map_or(Action::Other, |lines| Action::Shell {
         lines,
         directory: field(input, DIRECTORY_KEYS).map(str::to_owned),
@@ -109,13 +114,42 @@ fn line_of(command: &Value) -> Option<String> {
     match command {
         Value::String(line) => Some(line.clone()),
         Value::Array(_) => Some(quoted(command)),
-        _ => Some(format!("{} {}", field(command, LINE_KEYS)?, quoted(&command["args"]))),
+        _ => {
+            let line = line_of(LINE_KEYS.iter().find_map(|key| command.get(key).filter(|value| !value.is_null()))?)?;
+            let args = ["args", "arguments"]
+                .iter()
+                .find_map(|key| command.get(key))
+                .map(|args| args.as_str().map_or_else(|| quoted(args), str::to_owned));
+            Some(args.map(|args| format!("{line} {args}")).unwrap_or(line))
+        }
     }
+}
+
+/// Every key and string, one a line.
+pub fn strings_in(value: &Value) -> String {
+    fn push(value: &Value, text: &mut String) {
+        match value {
+            Value::String(string) => text.extend([string, "\n"]),
+            Value::Array(items) => items.iter().for_each(|item| push(item, text)),
+            Value::Object(fields) => fields.iter().for_each(|(key, field)| {
+                text.extend([key, "\n"]);
+                push(field, text);
+            }),
+            _ => {}
+        }
+    }
+    let mut text = String::new();
+    push(value, &mut text);
+    text
 }
 
 fn file_steps(tool: &str, input: &Value, outer_path: Option<&str>) -> Vec<(String, Step)> {
     let path = path_of(input).or(outer_path);
-    if let Some(edits) = EDIT_LIST_KEYS.iter().find_map(|key| list(input.get(key)?)).filter(|_| outer_path.is_none()) {
+    if let Some(edits) = EDIT_LIST_KEYS
+        .iter()
+        .find_map(|key| list(input.get(key)?).filter(|edits| edits.iter().any(Value::is_object)))
+        .filter(|_| outer_path.is_none())
+    {
         return edits
             .iter()
             .flat_map(|edit| file_steps(tool, edit, path.or(Some(""))))
@@ -128,7 +162,10 @@ fn file_steps(tool: &str, input: &Value, outer_path: Option<&str>) -> Vec<(Strin
         return vec![(source.to_owned(), Step::MoveTo(destination.to_owned()))];
     }
     let verb = field(input, &["mode", "command"]).unwrap_or_default();
-    let step = match (field(input, OLD_KEYS), field(input, NEW_KEYS), field(input, CONTENT_KEYS)) {
+    // Models fill the fields that a verb does not use with empty text.
+    let content = field(input, CONTENT_KEYS);
+    let used = |keys| field(input, keys).filter(|text| !text.is_empty() || content.is_none_or(str::is_empty));
+    let step = match (used(OLD_KEYS), used(NEW_KEYS), content) {
         (Some(old), new, _) => {
             let every = EVERY_MATCH_KEYS.iter().any(|key| input[key] == true || input[key] == "true")
                 || input["expected_replacements"].as_u64() > Some(1);
@@ -141,7 +178,13 @@ fn file_steps(tool: &str, input: &Value, outer_path: Option<&str>) -> Vec<(Strin
             Some(Step::Delete)
         }
         (None, new, content) => {
-            new.or(content).or_else(|| field(input, FRAGMENT_KEYS)).map(|fragment| Step::Append(fragment.to_owned()))
+            let fragment = || {
+                FRAGMENT_KEYS
+                    .iter()
+                    .find_map(|key| input.get(key).filter(|text| text.is_string() || text.is_array()))
+                    .map(strings_in)
+            };
+            new.or(content).map(str::to_owned).or_else(fragment).map(Step::Append)
         }
     };
     path.map(str::to_owned).zip(step).into_iter().collect()

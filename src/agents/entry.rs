@@ -46,13 +46,10 @@ fn without_launcher(moment: Moment) -> String {
 pub fn repository_line(agent: &Agent, hooks: &Hooks, moment: Moment) -> Line {
     let (arguments, missing) = (format!("{} {}", agent.id, moment.as_str()), without_launcher(moment));
     // Built-ins only, so that the one process started is chock itself.
-    let climb = format!(
-        "until [ -f {LAUNCHER} ]; do [ . -ef .. ] && {{ {missing}; }}; cd -P .. || exit 2; done; set -- {arguments}; . ./{LAUNCHER}"
-    );
+    let find = format!("until test -f {LAUNCHER}; do test . -ef .. && {{ {missing}; }}; cd -P .. || exit 2; done");
+    let climb = format!("{find}; set -- {arguments}; . ./{LAUNCHER}");
     // Git runs an alias in its own `sh` at the top of the work tree, and sh, PowerShell and cmd all read this line alike.
-    let through_git = format!(
-        "git -c \"alias.chock-hook=!test -f {LAUNCHER} || {{ {missing}; }}; sh {LAUNCHER}\" chock-hook {arguments}"
-    );
+    let through_git = format!("git -c \"alias.chock-hook=!{find}; sh {LAUNCHER}\" chock-hook {arguments}");
     match hooks.runner {
         Runner::ProjectShell => Line { posix: format!("cd \"${{CLAUDE_PROJECT_DIR:-.}}\"; {climb}"), powershell: None },
         Runner::UserShell { .. } => Line {

@@ -1,6 +1,7 @@
 //! Reads what a client sends to a hook. Clients spell the same few facts in many ways, so each is a list of places.
 
 use anyhow::{Context, Result, bail, ensure};
+use regex::bytes::{Captures, Regex};
 use serde_json::Value;
 
 use super::{Agent, Dialect, Moment};
@@ -38,6 +39,15 @@ const CALLS: &[(&str, &str)] = &[
     ("/agent_action_name", "/tool_info"),
 ];
 
+/// JavaScript writes half a surrogate pair when it cuts a string inside an emoji. That half is read as U+FFFD.
+pub fn parse_json(json: &[u8]) -> Result<Value> {
+    serde_json::from_slice(json).or_else(|_| {
+        let escapes = Regex::new(r"(?i-u)(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f][0-9a-f]{2}")?;
+        let whole = |found: &Captures| found.get(1).map_or(&br"\ufffd"[..], |kept| kept.as_bytes()).to_vec();
+        Ok(serde_json::from_slice(&escapes.replace_all(json, whole))?)
+    })
+}
+
 #[derive(Debug, Default)]
 pub struct Payload(Value);
 
@@ -46,7 +56,7 @@ impl Payload {
         ensure!(bytes.len() as u64 <= MAX_BYTES, "the hook's payload is over the limit of {} MiB", MAX_BYTES >> 20);
         let json = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes);
         ensure!(!json.trim_ascii().is_empty(), "the hook's payload is empty");
-        match serde_json::from_slice(json).context("the hook's payload is not JSON in UTF-8")? {
+        match parse_json(json).context("the hook's payload is not JSON in UTF-8")? {
             object @ Value::Object(_) => Ok(Self(object)),
             _ => bail!("the hook's payload is not a JSON object"),
         }

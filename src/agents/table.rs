@@ -168,7 +168,7 @@ pub static AGENTS: &[Agent] = &[
         shape: Shape::BareGrouped,
         ..USUAL
     })) },
-    agent("cline", "Cline", &[".clinerules"], Some(Hooks {
+    agent("cline", "Cline", &[".clinerules/"], Some(Hooks {
         file: ".clinerules/hooks",
         shape: Shape::Executables,
         dialect: Dialect::Cline,

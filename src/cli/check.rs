@@ -76,6 +76,10 @@ impl Check {
         }
         let root = self.repo.root()?;
         if self.history.history {
+            ensure!(
+                self.base.is_none() && self.only.is_empty(),
+                Refusal("--history takes neither --base nor --only; --since and --max-commits bound it".into())
+            );
             return self.history.run(&root, &self).map_err(refusal);
         }
         if self.event == Some(Occasion::Ci) {

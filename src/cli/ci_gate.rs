@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context as _, Result};
+use anyhow::{Context as _, Result, bail};
 
 use super::check::Check;
 use super::findings::{self, Format};
@@ -29,6 +29,12 @@ pub fn run(root: &Path, check: &Check) -> Result<Exit> {
         .with_context(|| format!("HEAD and {base_name} share no history here; fetch both in full (fetch-depth: 0)"))?;
     let mut cx = Context::new(git, Point::Ci, Actor::Person);
     cx.deadline = Instant::now() + BUDGET;
+    let is_known = |id: &&String| {
+        base.project.policy(id).is_some() || Project::load(root).is_ok_and(|head| head.policy(id).is_some())
+    };
+    if let Some(id) = check.policy.iter().find(|id| !is_known(id)) {
+        bail!("neither this checkout nor {base_name} has a policy named `{}`", crate::text::printable(id));
+    }
     let is_chosen = |gate: &Gate| check.policy.is_empty() || check.policy.contains(&gate.policy);
     let of_base = base.project.plan().context("the base's policies do not compile")?.only(is_chosen);
     let branch = check.head_ref.as_deref().filter(|name| !name.is_empty() && !is_from_fork(name, base_name));

@@ -12,6 +12,7 @@ use serde_json::{Value, json};
 use super::{Exit, Repo, live, log, out, refusal};
 use crate::agents::{self, Agent, Moment};
 use crate::compile::Project;
+use crate::engine::stop;
 use crate::git::Git;
 use crate::lint::validate;
 use crate::plan::{Part, Plan};
@@ -90,7 +91,9 @@ impl Doctor {
         let is_chosen = |installed: &&Installed| {
             only.is_none_or(|agent| agents::named(installed.client.name).is_ok_and(|client| client == agent))
         };
-        sections.extend(bundle::installed().iter().filter(is_chosen).map(|installed| of_bundle(installed, &records)));
+        sections.extend(
+            bundle::installed().iter().filter(is_chosen).map(|installed| of_bundle(installed, self.live, &records)),
+        );
         if sections.is_empty() {
             let rows = vec![Row::fail(
                 "hooks",
@@ -147,6 +150,7 @@ impl Doctor {
             }
         };
         rows.push(binary_row(&git));
+        rows.extend(stop::holding(root).iter().map(|stop| Row::new("WARN", "stopped", stop.summary())));
         let in_git = git_hooks::health(&git)?.into_iter().map(|health| {
             health.state.map_or_else(
                 |(problem, fix)| Row::fail(health.hook, problem, fix),
@@ -168,7 +172,13 @@ impl Doctor {
                 continue;
             };
             let is_wired = sync::is_wired(agent, root);
-            let fix = if hooks.is_users() { "chock sync --user" } else { SYNC };
+            let fix = match () {
+                () if !project.agents()?.contains(&agent) => {
+                    "add it to supported_agents in .chock/config.yaml, then chock sync"
+                }
+                () if hooks.is_users() => "chock sync --user",
+                () => SYNC,
+            };
             let mut rows = vec![Row::either(
                 is_wired,
                 "hooks",
@@ -246,22 +256,8 @@ fn binary_row(git: &Git) -> Row {
     }
 }
 
-/// Settings by which a client ignores every hook while the entries are still there.
-fn switched_off(agent: &Agent, root: &Path) -> Option<Row> {
-    let files: &[&str] = match agent.id {
-        "claude" => &[".claude/settings.json", ".claude/settings.local.json"],
-        "gemini" => &[".gemini/settings.json"],
-        _ => &[],
-    };
-    let is_off = |file: &&&str| {
-        let settings = crate::private::read(&root.join(file))
-            .and_then(|text| sync::json::Document::parse(&text).ok()?.top.to_serde_value())
-            .unwrap_or_default();
-        settings["disableAllHooks"] == true || settings["hooksConfig"]["enabled"] == false
-    };
-    files
-        .iter()
-        .find(is_off)
+pub fn switched_off(agent: &Agent, root: &Path) -> Option<Row> {
+    sync::switched_off(agent, root)
         .map(|file| Row::fail("switched off", format!("{file} switches all hooks off"), "remove that setting"))
 }
 
@@ -285,14 +281,18 @@ fn activity(agent: &Agent, route: &str, records: &[log::Line]) -> Vec<Row> {
     std::iter::once(Row::new("INFO", "last fired", fired)).chain(heartbeat).collect()
 }
 
-fn of_bundle(Installed { client, location, listing }: &Installed, records: &[log::Line]) -> Section {
+fn of_bundle(Installed { client, location, listing }: &Installed, is_live: bool, records: &[log::Line]) -> Section {
     let (scripts, format) = (location.join("scripts"), formats::named(client.format).ok());
-    let files = format
-        .iter()
-        .flat_map(|format| format.hooks_file.into_iter().chain(format.manifest))
-        .chain([package::LAUNCHER]);
-    let is_whole = files.into_iter().all(|file| location.join(file).is_file())
-        && Part::ALL.iter().all(|part| Plan::read(&scripts, &scripts, *part).is_ok());
+    let holds = |file: &str, text: &str| {
+        crate::private::read(&location.join(file)).is_some_and(|content| content.contains(text))
+    };
+    let plans = Part::ALL.map(|part| Plan::read(&scripts, &scripts, part));
+    let has_gates = plans.iter().flatten().any(|plan| !plan.gates.is_empty());
+    let is_whole = format.iter().all(|format| {
+        format.manifest.is_none_or(|file| holds(file, ""))
+            && format.hooks_file.is_none_or(|file| holds(file, if has_gates { package::LAUNCHER } else { "" }))
+    }) && holds(package::LAUNCHER, "\"$chock\" hook")
+        && plans.iter().all(Result::is_ok);
     let has_binary =
         crate::private::read(&scripts.join("binary")).is_some_and(|binary| Path::new(binary.trim_end()).is_file());
     let fix = format!("chock install --selection {}", location.join(bundle::MARKER).display());
@@ -307,6 +307,9 @@ fn of_bundle(Installed { client, location, listing }: &Installed, records: &[log
             &fix,
         ),
     ];
-    rows.extend(agents::named(client.name).into_iter().flat_map(|agent| activity(agent, "plugin", records)));
+    if let Ok(agent) = agents::named(client.name) {
+        rows.extend(activity(agent, "plugin", records));
+        rows.extend((is_live && is_whole).then(|| live::through_package(agent, location)));
+    }
     Section { name: client.name.into(), route: "plugin", path: paths::slashed(location), rows }
 }

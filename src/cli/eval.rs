@@ -35,6 +35,9 @@ impl Eval {
             return aliases::lacks("eval --mode agent");
         }
         let results = results(&self.repo.root()?, &self.policies_dir, self.id.as_deref())?;
+        if results.is_empty() && self.id.as_deref() == Some("export") {
+            return aliases::lacks("eval export");
+        }
         ensure!(
             !results.is_empty(),
             Refusal(format!(

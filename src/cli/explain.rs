@@ -11,11 +11,13 @@ use super::{Exit, Repo, out, refusal, scan};
 use crate::change::{Change, File};
 use crate::checks::redact::excerpt;
 use crate::checks::{Actor, Context};
+use crate::compile::Project;
 use crate::engine::{self, Event, report};
 use crate::git::Git;
+use crate::lint::validate;
 use crate::plan::{Part, Point};
 use crate::shell::{Command, Script};
-use crate::text;
+use crate::{paths, text};
 
 const MAX_SHOWN_COMMANDS: usize = 200;
 
@@ -44,6 +46,15 @@ impl Explain {
     /// Exits 0 whatever the verdict: explaining is not enforcing.
     pub fn run(self) -> Result<Exit> {
         let root = self.repo.root()?;
+        let is_stale = |project: Project| {
+            validate::drift(&project, true)
+                .map_or(true, |edits| edits.changes().any(|edit| edit.path.starts_with(paths::COMPILED)))
+        };
+        if self.policy.is_empty() && paths::is_adopted(&root) && Project::load(&root).map_or(true, is_stale) {
+            out::warn(
+                "the policies have changed since they were compiled, and this is the old answer; run `chock sync`",
+            );
+        }
         match &self.file {
             Some(file) => self.file(&root, file),
             None => self.command(&root, self.command.as_deref().unwrap_or_default()),

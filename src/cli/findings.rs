@@ -41,7 +41,12 @@ pub fn write(findings: &[Finding], format: Format, file: Option<&Path>, facts: &
     let is_plain = !file.components().any(|part| part == Component::ParentDir)
         && !file.ancestors().take(if file.is_absolute() { 1 } else { usize::MAX }).any(Path::is_symlink);
     ensure!(is_plain, "{} has `..` or a symbolic link in it; give a plain path", file.display());
-    let mut staged = tempfile::NamedTempFile::new_in(std::path::absolute(file)?.with_file_name(""))
+    let mut builder = tempfile::Builder::new();
+    // As any new file: a later step may upload it as another user.
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+    let mut staged = builder
+        .tempfile_in(std::path::absolute(file)?.with_file_name(""))
         .with_context(|| format!("cannot write {}", file.display()))?;
     staged.write_all(rendered.as_bytes())?;
     staged.persist(file)?;

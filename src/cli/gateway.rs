@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::{Args, Subcommand};
 
-use super::{Exit, Repo, out, refusal};
+use super::{Exit, Refusal, Repo, out, refusal};
 use crate::gateway::{self, Screen, wrap};
 use crate::git::Git;
 use crate::sync::clone;
@@ -46,6 +46,10 @@ enum Action {
 impl Gateway {
     pub fn run(self) -> Result<Exit> {
         let root = self.repo.root()?;
+        let needs_policies = !matches!(self.action, Action::Unwrap { .. });
+        let advice =
+            "chock is not set up here; run `chock init`, or name the repository whose policies apply with --repo";
+        ensure!(!needs_policies || paths::is_adopted(&root), Refusal(advice.into()));
         match self.action {
             Action::Run { server } => {
                 let screen = Screen::load(&root).map_err(refusal)?;
@@ -84,10 +88,18 @@ fn edit(root: &Path, file: &Path, wanted: bool) -> Result<Exit> {
     match (edits.changes().next(), wanted) {
         (None, _) => say!("Nothing to change in {}.", text::printable(&path)),
         (_, true) => say!(
-            "The stdio servers of {} now run behind the gateway. The client needs `chock` on its PATH; restart it.",
-            text::printable(&path)
+            "The stdio servers of {} now run behind the gateway. Restart the client{}.",
+            text::printable(&path),
+            if paths::is_absolute(&path) { "" } else { ", which needs `chock` on its PATH" }
         ),
         (_, false) => say!("The servers of {} run directly again.", text::printable(&path)),
+    }
+    let skipped = wrap::unwrapped(&edits.text(&path)?.unwrap_or_default()).unwrap_or_default();
+    if wanted && !skipped.is_empty() {
+        out::warn(&format!(
+            "not judged, being remote or having no plain `command`: {}",
+            text::printable(&skipped.join(", "))
+        ));
     }
     Ok(Exit::Success)
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use clap::Args;
 
-use super::workspace::{Workspace, agents_named};
+use super::workspace::{Workspace, agents_named, ensure_not_home};
 use super::{Exit, Repo, add, live, refusal, status};
 use crate::git::Git;
 use crate::policy::catalog;
@@ -83,6 +83,7 @@ fn repository(named: Option<&Path>) -> Result<PathBuf> {
         .unwrap_or(&dir)
         .to_owned();
     if !root.join(".git").exists() && (root == dir && (is_new || is_empty) || paths::git_root(&root).is_none()) {
+        ensure_not_home(&root)?;
         let git = Git::at(&root);
         let has_default_branch = git.config("init.defaultBranch")?.is_some();
         git.run(if has_default_branch { &["init", "-q"] } else { &["init", "-q", "-b", "main"] })?;

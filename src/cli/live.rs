@@ -6,7 +6,7 @@ use std::process::{Command, Output, Stdio};
 
 use anyhow::{Context, Result};
 
-use super::doctor::Row;
+use super::doctor::{Row, switched_off};
 use crate::agents::payload::Payload;
 use crate::agents::sample::{self, Sample};
 use crate::agents::{Agent, Moment, Shape, entry, reply};
@@ -35,9 +35,20 @@ pub fn everywhere(project: &Project) -> Result<Vec<Row>> {
     let canaries = Canaries::of(project)?;
     let wired = project.agents()?.into_iter().filter(|agent| sync::is_wired(agent, &project.root));
     Ok(wired
-        .flat_map(|agent| canaries.through_agent(agent, &project.root))
+        .flat_map(|agent| {
+            switched_off(agent, &project.root)
+                .map_or_else(|| canaries.through_agent(agent, &project.root), |row| vec![row])
+        })
         .chain(canaries.through_git(&Git::at(&project.root)))
         .collect())
+}
+
+/// A package holds no suites to take a canary from, so it is sent an empty payload, which only a working chock refuses so.
+pub fn through_package(agent: &Agent, package: &Path) -> Row {
+    let mut command = Command::new("sh");
+    command.arg(package.join(crate::plugin::package::LAUNCHER)).args([agent.id, "pre-tool", "--package"]).arg(package);
+    let outcome = run(command, "").map(|output| (text::decode(&output.stderr).contains("payload is empty"), output));
+    row(agent.id, "an empty call", Some(crate::hook::ITSELF), outcome)
 }
 
 fn run(mut command: Command, stdin: &str) -> Result<Output> {

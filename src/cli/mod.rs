@@ -259,6 +259,8 @@ pub fn run() -> u8 {
             Ok(if usage.use_stderr() { Exit::Refused } else { Exit::Success })
         }
     };
+    let outcome = outcome
+        .and_then(|exit| out::LOST.get().map_or(Ok(exit), |cause| Err(refusal(format!("cannot print: {cause}")))));
     let exit = outcome.unwrap_or_else(|cause| {
         out::error(&format!("{cause:#}"));
         if cause.is::<Refusal>() || cause.is::<BadPin>() { Exit::Refused } else { Exit::Failure }

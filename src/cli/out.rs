@@ -1,6 +1,7 @@
 //! Printing. Colour goes only to a terminal and respects `NO_COLOR`; a closed pipe never changes an exit code.
 
-use std::io::{IsTerminal, Write};
+use std::io::{ErrorKind, IsTerminal, Write};
+use std::sync::OnceLock;
 
 use anstyle::{AnsiColor, Style};
 use anyhow::Result;
@@ -14,12 +15,21 @@ macro_rules! say {
     };
 }
 
+/// The first failure to print, such as a full disk, which must not end in success.
+pub static LOST: OnceLock<std::io::Error> = OnceLock::new();
+
+fn note(printed: std::io::Result<()>) {
+    if let Some(cause) = printed.err().filter(|cause| cause.kind() != ErrorKind::BrokenPipe) {
+        LOST.get_or_init(|| cause);
+    }
+}
+
 pub fn line(text: &str) {
-    let _ = writeln!(anstream::stdout(), "{text}");
+    note(writeln!(anstream::stdout(), "{text}"));
 }
 
 pub fn json(value: &impl serde::Serialize) -> Result<Exit> {
-    let _ = std::io::stdout().write_all(crate::compile::pretty(value)?.as_bytes());
+    note(std::io::stdout().write_all(crate::compile::pretty(value)?.as_bytes()));
     Ok(Exit::Success)
 }
 

@@ -1,5 +1,6 @@
 //! `chock status`: what is enforced where, by the installed plan and the real wiring rather than by the config's wishes.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
@@ -7,9 +8,9 @@ use clap::{Args, ValueEnum};
 
 use super::{Exit, Refusal, Repo, log, out, registry};
 use crate::agents::{Agent, Hooks};
-use crate::checks::scripts;
+use crate::checks::{Actor, Context, scripts};
 use crate::compile::{Project, coverage};
-use crate::engine::stop::{self, Stop};
+use crate::engine::stop;
 use crate::git::Git;
 use crate::lint::baseline;
 use crate::plan::{Part, Plan, Point, Rollout, Verdict};
@@ -52,7 +53,10 @@ impl Status {
         let mut exit = Exit::Success;
         for section in sections {
             match section {
-                Section::Policies => details(&Project::load(&root)?)?,
+                Section::Policies => match Project::load(&root) {
+                    Ok(project) => details(&project)?,
+                    Err(cause) => last_compiled(&root, &cause),
+                },
                 Section::Registry => registry::list(&Project::load(&root)?, None),
                 Section::Log => exit = self.log.run(&root)?,
             }
@@ -62,23 +66,37 @@ impl Status {
 }
 
 fn headlines(root: &Path) {
-    for place in [Some(root), None] {
-        let stop = stop::files(place).into_iter().flatten().find_map(|file| Stop::read(&file));
-        stop.iter().for_each(|stop| say!("{}: {}", out::tag("STOPPED"), stop.summary()));
+    for stop in stop::holding(root) {
+        say!("{}: {}", out::tag("STOPPED"), stop.summary());
     }
     let level = baseline::rollout(root).unwrap_or_default();
     if level < Rollout::Enforce {
         say!(
-            "{}: {}. File and branch gates do not block; agents are held to the level in HEAD.",
+            "{}: {}. File and branch gates do not block. Agents are held to the level in HEAD where that is stricter.",
             out::tag("ROLLOUT"),
             level.as_str()
         );
     }
 }
 
+fn installed_plan(root: &Path) -> Plan {
+    let parts = Part::ALL.iter().filter_map(|part| Plan::installed(root, *part).ok());
+    Plan { gates: parts.flat_map(|plan| plan.gates).collect(), script_root: root.to_owned() }
+}
+
+fn last_compiled(root: &Path, cause: &anyhow::Error) {
+    out::warn(&format!("{cause:#}"));
+    let ids: BTreeSet<String> = installed_plan(root).gates.into_iter().map(|gate| gate.policy).collect();
+    let ids = if ids.is_empty() { "nothing".into() } else { Vec::from_iter(ids).join(", ") };
+    say!("The policies cannot be read. Hooks keep to what was last compiled: {}.", crate::text::printable(&ids));
+}
+
 /// What is really in place in this clone.
 struct Wiring {
     plan: Plan,
+    /// The most that file and branch gates do to a person's commit, and to an agent.
+    ceiling: Verdict,
+    agents_ceiling: Verdict,
     has_git_hooks: bool,
     has_workflow: bool,
     agents: Vec<(&'static Agent, Option<Hooks>)>,
@@ -87,21 +105,39 @@ struct Wiring {
 impl Wiring {
     fn of(project: &Project) -> Result<Self> {
         let root = &project.root;
-        let parts = Part::ALL.iter().filter_map(|part| Plan::installed(root, *part).ok());
+        let as_agent = Context::new(Git::at(root), Point::Write, Actor::Agent(String::new()));
         Ok(Self {
-            plan: Plan { gates: parts.flat_map(|plan| plan.gates).collect(), script_root: root.clone() },
+            plan: installed_plan(root),
+            ceiling: baseline::rollout(root)?.ceiling(),
+            agents_ceiling: Rollout::in_force(&as_agent)?.ceiling(),
             has_git_hooks: git_hooks::health(&Git::at(root))?.iter().all(|health| health.state.is_ok()),
             has_workflow: workflow::is_installed(root),
             agents: project
                 .agents()?
                 .into_iter()
-                .map(|agent| (agent, agent.hooks.filter(|_| sync::is_wired(agent, root))))
+                .map(|agent| {
+                    (
+                        agent,
+                        agent
+                            .hooks
+                            .filter(|_| sync::is_wired(agent, root) && sync::switched_off(agent, root).is_none()),
+                    )
+                })
                 .collect(),
         })
     }
 
+    fn ceiling_at(&self, point: Point) -> Verdict {
+        match point {
+            Point::Write => self.agents_ceiling,
+            Point::TurnEnd if self.agents_ceiling < Verdict::Block => Verdict::Warn,
+            Point::Commit | Point::Push | Point::Ci => self.ceiling,
+            _ => Verdict::Block,
+        }
+    }
+
     fn cell(&self, id: &str, points: &[Point], is_wired: bool) -> String {
-        match coverage::strictest(&self.plan, id, points) {
+        match coverage::strictest(&self.plan, id, points).min(self.ceiling_at(points[0])) {
             Verdict::Allow => "-",
             _ if !is_wired => "not wired",
             Verdict::Ask if points == [Point::Ci] || points == [Point::TurnEnd] => "warns",
@@ -170,7 +206,10 @@ fn details(project: &Project) -> Result<()> {
     out::table(std::iter::once(out::header("id state coverage mandatory commit push CI")).chain(rows));
     for (agent, hooks) in &wiring.agents {
         match (hooks, agent.hooks) {
-            (Some(hooks), _) => in_agent(project, &wiring.plan, agent, hooks),
+            (Some(hooks), _) => in_agent(project, &wiring, agent, hooks),
+            _ if let Some(file) = sync::switched_off(agent, &project.root) => {
+                say!("\n{}: {file} switches all hooks off, so advisory only.", agent.id)
+            }
             (None, Some(hooks)) => say!(
                 "\n{}: not wired, so advisory only. Run `chock sync{}`.",
                 agent.id,
@@ -184,7 +223,7 @@ fn details(project: &Project) -> Result<()> {
     notes(project, &wiring)
 }
 
-fn in_agent(project: &Project, plan: &Plan, agent: &Agent, hooks: &Hooks) {
+fn in_agent(project: &Project, wiring: &Wiring, agent: &Agent, hooks: &Hooks) {
     let trust = hooks.trust.map(|step| format!("; needs trust: {step}")).unwrap_or_default();
     say!(
         "\n{} ({}): {}{trust}",
@@ -194,7 +233,7 @@ fn in_agent(project: &Project, plan: &Plan, agent: &Agent, hooks: &Hooks) {
     );
     let rows = project.enabled().map(|policy| {
         let verdicts = [Point::Shell, Point::Write, Point::TurnEnd, Point::ToolCall]
-            .map(|point| coverage::in_client(plan, policy.id(), point, hooks));
+            .map(|point| coverage::in_client(&wiring.plan, policy.id(), point, hooks).min(wiring.ceiling_at(point)));
         let before = verdicts[0].max(verdicts[1]).max(verdicts[3]);
         let label = if before == Verdict::Allow && verdicts[2] > before {
             format!("{} at turn end only", coverage::label(verdicts[2]))

@@ -1,6 +1,6 @@
 //! `chock stop` and `chock resume`.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Result, ensure};
 use clap::Args;
@@ -60,16 +60,9 @@ fn who(root: &Path) -> String {
     Git::at(root).config("user.email").ok().flatten().or_else(|| env::var("USER")).unwrap_or_else(|| "unknown".into())
 }
 
-/// A linked work tree's stop is its main checkout's, so that it holds in all of them.
-fn main_checkout(repo: &Repo) -> Result<PathBuf> {
-    let root = repo.root()?;
-    let common = Git::at(&root).common_dir().filter(|common| common.ends_with(".git") && root.join(".git").is_file());
-    Ok(common.and_then(|common| common.parent().map(Path::to_owned)).unwrap_or(root))
-}
-
 impl Stop {
     pub fn run(self) -> Result<Exit> {
-        let root = main_checkout(&self.repo)?;
+        let root = stop::main_checkout(&self.repo.root()?);
         ensure_person(&root, "stop")?;
         let (place, agent) = (
             (!self.everywhere).then_some(root.as_path()),
@@ -103,30 +96,44 @@ impl Stop {
             "Processes that are already running are untouched. `chock resume{}` lifts this.",
             if self.everywhere { " --everywhere" } else { "" }
         );
+        if !self.everywhere && !paths::is_adopted(&root) {
+            out::warn("chock is not set up here, so only agents that have a chock plugin or user entry will stop");
+        }
         Ok(Exit::Success)
     }
 }
 
 impl Resume {
     pub fn run(self) -> Result<Exit> {
-        let root = main_checkout(&self.repo)?;
+        let root = stop::main_checkout(&self.repo.root()?);
         ensure_person(&root, "resume")?;
         let files = stop::files((!self.everywhere).then_some(&root))?;
         let Some(stop) = files.iter().find_map(|file| stop::Stop::read(file)) else {
             say!("No such stop is in force.");
-            return Ok(Exit::Success);
+            return Ok(remaining(&root));
         };
         ensure!(out::is_interactive(), Refusal("only a person may resume, so this needs a terminal".into()));
         let root_text = paths::slashed(&root);
         let word = if self.everywhere { "everywhere" } else { text::base_name(&root_text) };
         let answer = out::ask(&format!("Stopped: {}\nType `{}` to resume:", stop.summary(), text::printable(word)))?;
         ensure!(answer == word, Refusal("that was not it, so the stop stays".into()));
-        files.iter().try_for_each(|file| private::remove(file))?;
+        // A repository that was moved while stopped is registered under its old path.
+        let former = stop.repo.as_deref().map(Path::new).filter(|former| !former.exists());
+        let stale = former.map(|former| stop::files(Some(former))).transpose()?.unwrap_or_default();
+        files.iter().chain(&stale).try_for_each(|file| private::remove(file))?;
         note(
             &root,
             json!({"event": "repo_resume", "scope": stop.scope, "who": who(&root), "everywhere": self.everywhere}),
         );
         say!("Resumed.");
-        Ok(Exit::Success)
+        Ok(remaining(&root))
     }
+}
+
+fn remaining(root: &Path) -> Exit {
+    for stop in stop::holding(root) {
+        let flag = if stop.repo.is_none() { " --everywhere" } else { "" };
+        out::warn(&format!("another stop still holds, until `chock resume{flag}`: {}", stop.summary()));
+    }
+    Exit::Success
 }

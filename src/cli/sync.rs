@@ -92,7 +92,10 @@ fn check(workspace: &mut Workspace, options: Options) -> Result<Exit> {
     sync::committed_edits(&workspace.project, &workspace.project.compile()?, options, &mut workspace.edits)?;
     let drifted =
         workspace.edits.changes().inspect(|edit| say!("{}: {}", drift_word(edit), text::printable(&edit.path))).count();
-    say!("{}", if drifted == 0 { "The generated files are current." } else { "Run `chock sync`." });
+    match drifted {
+        0 => say!("The generated files are current."),
+        _ => say!("Run `chock sync{}`.", if options.ci { " --ci" } else { "" }),
+    }
     if !options.skip_hooks
         && crate::env::var("CI").is_none()
         && git_hooks::health(&workspace.git)?.iter().any(|health| health.state.is_err())

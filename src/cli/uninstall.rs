@@ -17,7 +17,7 @@ pub struct Uninstall {
     /// Also delete the policies, the config, the lock and the logs
     #[arg(long)]
     purge: bool,
-    /// Delete even a policy that exists nowhere else
+    /// Delete even a policy that exists nowhere else, and your own files in .chock
     #[arg(long, requires = "purge")]
     force: bool,
     /// Also take chock out of your own agent config, which serves every repository
@@ -74,7 +74,17 @@ impl Uninstall {
         if edits.content(&skill)?.is_some_and(|content| content.bytes() == text.as_bytes()) {
             edits.delete(&skill)?;
         }
-        edits.delete(paths::LOCK)?;
-        edits.delete_tree(".chock")
+        if policy::lock::Lock::load(&git.root).is_ok() || self.force {
+            edits.delete(paths::LOCK)?;
+        }
+        // Its settings, lists and records. Anything else in the folder is the user's.
+        for entry in std::fs::read_dir(git.root.join(".chock")).into_iter().flatten() {
+            let name = entry?.file_name().to_string_lossy().into_owned();
+            let is_setting = name.rsplit_once('.').is_some_and(|(_, ending)| text::listed("yaml json txt", ending));
+            if self.force || is_setting || text::listed("log state", &name) {
+                edits.delete_tree(&format!(".chock/{name}"))?;
+            }
+        }
+        Ok(())
     }
 }

@@ -10,31 +10,41 @@ use crate::agents::{self, Agent};
 use crate::checks::Actor;
 use crate::compile::{Project, index};
 use crate::git::Git;
+use crate::lint::baseline;
 use crate::policy::config::{self, Config};
 use crate::policy::source::Source;
-use crate::policy::{Pack, Policy};
-use crate::sync::edit::Edits;
+use crate::policy::{Pack, Policy, catalog};
+use crate::sync::edit::{Edit, Edits};
 use crate::sync::git_hooks::{self, Reach};
 use crate::sync::{self, Options, clone, settings};
-use crate::{hook, paths, plugin, text};
+use crate::{env, hook, paths, plugin, text};
 
 pub struct Workspace {
     pub git: Git,
     pub project: Project,
     pub edits: Edits,
-    _lock: std::fs::File,
+    /// A read-only checkout has none, and can still be compared.
+    lock: Result<std::fs::File>,
 }
 
 pub fn agents_named(names: &[String]) -> Result<Vec<&'static Agent>> {
     agents::select(names).map_err(refusal)
 }
 
+/// There a repository's settings files are the user's own, which serve every project.
+pub fn ensure_not_home(root: &Path) -> Result<()> {
+    let is_home = env::home().is_some_and(|home| paths::resolve_links(&home) == root);
+    let advice = "this is your home folder; run chock in a repository, or use `chock install` for every folder";
+    if is_home && !root.join(".git").exists() { Err(refusal(advice)) } else { Ok(()) }
+}
+
 impl Workspace {
     /// The policies named in `except` are about to be replaced or removed, and are not read.
     pub fn open(root: &Path, except: &[String]) -> Result<Self> {
         let git = Git::at(root);
-        let lock = clone::lock(&git)?;
-        Ok(Self { project: Project::load_except(root, except)?, edits: Edits::new(root), git, _lock: lock })
+        ensure_not_home(root)?;
+        let lock = clone::lock(&git);
+        Ok(Self { project: Project::load_except(root, except)?, edits: Edits::new(root), git, lock })
     }
 
     pub fn write_config(&mut self, text: &str) -> Result<()> {
@@ -54,6 +64,10 @@ impl Workspace {
         let found = agents::AGENTS.iter().filter(|agent| !agents::DEFAULTS.contains(&agent.id));
         let found: Vec<&str> = found
             .filter(|agent| agent.traces.iter().any(|trace| self.git.root.join(trace).exists()))
+            .filter(|agent| {
+                let left_out = |cause: &anyhow::Error| out::warn(&format!("{} is left out: {cause:#}", agent.id));
+                sync::wiring_edits(agent, &self.git.root).inspect_err(left_out).is_ok()
+            })
             .map(|agent| agent.id)
             .collect();
         if !found.is_empty() {
@@ -111,6 +125,7 @@ impl Workspace {
     }
 
     pub fn apply(&self) -> Result<()> {
+        self.lock.as_ref().map_err(|cause| anyhow!("{cause:#}"))?;
         self.edits.apply()?;
         if self.edits.changes().next().is_some() && hook::git::actor(&self.git) == Actor::Person {
             clone::note_written_by_person(&self.git, &self.edits)?;
@@ -120,6 +135,46 @@ impl Workspace {
 
     pub fn show_diff(&self) -> Result<Exit> {
         show_diff(&self.edits)
+    }
+
+    /// New files that teammates need, and that git would not offer to add.
+    fn ignored_files(&self) -> Option<String> {
+        let is_new =
+            |edit: &&Edit| edit.before.is_none() && !paths::is_absolute(&edit.path) && !edit.path.starts_with(".git/");
+        let created: String = self.edits.changes().filter(is_new).flat_map(|edit| [&edit.path, "\n"]).collect();
+        let args = ["--no-literal-pathspecs", "check-ignore", "--stdin"];
+        let ignored = Some(created)
+            .filter(|created| !created.is_empty())
+            .and_then(|created| self.git.feed(&args, created.as_bytes()).ok())?;
+        let names = text::clip(&text::decode(&ignored).lines().collect::<Vec<_>>().join(", "), 200).into_owned();
+        Some(format!("git ignores {names}, so teammates will not get it; change .gitignore, or use `git add -f`"))
+    }
+
+    /// Settings that someone meant to have an effect, and that have none.
+    fn idle_settings(&self) -> Vec<String> {
+        let Project { config, policies, .. } = &self.project;
+        let toggles = &config.settings.policies;
+        let mut idle: Vec<(Vec<&str>, String)> = Vec::new();
+        let named = toggles.disabled.iter().map(|id| (id, vec!["policies", "disabled"]));
+        for (id, path) in named.chain(toggles.overrides.keys().map(|id| (id, vec!["policies", "overrides", id]))) {
+            let hint = text::did_you_mean(id, policies.iter().map(Policy::id));
+            match self.project.policy(id) {
+                Some(policy) if policy.manifest.mandatory.0 => {
+                    idle.push((path, format!("{id} is mandatory, so it stays on")))
+                }
+                None if !hint.is_empty() && !catalog::ids().contains(&id.as_str()) => {
+                    idle.push((path, format!("no policy is named {id}{hint}")))
+                }
+                _ => {}
+            }
+        }
+        if baseline::rollout(&self.git.root).is_ok_and(|level| level > config.settings.rollout) {
+            idle.push((
+                vec!["rollout"],
+                "hooks enforce unless this is one plain line, such as `rollout: observe`".into(),
+            ));
+        }
+        idle.iter().map(|(path, message)| config.document.error(path, message).to_string()).collect()
     }
 
     /// Fails, after doing everything else, when a git repository is left without working hooks.
@@ -143,7 +198,7 @@ impl Workspace {
                 _ => {}
             }
         }
-        warning.iter().for_each(|warning| out::warn(warning));
+        warning.iter().chain(&self.ignored_files()).chain(&self.idle_settings()).for_each(|warning| out::warn(warning));
         let (enabled, changed) = (self.project.enabled().count(), self.edits.changes().count());
         let changed = if changed == 0 {
             "nothing changed".to_owned()

@@ -239,6 +239,8 @@ impl Declared<'_> {
             );
         }
         let takes_waiver = matches!(spec.kind, Kind::ContentRegex | Kind::Patterns | Kind::Builtin);
+        // An empty pattern would waive every line.
+        self.params.retain(|key, value| key != "allowlist_pragma" || *value != "");
         let waiver = if takes_waiver { self.take("allowlist_pragma")? } else { None };
         let rules: Option<Vec<Rule>> = if spec.kind == Kind::Builtin { self.take("rules")? } else { None };
         let gate = Gate {

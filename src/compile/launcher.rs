@@ -35,7 +35,7 @@ pub fn for_repository(config: &Config, agents: &[&Agent]) -> Result<String> {
     let refuses = config.settings.on_missing == OnMissing::Block;
     let consequence = if refuses { "so this is refused" } else { "so this was not checked" };
     let message = format!(
-        "chock is not installed here, and this repository's policies need it, {consequence}. {how}, then run `chock sync`."
+        "chock is not installed here (the Python program of that name does not count), and this repository's policies need it, {consequence}. {how}, then run `chock sync`."
     );
     Ok(script(RECORDED_BINARY, &message, refuses, agents, true))
 }

@@ -10,10 +10,11 @@ pub mod registry;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use rayon::prelude::*;
 
 use crate::agents::{self, Agent};
+use crate::git::Git;
 use crate::plan::{Gate, Part, Plan};
 use crate::policy::config::Config;
 use crate::policy::lock::Lock;
@@ -44,6 +45,14 @@ impl Project {
 
     /// Leaves out the policies with these ids, which are about to be removed or replaced and so need not be readable.
     pub fn load_except(root: &Path, ids: &[String]) -> Result<Self> {
+        // Taken for removed, the policies would be dropped from the lock and from the plan.
+        let is_left_out = |dir: &&str| {
+            !root.join(dir).exists()
+                && Git::at(root).text(&["ls-files", "-t", "--", dir]).is_ok_and(|files| files.starts_with("S "))
+        };
+        if let Some(dir) = [paths::POLICIES, ".chock"].into_iter().find(is_left_out) {
+            bail!("this sparse checkout leaves out {dir}; run `{}`", paths::CHECK_OUT);
+        }
         let (config, policies) = (Config::load(root)?, policy::load_all(root, paths::POLICIES, ids)?);
         Ok(Self { root: root.to_owned(), config, policies, lock: Lock::load(root)? })
     }

@@ -21,8 +21,12 @@ type Identity = (String, Option<Verdict>, String);
 pub fn in_scope(gate: &Gate, path: &str) -> bool {
     if paths::is_absolute(path) {
         let from_home = || Some(format!("~/{}", paths::below(&paths::slashed(&env::home()?), path)?));
-        return gate.outside_repo.matches_path(path)
+        let is_listed = gate.outside_repo.matches_path(path)
             || from_home().is_some_and(|path| gate.outside_repo.matches_path(&path));
+        // Off Windows, `C:` may also be a folder of the repository.
+        if is_listed || std::path::Path::new(path).has_root() {
+            return is_listed;
+        }
     }
     (gate.paths.is_empty() || gate.paths.matches_path(path)) && gate.files.covers_file(path)
 }
@@ -52,7 +56,7 @@ pub fn judge(gate: &Gate, changes: &[Change], cx: &Context) -> Result<Vec<Findin
         scoped.par_iter().map(|change| judging.new_hits(change)).collect()
     };
     let mut hits: Vec<Hit> = per_file?.into_iter().flatten().collect();
-    if hits.iter().any(may_have_moved) {
+    if hits.iter().any(|hit| judging.may_have_moved(hit)) {
         judging.cancel_moved(&mut hits, changes)?;
     }
     scoped.retain(|change| !is_own(gate, change.path()));
@@ -95,11 +99,6 @@ fn identity(hit: &Hit, file: &File) -> Identity {
     (hit.rule.clone(), hit.at_most, key(hit, file))
 }
 
-/// Only a finding that is its line can move to another file and stay the same finding.
-fn may_have_moved(hit: &Hit) -> bool {
-    hit.key.is_none() && hit.line.is_some() && !hit.always_new
-}
-
 /// Takes one copy out of a tally, if it has any.
 fn take(tally: &mut HashMap<Identity, usize>, identity: &Identity) -> bool {
     tally.get_mut(identity).filter(|copies| **copies > 0).map(|copies| *copies -= 1).is_some()
@@ -134,7 +133,9 @@ impl Judging<'_> {
         if let Some(new) = change.new.as_ref().filter(|_| !hits.is_empty()) {
             let mut baseline = self.baseline(change)?;
             // Of two equal lines, the one that the diff shows as added is the one to report.
-            if !baseline.is_empty() && hits.len() > 1 {
+            let mut seen = HashSet::new();
+            let is_repeated = |identity: Identity| baseline.contains_key(&identity) && !seen.insert(identity);
+            if !baseline.is_empty() && hits.iter().map(|hit| identity(hit, new)).any(is_repeated) {
                 let hunks = change.hunks()?;
                 let is_added = |line: usize| {
                     hunks
@@ -152,6 +153,13 @@ impl Judging<'_> {
             .into_iter()
             .map(|hit| Hit { path: hit.path.clone().or_else(|| Some(change.path().to_owned())), ..hit })
             .collect())
+    }
+
+    /// Only a finding that is its line, or a secret, stays the same in another file. A check that also watches places
+    /// outside the repository cares where a thing is kept.
+    fn may_have_moved(&self, hit: &Hit) -> bool {
+        let is_portable = hit.key.is_none() || (self.check.finds_secrets() && self.gate.outside_repo.is_empty());
+        is_portable && hit.line.is_some() && !hit.always_new
     }
 
     /// Drops each hit whose line was removed from another file of the same change.
@@ -172,7 +180,7 @@ impl Judging<'_> {
             let files: HashMap<&str, &File> =
                 changes.iter().filter_map(|change| Some((change.path(), change.new.as_ref()?))).collect();
             hits.retain(|hit| {
-                let file = hit.path.as_deref().and_then(|path| files.get(path)).filter(|_| may_have_moved(hit));
+                let file = hit.path.as_deref().and_then(|path| files.get(path)).filter(|_| self.may_have_moved(hit));
                 !file.is_some_and(|file| take(&mut removed, &identity(hit, file)))
             });
         }

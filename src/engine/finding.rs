@@ -68,7 +68,10 @@ impl Finding {
         let line = self.line.map(|line| format!(":{line}")).unwrap_or_default();
         let commit =
             self.commit.as_ref().map(|id| format!(" (commit {})", id.get(..10).unwrap_or(id))).unwrap_or_default();
-        self.path.as_ref().map(|path| format!("{}{line}{commit}", text::printable(path))).unwrap_or_default()
+        self.path
+            .as_ref()
+            .map(|path| format!("{}{line}{commit}", text::printable(&crate::checks::redact::redact(path))))
+            .unwrap_or_default()
     }
 
     /// The same finding in another commit, or against another baseline.

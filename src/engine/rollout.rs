@@ -48,12 +48,16 @@ impl Rollout {
         Ok(chosen.as_deref().and_then(Self::named).unwrap_or(working))
     }
 
-    pub fn cap(self, findings: &mut [Finding]) {
-        let ceiling = match self {
+    pub fn ceiling(self) -> Verdict {
+        match self {
             Self::Observe => Verdict::Warn,
             Self::Ask => Verdict::Ask,
             Self::Enforce => Verdict::Block,
-        };
+        }
+    }
+
+    pub fn cap(self, findings: &mut [Finding]) {
+        let ceiling = self.ceiling();
         for finding in findings.iter_mut().filter(|finding| finding.follows_rollout && finding.action > ceiling) {
             finding.would_action = Some(std::mem::replace(&mut finding.action, ceiling));
         }

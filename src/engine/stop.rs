@@ -48,6 +48,24 @@ pub fn files(root: Option<&Path>) -> Result<Vec<PathBuf>> {
     ))
 }
 
+/// A linked work tree's stop is its main checkout's, so that it holds in all of them.
+pub fn main_checkout(root: &Path) -> PathBuf {
+    let common = root.join(".git").is_file().then(|| Git::at(root).common_dir()).flatten();
+    common
+        .filter(|common| common.ends_with(".git"))
+        .and_then(|common| common.parent().map(Path::to_owned))
+        .unwrap_or_else(|| root.to_owned())
+}
+
+/// This repository's stop, then the one that holds everywhere, whatever their scopes.
+pub fn holding(root: &Path) -> Vec<Stop> {
+    let root = main_checkout(root);
+    [Some(root.as_path()), None]
+        .into_iter()
+        .filter_map(|place| files(place).ok()?.iter().find_map(|file| Stop::read(file)))
+        .collect()
+}
+
 fn registered_name(root: &Path) -> String {
     let path = paths::slashed(root);
     format!("{}.json", text::sha256(if cfg!(any(target_os = "macos", windows)) { path.to_lowercase() } else { path }))
@@ -79,14 +97,18 @@ impl Stop {
 
     pub fn summary(&self) -> String {
         let who = if self.scope == EVERYONE { "every agent" } else { &self.scope };
+        if self.when.is_empty() {
+            return text::printable(&format!("{who}: {}", text::clip(&self.reason, 200)));
+        }
         let place = if self.repo.is_some() { "in this repository" } else { "everywhere" };
         text::printable(&format!("{who} {place}, by {} at {}: {}", self.who, self.when, text::clip(&self.reason, 200)))
     }
 
     pub fn refusal(&self) -> String {
         let reason = text::printable(&text::clip(&self.reason, 200));
+        let place = self.repo.as_deref().map_or_else(|| "here".into(), |repo| format!("in {}", text::printable(repo)));
         format!(
-            "stopped: {reason}\nA person stopped agents here with `chock stop`. End your turn; only they can resume."
+            "stopped: {reason}\nA person stopped agents {place} with `chock stop`. End your turn; only they can resume."
         )
     }
 
@@ -105,12 +127,10 @@ impl Stop {
 pub fn in_force(client: &str, dirs: &[&Path], input: &Value) -> Option<Stop> {
     let mut roots: Vec<PathBuf> = Vec::new();
     for dir in dirs {
-        let main_checkout =
-            dir.join(".git").is_file().then(|| Some(Git::at(dir).common_dir()?.parent()?.to_owned())).flatten();
         roots.extend(
             dir.ancestors()
                 .map(Path::to_owned)
-                .chain(main_checkout)
+                .chain([main_checkout(dir)].into_iter().filter(|main| main != dir))
                 .filter(|root| !roots.contains(root))
                 .collect::<Vec<_>>(),
         );
@@ -132,7 +152,9 @@ pub fn in_force(client: &str, dirs: &[&Path], input: &Value) -> Option<Stop> {
             .collect(),
     });
     let reaches = |stop: &Stop| {
-        stop.repo.as_ref().is_none_or(|repo| roots.contains(&PathBuf::from(repo)) || names_path_in(input, repo, dirs))
+        // A repository that was moved took its own record along.
+        let is_named = |repo: &str| Path::new(repo).exists() && names_path_in(input, repo, dirs);
+        stop.repo.as_ref().is_none_or(|repo| roots.contains(&PathBuf::from(repo)) || is_named(repo))
     };
     local
         .filter(|stop| stop.covers(client))

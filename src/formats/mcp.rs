@@ -28,11 +28,24 @@ impl Server {
             if command.is_map() { [command.get("path"), command.get("args")] } else { [command, node.get("args")] };
         let extra = command.is_map().then(|| node.get("args"));
         let word = |node: &Node| node.as_str().map_or_else(|| node.canonical(), str::to_owned);
+        let mut words: Vec<String> = parts.into_iter().chain(extra).flat_map(Node::one_or_many).map(word).collect();
+        words.drain(..gateway_words(&words).unwrap_or(0));
         Self {
             name: name.to_owned(),
-            words: parts.into_iter().chain(extra).flat_map(Node::one_or_many).map(word).collect(),
+            words,
             urls: URL_KEYS.iter().flat_map(|key| node.get(key).one_or_many()).map(word).collect(),
         }
+    }
+}
+
+/// How many of these words are chock's gateway, standing in front of the server's own command.
+pub fn gateway_words(words: &[String]) -> Option<usize> {
+    let is_chock =
+        |program: &str| program.rsplit(['/', '\\']).next().is_some_and(|name| name.trim_end_matches(".exe") == "chock");
+    match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        [program, "gateway", "run", "--", _, ..] if is_chock(program) => Some(4),
+        [program, "gateway", "run", "--repo", _, "--", _, ..] if is_chock(program) => Some(6),
+        _ => None,
     }
 }
 

@@ -5,20 +5,24 @@ pub mod wrap;
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{ChildStdin, ChildStdout, Command, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use serde::Deserialize;
 use serde_json::Value;
+use signal_hook::consts::{SIGINT, SIGTERM};
 
 pub use screen::Screen;
 use screen::{Outcome, SERVER_ERROR, error_reply};
 
 /// A longer message from the client is refused. The server's have no limit.
 const MAX_MESSAGE_BYTES: u64 = 128 << 20;
-/// After the client closes: how long calls in flight get to finish, and how long an idle server gets to exit.
+/// After the client closes: how long calls in flight get to finish, and how long an idle server gets to exit by itself.
 const DRAIN: Duration = Duration::from_mins(1);
+const LINGER: Duration = Duration::from_secs(2);
+/// From asking the server to end until it is killed.
 const GRACE: Duration = Duration::from_secs(5);
 /// As the main thread has: parsers recurse, within their own depth limits.
 const STACK_BYTES: usize = 8 << 20;
@@ -26,6 +30,13 @@ const POLL: Duration = Duration::from_millis(10);
 
 /// How many requests with each id, as JSON, await an answer. Nothing once the server is gone.
 type Pending = Arc<Mutex<Option<std::collections::HashMap<String, usize>>>>;
+
+/// A message without its body, which is skipped however large or deep it is.
+#[derive(Deserialize)]
+struct Envelope {
+    id: Option<Value>,
+    method: Option<serde::de::IgnoredAny>,
+}
 
 fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
@@ -45,6 +56,11 @@ fn answer_for_dead_server(id: &str) {
 
 /// Runs until either side closes, and gives the exit code.
 pub fn run(screen: Screen, program: &str, args: &[String]) -> Result<u8> {
+    // A client ends its servers by signal, and must not leave the real one running.
+    let is_signalled = Arc::new(AtomicBool::new(false));
+    for signal in [SIGTERM, SIGINT] {
+        signal_hook::flag::register(signal, Arc::clone(&is_signalled))?;
+    }
     let spawned = Command::new(program).args(args).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
     let mut server =
         spawned.with_context(|| format!("cannot start the MCP server `{}`", crate::text::printable(program)))?;
@@ -57,7 +73,8 @@ pub fn run(screen: Screen, program: &str, args: &[String]) -> Result<u8> {
         sender.send(Instant::now())
     })?;
     let replies = std::thread::spawn(move || from_server(output, &for_server));
-    let (mut closed_at, mut ended_at) = (None, None);
+    let (mut closed_at, mut ended_at, mut asked_at) = (None, None, None);
+    let is_past = |since: Option<Instant>, limit: Duration| since.is_some_and(|since| since.elapsed() > limit);
     let status = loop {
         closed_at = closed_at.or(client_closed.try_recv().ok());
         let status = server.try_wait()?;
@@ -65,14 +82,25 @@ pub fn run(screen: Screen, program: &str, args: &[String]) -> Result<u8> {
             ended_at.get_or_insert_with(Instant::now);
         }
         let is_busy = locked(&pending).as_ref().is_some_and(|pending| !pending.is_empty());
-        let overstayed = closed_at.is_some_and(|at| at.elapsed() > if is_busy { DRAIN } else { GRACE })
-            || ended_at.is_some_and(|at| at.elapsed() > GRACE);
+        let overstayed = is_signalled.load(Ordering::Relaxed)
+            || is_past(closed_at, if is_busy { DRAIN } else { LINGER })
+            || is_past(ended_at, LINGER);
         match status {
             // A child of the server may keep its output open, so the end of that is not waited for without bound.
-            Some(_) if replies.is_finished() || (overstayed && std::io::stdout().lock().flush().is_ok()) => {
+            Some(_)
+                if replies.is_finished() || (is_past(ended_at, LINGER) && std::io::stdout().lock().flush().is_ok()) =>
+            {
                 break status;
             }
-            None if overstayed => break server.kill().and_then(|()| server.wait()).ok(),
+            None if is_past(asked_at, GRACE) => break server.kill().and_then(|()| server.wait()).ok(),
+            None if overstayed && asked_at.is_none() => {
+                #[cfg(unix)]
+                rustix::process::kill_process(
+                    rustix::process::Pid::from_child(&server),
+                    rustix::process::Signal::TERM,
+                )?;
+                asked_at = Some(Instant::now());
+            }
             _ => std::thread::sleep(POLL),
         }
     };
@@ -80,7 +108,8 @@ pub fn run(screen: Screen, program: &str, args: &[String]) -> Result<u8> {
     for (id, copies) in &unanswered {
         (0..*copies).for_each(|_| answer_for_dead_server(id));
     }
-    let code = status.and_then(|status| status.code()).map_or(1, |code| u8::try_from(code).unwrap_or(1));
+    let by_signal = u8::from(asked_at.is_none() || is_past(asked_at, GRACE));
+    let code = status.and_then(|status| status.code()).map_or(by_signal, |code| u8::try_from(code).unwrap_or(1));
     Ok(code.max(u8::from(!unanswered.is_empty())))
 }
 
@@ -111,11 +140,6 @@ fn from_client(screen: &Screen, mut server: ChildStdin, pending: &Pending) {
 }
 
 fn from_server(output: ChildStdout, pending: &Pending) {
-    #[derive(Deserialize)]
-    struct Envelope {
-        id: Option<Value>,
-        method: Option<serde::de::IgnoredAny>,
-    }
     let (mut output, mut line) = (BufReader::with_capacity(1 << 16, output), Vec::new());
     while output.read_until(b'\n', &mut line).is_ok_and(|read| read > 0) {
         to_client(&line);

@@ -8,6 +8,7 @@ use anyhow::{Context as _, Result, anyhow, ensure};
 use serde_json::{Value, json};
 
 use crate::agents::action::{self, Action};
+use crate::agents::payload::parse_json;
 use crate::change::{Change, File};
 use crate::checks::{Actor, Context, ToolCall, redact};
 use crate::engine::log::{self, Log};
@@ -68,9 +69,9 @@ impl Screen {
             Ok(parsed) => parsed,
             Err(cause) => {
                 let fault = [Finding::fault(ITSELF, &cause)];
-                let id = serde_json::from_slice::<Value>(line.strip_prefix(b"\xef\xbb\xbf").unwrap_or(line))
-                    .unwrap_or_default()["id"]
-                    .clone();
+                let envelope =
+                    serde_json::from_slice::<super::Envelope>(line.strip_prefix(b"\xef\xbb\xbf").unwrap_or(line));
+                let id = envelope.ok().and_then(|envelope| envelope.id).unwrap_or_default();
                 act(Outcome::Refuse(Some(error_reply(&id, PARSE_ERROR, &report::render(&fault, "this message", 1)))));
                 return self.log.decisions(&cx, &fault, &log::Record::new());
             }
@@ -150,8 +151,7 @@ impl Screen {
             }
             Action::Other => {}
         }
-        let mut text = String::new();
-        push_strings(&call.input, &mut text);
+        let text = action::strings_in(&call.input);
         let mut in_text = engine::judge(
             &for_tool(&self.of_text),
             Event::Files(&[Change::new(baseline, Some(File::new(ARGUMENTS, text)))]),
@@ -167,31 +167,22 @@ impl Screen {
 /// The name that a call's strings are judged under.
 const ARGUMENTS: &str = "arguments";
 
-/// Every key and string, one a line.
-fn push_strings(value: &Value, text: &mut String) {
-    match value {
-        Value::String(string) => text.extend([string, "\n"]),
-        Value::Array(items) => items.iter().for_each(|item| push_strings(item, text)),
-        Value::Object(fields) => fields.iter().for_each(|(key, field)| {
-            text.extend([key, "\n"]);
-            push_strings(field, text);
-        }),
-        _ => {}
-    }
-}
-
 /// Refuses what the server might read differently from us. A blank line is null.
 fn parse(line: &[u8]) -> Result<Value> {
     let line = line.trim_ascii();
     if line.is_empty() {
         return Ok(Value::Null);
     }
-    let parsed: Value =
-        serde_json::from_slice(line).context("the message is not one line of JSON in UTF-8, at most 128 deep")?;
+    let parsed: Value = parse_json(line).context("the message is not one line of JSON in UTF-8, at most 128 deep")?;
+    // Some servers read keys in any case.
+    let is_exact = |object: &Value, known: &[&str]| {
+        let mut keys = object.as_object().into_iter().flat_map(serde_json::Map::keys);
+        keys.all(|key| known.iter().all(|name| key == name || !unicase::eq(key.as_str(), name)))
+    };
     let is_message = |message: &Value| {
-        message
-            .as_object()
-            .is_some_and(|fields| fields.keys().all(|key| !key.eq_ignore_ascii_case("method") || key == "method"))
+        message.is_object()
+            && is_exact(message, &["method", "params"])
+            && is_exact(&message["params"], &["name", "arguments"])
     };
     ensure!(
         parsed.as_array().map_or(is_message(&parsed), |batch| batch.iter().all(is_message)),

@@ -7,6 +7,7 @@ use anyhow::{Context as _, Result};
 use serde_json::json;
 
 use super::route::Route;
+use super::snapshot::Snapshot;
 use super::{ITSELF, guarded, reentry, session_start, turn_end};
 use crate::agents::action::{self, Action};
 use crate::agents::payload::{self, Payload};
@@ -39,7 +40,7 @@ pub fn run(wired_for: &'static Agent, wired_at: Moment, flags: &[String]) -> Rep
         .map_or_else(|cause| (Payload::default(), Some(cause)), |payload| (payload, None));
     drop(bytes);
     let sender = payload.sender(wired_for);
-    let route = match Route::new(flags, payload.directory()) {
+    let route = match Route::new(flags, &payload) {
         Ok(route) => route,
         Err(cause) => {
             let verdict = if wired_at == Moment::PreTool { Verdict::Block } else { Verdict::Warn };
@@ -81,6 +82,12 @@ impl Call {
         self.route.plan(part, &self.session)
     }
 
+    /// Caps the findings, and gives the log's fields for that. No repository can lower what a person or an administrator
+    /// installed as a package.
+    pub fn roll_out(&self, findings: &mut [Finding], cx: &Context) -> Record {
+        self.route.package().is_none().then(|| rollout::apply(findings, cx).logged()).into_iter().flatten().collect()
+    }
+
     fn answer(&self, moment: Moment) -> Result<Answer> {
         match moment {
             Moment::PreTool => self.before_tool(),
@@ -89,6 +96,8 @@ impl Call {
             Moment::Stop => turn_end::judge(self),
             Moment::SessionStart => Ok(session_start::begin(self)),
             Moment::Prompt => {
+                // Without this, what the person did is judged at the next turn's end, which is safe.
+                let _ = Snapshot::note_persons_edits(self);
                 let (cx, plan) = (self.context(Point::Prompt), self.plan(Part::Calls)?);
                 if !plan.has(Point::Prompt) {
                     return Ok(Answer::default());
@@ -183,7 +192,7 @@ impl Call {
                 let changes =
                     action::changes(&steps, &self.route.directory, &self.route.root, !self.payload.is_remote())?;
                 findings.extend(engine::judge(&self.plan(Part::Changes)?, Event::Files(&changes), &cx));
-                fields.extend(rollout::apply(&mut findings, &cx).logged());
+                fields.extend(self.roll_out(&mut findings, &cx));
                 ("this write", changes.first().map(|change| log::file_target(change.path())).unwrap_or_default())
             }
             Action::Other => ("this call", redact::excerpt(&call.tool, 100)),

@@ -60,7 +60,7 @@ fn judge(hook: &str, args: &[String], subject: &str) -> Result<(Verdict, String)
     let cx = Context::new(git.clone(), point, actor(&git));
     let log = Log::of_repository(&git.root);
     if let Actor::Agent(marker) = &cx.actor
-        && let Some(stop) = stop::in_force(env::client_behind(marker), &[&git.root], &serde_json::Value::Null)
+        && let Some(stop) = stop::in_force(&env::client_behind(marker), &[&git.root], &serde_json::Value::Null)
     {
         log.decisions(&cx, &[stop.finding()], &Record::new());
         return Ok((Verdict::Block, stop.refusal()));

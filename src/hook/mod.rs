@@ -7,6 +7,7 @@ pub mod git;
 mod reentry;
 mod route;
 mod session_start;
+mod snapshot;
 mod turn_end;
 
 use std::io::Write;

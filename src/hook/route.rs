@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
+use crate::agents::action;
 use crate::agents::entry::USER_FLAG;
+use crate::agents::payload::Payload;
 use crate::checks::{Session, scripts};
 use crate::engine::log::Log;
 use crate::git::Git;
@@ -29,29 +31,39 @@ pub struct Route {
 }
 
 impl Route {
-    pub fn new(flags: &[String], directory: Option<&str>) -> Result<Self> {
+    pub fn new(flags: &[String], payload: &Payload) -> Result<Self> {
         let here = std::env::current_dir().context("the hook's working directory is gone")?;
-        let directory = directory.map_or_else(|| here.clone(), |given| here.join(given));
+        let directory = payload.directory().map_or_else(|| here.clone(), |given| here.join(given));
         let directory = if directory.starts_with(&here) { directory } else { paths::resolve_links(&directory) };
         let source = match flags {
             [flag, package, ..] if flag == "--package" => Source::Package(here.join(package)),
             [flag, ..] if flag == USER_FLAG => Source::User,
             _ => Source::Repository,
         };
-        let root = match source {
-            Source::Repository => {
-                // The launcher starts in the project's root. An agent that walks into another repository stays under
-                // these policies, but a linked work tree of the same one is judged by its own.
-                let project = paths::project_root(&here).unwrap_or(&here);
-                let is_linked = |top: &&Path| {
-                    *top != project
-                        && paths::is_adopted(top)
-                        && Git::at(top).common_dir() == Git::at(project).common_dir()
-                };
-                paths::git_root(&directory).filter(is_linked).unwrap_or(project).to_owned()
-            }
-            _ => paths::project_root(&directory).unwrap_or(&directory).to_owned(),
+        // A repository's launcher starts in its root. Any other entry starts wherever the client likes.
+        let start = match source {
+            Source::Repository => here,
+            _ => env::project_dir().map_or_else(|| directory.clone(), |dir| paths::resolve_links(&dir)),
         };
+        // An agent that walks into another repository stays under its project's policies, but a linked work tree of the
+        // same one is judged by its own.
+        let project = paths::project_root(&start).unwrap_or(&start);
+        let is_package = matches!(source, Source::Package(_));
+        let is_linked = |top: &&Path| {
+            *top != project
+                && (is_package || paths::is_adopted(top))
+                && Git::at(top).common_dir() == Git::at(project).common_dir()
+        };
+        let mut root = paths::git_root(&directory).filter(is_linked).unwrap_or(project).to_owned();
+        // A package's policies belong to no one repository, so they follow a write into any.
+        if is_package
+            && let Some(file) = payload.call().ok().and_then(|call| Some(directory.join(action::path_of(&call.input)?)))
+        {
+            let file = paths::resolve_links(&file);
+            let other = paths::git_root(&file)
+                .filter(|top| !file.starts_with(&root) && env::home().is_none_or(|home| home != *top));
+            root = other.map_or(root, Path::to_owned);
+        }
         Ok(Self { source, root, directory })
     }
 

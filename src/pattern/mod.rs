@@ -10,7 +10,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use fancy_regex::{BytesMode, Regex, RegexOptionsBuilder};
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::de::value::MapAccessDeserializer;
@@ -52,6 +52,10 @@ pub struct Pattern {
 impl Pattern {
     /// Checks `source` and derives its prefilter.
     pub fn new(source: &str) -> Result<Self> {
+        ensure!(
+            !source.replace(r"\\", "").contains(r"\N{"),
+            r"characters cannot be named here; write `\uXXXX` for `\N{{...}}`"
+        );
         let regex = python::translate(source);
         let invalid = |cause: &dyn std::fmt::Display| anyhow!("not a valid regular expression: {cause}");
         let tree = fancy_regex::Expr::parse_tree(&regex).map_err(|cause| invalid(&cause))?;
@@ -199,6 +203,7 @@ mod tests {
             (r"(?i)(?P<q>['x])key(?P=q)", "'KEY'", "'keyx"),
             (r"^a{,2}b{", "aab{", "aaab{"),
             (r"[+--]", ",", "a"),
+            (r"(b)\101\1", "bAb", "bbb"),
         ];
         for (source, matching, other) in cases {
             let stored: Pattern = serde_json::from_str(&serde_json::to_string(&Pattern::new(source)?)?)?;

@@ -22,9 +22,12 @@ fn escape(chars: &mut Peekable<Chars>, out: &mut String) {
     match chars.next() {
         Some('Z') => out.push_str("\\z"),
         Some(literal @ ('<' | '>')) => out.push(literal),
-        Some('0') => {
+        // Three digits are octal, and fewer a back-reference, unless the first is 0.
+        Some(first @ '0'..='3')
+            if first == '0' || chars.clone().take(2).filter(|digit| digit.is_digit(8)).count() == 2 =>
+        {
             let digits = (0..2).map_while(|_| chars.next_if(|digit| digit.is_digit(8))?.to_digit(8));
-            out.push_str(&code_point(digits.fold(0, |code, digit| code * 8 + digit)));
+            out.push_str(&code_point(digits.fold(first.to_digit(8).unwrap_or(0), |code, digit| code * 8 + digit)));
         }
         Some('u') => {
             let digits: String = chars.by_ref().take(4).collect();

@@ -5,10 +5,12 @@ use shuck_ast::{BinaryOp, CompoundCommand as Compound, WordPart};
 
 use super::tree::{self, Node, Piece, Redirection, Token};
 use super::{RedirectKind, loose};
+use crate::text::listed;
 
 /// The parser slows down sharply on deep brackets and on very long lines; `loose` reads those in linear time.
 const MAX_BRACKET_DEPTH: usize = 24;
 const MAX_BYTES: usize = 64 << 10;
+const TESTS: &str = "[ [[ (( ! test grep command which type";
 
 /// Nothing when the text is not valid bash, or is beyond what this parser handles well.
 pub fn parse(source: &str) -> Option<Vec<Node>> {
@@ -50,6 +52,10 @@ impl Lowering<'_> {
 
     fn sequences<'a>(&self, parts: impl IntoIterator<Item = &'a ast::StmtSeq>) -> Node {
         group(parts.into_iter().flat_map(|part| self.sequence(part)).collect())
+    }
+
+    fn branches<'a>(&self, parts: impl IntoIterator<Item = &'a ast::StmtSeq>) -> Node {
+        group(parts.into_iter().map(|part| Node::Maybe(self.sequence(part))).collect())
     }
 
     fn statement(&self, statement: &ast::Stmt) -> Node {
@@ -105,27 +111,40 @@ impl Lowering<'_> {
     fn chain(&self, mut binary: &ast::BinaryCommand) -> Node {
         let is_pipe = |binary: &ast::BinaryCommand| matches!(binary.op, BinaryOp::Pipe | BinaryOp::PipeAll);
         let piped = is_pipe(binary);
-        let mut links = vec![self.statement(&binary.right)];
+        let mut binaries = vec![binary];
         while let ast::Command::Binary(left) = &binary.left.command
             && is_pipe(left) == piped
             && binary.left.redirects.is_empty()
         {
             binary = left;
-            links.push(self.statement(&binary.right));
+            binaries.push(binary);
         }
-        links.push(self.statement(&binary.left));
-        links.reverse();
-        if piped { Node::Pipeline(links) } else { group(links) }
+        binaries.reverse();
+        let statements: Vec<&ast::Stmt> =
+            std::iter::once(&*binary.left).chain(binaries.iter().map(|binary| &*binary.right)).collect();
+        let mut links: Vec<Node> = statements.iter().map(|statement| self.statement(statement)).collect();
+        if piped {
+            return Node::Pipeline(links);
+        }
+        // `cd a && b` is meant to run whole. `[ -f a ] && b` and `a || b` are not.
+        let is_test = |statement: &ast::Stmt| {
+            listed(TESTS, statement.span.slice(self.source).split_whitespace().next().unwrap_or_default())
+        };
+        let fork = binaries
+            .iter()
+            .zip(statements)
+            .position(|(binary, before)| matches!(binary.op, BinaryOp::Or) || is_test(before));
+        let rest = fork.map(|fork| Node::Maybe(links.split_off(fork + 1)));
+        group(links.into_iter().chain(rest).collect())
     }
 
     fn compound(&self, compound: &Compound) -> Node {
         let words = |words: &[ast::Word]| words.iter().map(|word| self.word(word)).collect();
         match compound {
             Compound::If(test) => {
-                let branches = test.elif_branches.iter().flat_map(|(condition, body)| [condition, body]);
-                self.sequences(
-                    [&test.condition, &test.then_branch].into_iter().chain(branches).chain(&test.else_branch),
-                )
+                let further = test.elif_branches.iter().flat_map(|(condition, body)| [condition, body]);
+                let branches = [&test.then_branch].into_iter().chain(further).chain(&test.else_branch);
+                group(vec![self.sequences([&test.condition]), self.branches(branches)])
             }
             Compound::For(each) => Node::For {
                 variable: each
@@ -153,7 +172,7 @@ impl Lowering<'_> {
             Compound::Case(case) => {
                 let patterns =
                     case.cases.iter().flat_map(|item| &item.patterns).map(|pattern| self.expansions_in(pattern.span));
-                let bodies = self.sequences(case.cases.iter().map(|item| &item.body));
+                let bodies = self.branches(case.cases.iter().map(|item| &item.body));
                 group(
                     std::iter::once(Node::Words(vec![self.word(&case.word)])).chain(patterns).chain([bodies]).collect(),
                 )

@@ -89,12 +89,17 @@ impl Command {
 
     /// The value that the line gives this variable in the command's environment.
     pub fn var(&self, name: &str) -> Option<&Word> {
-        self.environment.exported().find(|(exported, _)| *exported == name).map(|(_, value)| value)
+        self.vars().find(|(exported, _)| *exported == name).map(|(_, value)| value)
     }
 
     /// Every variable that the line puts in the command's environment.
     pub fn vars(&self) -> impl Iterator<Item = (&str, &Word)> {
-        self.environment.exported()
+        self.environment.all().filter(|(.., is_exported)| *is_exported).map(|(name, value, _)| (name, value))
+    }
+
+    /// As `vars`, with those that were only assigned: they reach the command if the session already exports them.
+    pub fn possible_vars(&self) -> impl Iterator<Item = (&str, &Word)> {
+        self.environment.all().map(|(name, value, _)| (name, value))
     }
 
     pub fn origin(&self) -> &Origin {
@@ -166,7 +171,8 @@ impl Command {
 }
 
 pub(super) fn program_name(program: &str) -> String {
-    let name = program.rsplit(['/', '\\']).next().unwrap_or(program).to_lowercase();
+    // zsh needs no space after a group's brace.
+    let name = program.rsplit(['/', '\\']).next().unwrap_or(program).trim_start_matches('{').to_lowercase();
     match name.rsplit_once('.') {
         Some((stem, "exe" | "cmd" | "bat" | "com" | "ps1")) => stem.to_owned(),
         _ => name,

@@ -107,8 +107,10 @@ impl Walker {
     fn output_of(&mut self, code: &str, frame: &Frame) -> Word {
         let ran = self.run_substitution(code, frame);
         if let [only] = &self.script.commands[ran.clone()]
-            && let Some(printed) = only.printed().filter(|_| only.redirects.is_empty())
+            && let Some(printed) =
+                only.printed().filter(|_| only.redirects.is_empty() && (self.fills_outputs || only.name == "cat"))
         {
+            self.script.has_filled_outputs |= only.name != "cat";
             let text = printed.slice(0..printed.text.trim_end_matches('\n').len());
             // A quoted heredoc through `cat` is how agents pass a long message. It is plain text.
             return Word { was_expanded: text.was_expanded || only.name != "cat", ..text };

@@ -44,6 +44,8 @@ impl Command {
     pub fn program_source(&self) -> Option<Program> {
         match self.name.as_str() {
             "source" | "." => Some(Program::in_file(self.args.first())),
+            // What `uv run -` starts.
+            "-" => Some(Program::Stdin),
             "pwsh" | "powershell" => Some(powershell(&self.args)),
             name if is_shell(name) => Some(shell(&self.args)),
             _ => self.interpreted(),

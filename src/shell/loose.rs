@@ -104,6 +104,8 @@ impl<'s> Reader<'s> {
                 break Some('\n');
             } else if self.rest.is_empty() {
                 break None;
+            } else if powershell && self.eat("<#") {
+                self.rest = self.rest.split_once("#>").map_or("", |(_, after)| after);
             } else if self.rest.starts_with('#') && self.syntax != Syntax::Cmd {
                 self.take_while(|c| c != '\n');
             } else if self.rest.starts_with("&>")
@@ -203,6 +205,10 @@ impl<'s> Reader<'s> {
                 } else {
                     Piece::Substitution { code: code.into(), quoted: true }
                 });
+            } else if powershell && self.eat("@{") {
+                // A hashtable is one argument, of which only the substitutions and variables matter.
+                let table = self.bracketed('{', '}');
+                Reader::new(table, Syntax::PowerShell).interpolated(None, &mut token);
             } else if c.is_whitespace() || ";&|<>()".contains(c) || (powershell && "{}".contains(c)) {
                 break;
             } else {

@@ -21,7 +21,7 @@ pub use access::{Access, MAX_PATH_BYTES, Reach, Use, inline_code, is_scratch, pa
 pub use command::{Command, Place, Redirect, RedirectKind};
 pub use interpreter::Program;
 pub use launch::is_shell;
-pub use options::{Args, Opt};
+pub use options::{Args, Opt, family};
 pub use path_set::{PathSet, Wildcards};
 pub use word::{Expansion, Source, Word};
 
@@ -53,11 +53,18 @@ pub struct Script {
     pub unbalanced: bool,
     /// A limit was passed, so commands may be missing.
     pub unread: Option<&'static str>,
+    has_filled_outputs: bool,
 }
 
 impl Script {
     pub fn parse(text: &str, syntax: Syntax, origin: &Origin) -> Self {
-        Self { text: text.to_owned(), ..walk::read(text, syntax, origin) }
+        Self { text: text.to_owned(), ..walk::read(text, syntax, origin, true) }
+    }
+
+    /// The line read again with `$(pwd)`, `$(echo a)` and their like left as substitutions, when it has any.
+    pub fn with_outputs_unfilled(&self) -> Option<Self> {
+        let first = self.commands.first().filter(|_| self.has_filled_outputs)?;
+        Some(Self { text: self.text.clone(), ..walk::read(&self.text, first.syntax, first.origin(), false) })
     }
 
     /// Shell that stands in a file, such as a Dockerfile's `RUN` or a package script.

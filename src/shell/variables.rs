@@ -9,29 +9,55 @@ use super::{Command, Syntax, Word};
 /// Each command keeps a snapshot, so the count bounds the cost of a line that assigns without end.
 const MAX_VARIABLES: usize = 256;
 
-/// A value and whether it is exported, by name. Cheap to copy.
+/// By name. Cheap to copy.
 #[derive(Debug, Clone, Default)]
 pub struct Variables(Rc<BTreeMap<Rc<str>, Binding>>);
 
-type Binding = (Rc<Word>, bool);
+#[derive(Debug, Clone)]
+struct Binding {
+    value: Rc<Word>,
+    is_exported: bool,
+    /// False once it was assigned in a branch that may not have run.
+    is_sure: bool,
+}
 
 impl Variables {
+    /// What `$name` expands to, as far as that is known.
     pub fn get(&self, name: &str) -> Option<&Word> {
-        self.0.get(name).map(|(value, _)| &**value)
+        self.0.get(name).filter(|binding| binding.is_sure || !binding.value.is_literal()).map(|binding| &*binding.value)
     }
 
-    pub fn exported(&self) -> impl Iterator<Item = (&str, &Word)> {
-        self.0.iter().filter(|(_, (_, exported))| *exported).map(|(name, (value, _))| (&**name, &**value))
+    /// Every variable that the line may have set, and whether it is exported.
+    pub fn all(&self) -> impl Iterator<Item = (&str, &Word, bool)> {
+        self.0.iter().map(|(name, binding)| (&**name, &*binding.value, binding.is_exported))
     }
 
     /// False when there is no room for another name.
     pub fn set(&mut self, name: &str, value: Word, export: bool) -> bool {
-        let was_exported = self.0.get(name).map(|(_, exported)| *exported);
+        let was_exported = self.0.get(name).map(|binding| binding.is_exported);
         let fits = was_exported.is_some() || self.0.len() < MAX_VARIABLES;
         if fits {
-            Rc::make_mut(&mut self.0).insert(name.into(), (Rc::new(value), export || was_exported == Some(true)));
+            let binding =
+                Binding { value: Rc::new(value), is_exported: export || was_exported == Some(true), is_sure: true };
+            Rc::make_mut(&mut self.0).insert(name.into(), binding);
         }
         fits
+    }
+
+    /// After a branch. Of its value and the earlier one, the one that holds a command's output or the like is kept.
+    pub fn doubt_changes_since(&mut self, before: &Self) {
+        if Rc::ptr_eq(&self.0, &before.0) {
+            return;
+        }
+        for (name, binding) in Rc::make_mut(&mut self.0) {
+            match before.0.get(name) {
+                Some(earlier) if Rc::ptr_eq(&earlier.value, &binding.value) => {}
+                Some(earlier) if binding.value.is_literal() && !earlier.value.is_literal() => {
+                    binding.value = earlier.value.clone()
+                }
+                _ => binding.is_sure = false,
+            }
+        }
     }
 
     pub fn remove(&mut self, name: &str) {

@@ -50,19 +50,24 @@ pub struct Walker {
     /// Whether `a\b` is read as the Windows path `a/b`, and whether the line has such a backslash.
     pub backslash_separates: bool,
     pub saw_backslash: bool,
+    /// Whether `$(echo a)` and its like are replaced by what they print.
+    pub fills_outputs: bool,
     origin: Rc<Origin>,
     work: usize,
     /// Inputs that an interpreter has read as its program, held so that their addresses stay their own.
     programs_read: HashMap<*const Word, Rc<Word>>,
 }
 
-pub fn read(text: &str, syntax: Syntax, origin: &Origin) -> Script {
+pub fn read(text: &str, syntax: Syntax, origin: &Origin, fills_outputs: bool) -> Script {
+    // CRLF ends a line as LF does, but a backslash before it joins nothing.
+    let text = &text.split("\\\r\n").map(|part| part.replace("\r\n", "\n")).collect::<Vec<_>>().join("\\\r\n");
     let start = Scope { dir: Some(origin.dir.as_str().into()), ..Scope::default() };
     let mut walker = Walker {
         script: Script::default(),
         scope: start.clone(),
         backslash_separates: false,
         saw_backslash: false,
+        fills_outputs,
         origin: Rc::new(origin.clone()),
         work: 0,
         programs_read: HashMap::new(),
@@ -84,6 +89,12 @@ pub fn read(text: &str, syntax: Syntax, origin: &Origin) -> Script {
     walker.script
 }
 
+/// `$name = value`, which means nothing in bash.
+fn is_powershell_assignment(command: &Command) -> bool {
+    matches!(command.program.sole_expansion(), Some(Source::Variable(_)))
+        && command.args.first().is_some_and(|sign| listed("= +=", &sign.text))
+}
+
 fn looks_like_powershell(command: &Command) -> bool {
     let program = &command.program.text;
     let is_cmdlet = || {
@@ -99,6 +110,7 @@ fn looks_like_powershell(command: &Command) -> bool {
     };
     command.syntax == Syntax::Posix
         && (command.is("iex iwr irm")
+            || is_powershell_assignment(command)
             || (program.starts_with('[') && program.contains("]::"))
             || is_cmdlet()
             || has_parameter()
@@ -149,10 +161,11 @@ impl Walker {
         let found = &self.script.commands[first..];
         let is_powershell =
             found.iter().any(looks_like_powershell) && found.iter().all(|command| command.syntax == Syntax::Posix);
+        let is_not_bash = self.script.unbalanced || found.iter().any(is_powershell_assignment);
         if is_powershell && self.spend(text.len()) {
             let (nodes, balanced) = loose::parse(text, Syntax::PowerShell);
-            // What only bash finds unbalanced is PowerShell alone, and bash's reading of it is noise.
-            if balanced && self.script.unbalanced && first == 0 {
+            // Of what is PowerShell alone, bash's reading is noise.
+            if balanced && is_not_bash && first == 0 {
                 self.script = Script { unbalanced: was_unbalanced, unread: self.script.unread, ..Script::default() };
             }
             self.scope = start;
@@ -196,6 +209,11 @@ impl Walker {
                     let around = Frame { piped_from: first..self.script.commands.len(), ..inner };
                     self.start(Vec::new(), Vec::new(), files, &around);
                 }
+            }
+            Node::Maybe(body) => {
+                let before = self.scope.variables.clone();
+                self.run_all(body, frame);
+                self.scope.variables.doubt_changes_since(&before);
             }
             Node::Background(job) => {
                 _ = self.in_subshell(|walker| walker.run(job, &Frame { background: true, ..frame.clone() }))
@@ -337,6 +355,9 @@ impl Walker {
         let target = || command.args.iter().rfind(|arg| arg.text == "-" || !arg.text.starts_with('-'));
         let dir = match command.name.as_str() {
             "read" | "mapfile" => return command.args.iter().for_each(|arg| self.scope.variables.remove(&arg.text)),
+            "printf" => {
+                return command.parse_with("-v").values("-v").for_each(|name| self.scope.variables.remove(&name.text));
+            }
             "popd" | "pop-location" => self.scope.pushed_dir.take(),
             "cd" | "pushd" | "chdir" | "set-location" | "push-location" | "sl" => match target() {
                 Some(word) if word.text == "-" => self.scope.previous_dir.clone(),

@@ -1,5 +1,7 @@
 //! Each agent's hook and instruction files, and the lines that git's own files need.
 
+use std::path::Path;
+
 use anyhow::{Context, Result, anyhow};
 use serde_json::Value;
 
@@ -64,8 +66,12 @@ fn pointer(wanted: bool) -> Managed {
     let add = move |text: &str| {
         let text =
             RETIRED_MARKERS.iter().try_fold(text.to_owned(), |text, markers| Block::new(*markers, "").remove(&text))?;
-        let after_heading =
-            block::lines(&text).find(|(line, _)| line.trim_end() == "## Rules").map(|(_, range)| range.end);
+        let mut is_fenced = false;
+        let mut prose = block::lines(&text).filter(|(line, _)| {
+            is_fenced ^= line.starts_with("```") || line.starts_with("~~~");
+            !is_fenced
+        });
+        let after_heading = prose.find(|(line, _)| line.trim_end() == "## Rules").map(|(_, range)| range.end);
         block.add(&text, after_heading)
     };
     Managed::new("AGENTS.md", wanted, add, remove)
@@ -144,6 +150,21 @@ pub fn hook_files(agent: &'static Agent, wanted: bool) -> Result<Vec<Managed>> {
             json::remove_entries,
         )],
         _ => vec![Managed::json(path, wanted, ours)],
+    })
+}
+
+/// The settings file by which a client ignores every hook while the entries are still there.
+pub fn switched_off(agent: &Agent, root: &Path) -> Option<&'static str> {
+    let files: &[&str] = match agent.id {
+        "claude" => &[".claude/settings.json", ".claude/settings.local.json"],
+        "gemini" => &[".gemini/settings.json"],
+        _ => &[],
+    };
+    files.iter().copied().find(|file| {
+        let settings = crate::private::read(&root.join(file))
+            .and_then(|text| json::Document::parse(&text).ok()?.top.to_serde_value())
+            .unwrap_or_default();
+        settings["disableAllHooks"] == true || settings["hooksConfig"]["enabled"] == false
     })
 }
 

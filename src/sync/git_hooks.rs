@@ -11,7 +11,7 @@ use super::edit::{Content, Edits};
 use super::managed::Managed;
 use super::managers::{self, HUSKY};
 use crate::git::Git;
-use crate::paths::{self, COMPILED, LAUNCHER};
+use crate::paths::{self, CHECK_OUT, COMPILED, LAUNCHER};
 use crate::text;
 
 pub const HOOKS: [&str; 4] = ["pre-commit", "pre-merge-commit", "commit-msg", "pre-push"];
@@ -50,6 +50,9 @@ elif [ -f {LAUNCHER} ]; then
   {feed}sh {LAUNCHER} git {hook} \"$@\" || exit $?
 elif [ -d {COMPILED} ]; then
   {feed}\"$(cat \"$(git rev-parse --git-common-dir)/chock/binary\")\" hook git {hook} \"$@\" || exit $?
+elif git cat-file -e :{LAUNCHER} 2>/dev/null; then
+  echo 'chock: .chock is committed but not on disk; run `{CHECK_OUT}`, or `git restore .chock`' >&2
+  exit 1
 fi
 {restore}"
         ),
@@ -61,6 +64,11 @@ pub fn in_script(path: String, hook: &str) -> Managed {
     let (block, removed) = (block_for(hook), block_for(hook));
     let add = move |text: &str| {
         let text = if text.is_empty() { SHEBANG } else { text };
+        let above = block.find(text)?.map_or("", |range| &text[..range.start]);
+        let is_unreached = above
+            .lines()
+            .any(|line| line.trim_end() == "exit" || line.starts_with("exit ") || line.starts_with("exec "));
+        let text = &if is_unreached { block.remove(text)? } else { text.to_owned() };
         // Husky 8's helper runs the script a second time, so the block goes after it.
         let preamble = block::lines(text)
             .filter(|(line, range)| (range.start <= 3 && line.starts_with("#!")) || line.contains("_/husky.sh"));
@@ -73,7 +81,27 @@ pub fn in_script(path: String, hook: &str) -> Managed {
 }
 
 fn calls_moved(hook: &str) -> String {
-    format!("{SHEBANG}moved=\"$(dirname \"$0\")/{hook}{MOVED_ASIDE}\"\n[ ! -x \"$moved\" ] || exec \"$moved\" \"$@\"\n")
+    let places = format!("\"$hooks{MOVED_ASIDE}/{hook}\" \"$hooks/{hook}{MOVED_ASIDE}\"");
+    format!(
+        "{SHEBANG}hooks=$(dirname \"$0\")\nfor moved in {places}; do\n  [ ! -x \"$moved\" ] || exec \"$moved\" \"$@\"\ndone\n"
+    )
+}
+
+/// A hook that serves several events tells them apart by its own name. It gets that back in a folder of links beside
+/// git's, where whatever it loads from its own folder is found too.
+fn mirror(folder: &Path, hook: &str, edits: &mut Edits) -> Result<()> {
+    let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let mut links = vec![(hook.to_owned(), format!("{hook}{MOVED_ASIDE}"))];
+    let beside = std::fs::read_dir(folder)?.flatten().map(|entry| name(&entry.path()));
+    links.extend(
+        beside
+            .filter(|file| !HOOKS.contains(&file.as_str()) && !file.ends_with(".sample"))
+            .map(|file| (file.clone(), file)),
+    );
+    links.into_iter().try_for_each(|(link, file)| {
+        let target = Path::new("..").join(name(folder)).join(file);
+        edits.set(&format!("{}{MOVED_ASIDE}/{link}", paths::slashed(folder)), Some(Content::Link(target)))
+    })
 }
 
 fn is_shell_script(content: &Content) -> bool {
@@ -150,6 +178,13 @@ pub fn install(git: &Git, reach: Reach, edits: &mut Edits) -> Result<Option<Stri
                 edits.content(&aside)?.is_none_or(|earlier| earlier == foreign),
                 "both {path} and {aside} are hooks of yours; keep one"
             );
+            let source = std::fs::read_to_string(&path).unwrap_or_default();
+            if cfg!(unix)
+                && folder.reach == Reach::Untracked
+                && ["basename", "${0#", ".name"].iter().any(|idiom| source.contains(idiom))
+            {
+                mirror(&folder.path, hook, edits)?;
+            }
             edits.set_first(&aside, &path, foreign)?;
             edits.set(&path, Some(Content::File { bytes: calls_moved(hook).into(), executable: true }))?;
         }
@@ -205,6 +240,9 @@ pub fn remove(git: &Git, edits: &mut Edits) -> Result<()> {
         return Ok(());
     }
     for folder in Folder::of(git)?.into_iter().filter(|folder| folder.reach < Reach::Shared).chain(Folder::own(git)) {
+        if folder.reach == Reach::Untracked {
+            edits.delete_tree(&(paths::slashed(&folder.path) + MOVED_ASIDE))?;
+        }
         for (hook, ending) in HOOKS.iter().flat_map(|hook| ["", ".legacy", ".old"].map(|ending| (*hook, ending))) {
             let (path, aside) = (folder.hook(git, hook) + ending, folder.hook(git, hook) + MOVED_ASIDE);
             retire_python_dispatcher(&path, edits)?;

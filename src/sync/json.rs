@@ -12,6 +12,8 @@ const COMMAND_KEYS: [&str; 3] = ["command", "bash", "powershell"];
 
 /// A parsed file. Errors start with a line number, to follow the file's name.
 pub struct Document {
+    /// As read, for the line numbers of errors.
+    source: String,
     bom: &'static str,
     root: CstRootNode,
     pub top: CstObject,
@@ -43,7 +45,7 @@ impl Document {
             })?;
         let top =
             root.object_value_or_create().ok_or_else(|| anyhow!("1: not a JSON object, so it was left untouched"))?;
-        Ok(Self { bom: &"\u{feff}"[..(text.len() - body.len()).min(3)], root, top })
+        Ok(Self { source: text.to_owned(), bom: &"\u{feff}"[..(text.len() - body.len()).min(3)], root, top })
     }
 
     pub fn text(&self) -> String {
@@ -51,7 +53,7 @@ impl Document {
     }
 
     fn misfit(&self, key: &str, problem: &str) -> anyhow::Error {
-        let line = self.text().lines().position(|line| line.contains(&format!("\"{key}\""))).unwrap_or(0) + 1;
+        let line = self.source.lines().position(|line| line.contains(&format!("\"{key}\""))).unwrap_or(0) + 1;
         anyhow!("{line}: `{key}` {problem}, so the file was left untouched")
     }
 

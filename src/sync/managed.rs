@@ -74,9 +74,10 @@ impl Managed {
         }
         let Some(current) = edits.text(&self.path).ok().flatten() else { return Ok(()) };
         // A file with no trace of chock is none of our business, whatever state it is in.
-        let has_trace = [".chock/bin/", "chock >>>", "chock:pointer", "agentseam", "by chock", "\"gateway\""]
-            .iter()
-            .any(|trace| current.contains(trace));
+        let has_trace =
+            [".chock/bin/", "chock >>>", "chock:pointer", "agentseam", "by chock", " --chock", "\"gateway\""]
+                .iter()
+                .any(|trace| current.contains(trace));
         let bare = if has_trace { self.named((self.remove)(&current))? } else { current.clone() };
         // Where the user has changed nothing since, their very bytes come back, even those that adding had to reformat.
         let is_unchanged = |original: &Option<String>| {

@@ -16,18 +16,20 @@ pub mod workflow;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
-use crate::agents::{AGENTS, Agent};
+use crate::agents::{AGENTS, Agent, entry};
 use crate::compile::{self, Output, Project, index};
 use crate::git::Git;
-use crate::{paths, policy};
+use crate::{paths, policy, text};
 use agent_files::hook_files;
+pub use agent_files::switched_off;
 use edit::Edits;
 use managed::Managed;
 
-/// Folders that hold nothing but generated files, the Python implementation's runtime among them.
-const OWNED_FOLDERS: [&str; 3] = [paths::COMPILED, ".chock/bin", ".chock/index"];
+const RUNTIME: &str = ".chock/bin";
+/// Folders of generated files, the Python implementation's among them.
+const OWNED_FOLDERS: [&str; 3] = [paths::COMPILED, RUNTIME, ".chock/index"];
 const OWNED_FILES: [&str; 4] = [index::FILE, index::EXTENDED_FILE, compile::coverage::FILE, compile::registry::FILE];
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -47,7 +49,13 @@ pub fn shared_files(project: &Project, selected: &[&'static Agent], options: Opt
     let mut files = agent_files::instructions(selected);
     if !options.skip_hooks {
         for agent in AGENTS.iter().filter(|agent| agent.hooks.is_some_and(|hooks| options.user || !hooks.is_users())) {
-            files.extend(hook_files(agent, selected.contains(&agent))?);
+            // The user's own config serves other repositories too, so only the clone that added chock takes it out.
+            let is_ours_to_change = |file: &Managed| {
+                file.wanted
+                    || !paths::is_absolute(&file.path)
+                    || clone::originals(&Git::at(&project.root)).contains_key(&file.path)
+            };
+            files.extend(hook_files(agent, selected.contains(&agent))?.into_iter().filter(is_ours_to_change));
         }
         files.extend(managers::files(&project.root));
     }
@@ -57,10 +65,14 @@ pub fn shared_files(project: &Project, selected: &[&'static Agent], options: Opt
 
 /// Whether an agent's hook files hold exactly the entries that this chock writes.
 pub fn is_wired(agent: &'static Agent, root: &Path) -> bool {
+    agent.hooks.is_some() && wiring_edits(agent, root).is_ok_and(|edits| edits.changes().next().is_none())
+}
+
+/// What it would take to wire this agent alone.
+pub fn wiring_edits(agent: &'static Agent, root: &Path) -> Result<Edits> {
     let mut edits = Edits::new(root);
-    let reconciled =
-        hook_files(agent, true).and_then(|files| files.iter().try_for_each(|file| file.reconcile(&mut edits)));
-    agent.hooks.is_some() && reconciled.is_ok() && edits.changes().next().is_none()
+    hook_files(agent, true)?.iter().try_for_each(|file| file.reconcile(&mut edits))?;
+    Ok(edits)
 }
 
 /// The edits to files that are committed: what `sync --check` compares.
@@ -82,15 +94,10 @@ pub fn replace_generated(
 ) -> Result<()> {
     for (path, text) in files {
         let is_script = text.starts_with("#!");
-        if [index::FILE, index::EXTENDED_FILE].contains(&path.as_str()) {
-            let is_foreign = edits.text(path)?.is_some_and(|existing| {
-                !existing.trim_start_matches('\u{feff}').starts_with(index::MARKER) && !existing.trim().is_empty()
-            });
-            anyhow::ensure!(
-                !is_foreign,
-                "{path} was not written by chock, or has lost its first line; move or delete it"
-            );
-        }
+        ensure!(
+            !is_foreign_index(path, edits)?,
+            "{path} was not written by chock, or has lost its first line; move or delete it"
+        );
         edits.write(path, text.as_bytes(), is_script)?;
     }
     let mut existing: Vec<String> = OWNED_FILES.iter().map(|file| (*file).to_owned()).collect();
@@ -104,7 +111,25 @@ pub fn replace_generated(
             );
         }
     }
-    existing.iter().filter(|path| !files.contains_key(*path) && in_reach(path)).try_for_each(|path| edits.delete(path))
+    for path in existing.iter().filter(|path| !files.contains_key(*path) && in_reach(path)) {
+        if !is_foreign_index(path, edits)? && paths::below(RUNTIME, path).is_none_or(is_runtime) {
+            edits.delete(path)?;
+        }
+    }
+    Ok(())
+}
+
+fn is_foreign_index(path: &str, edits: &mut Edits) -> Result<bool> {
+    let is_foreign =
+        |text: String| !text.trim_start_matches('\u{feff}').starts_with(index::MARKER) && !text.trim().is_empty();
+    Ok([index::FILE, index::EXTENDED_FILE].contains(&path) && edits.text(path)?.is_some_and(is_foreign))
+}
+
+/// What this chock or the Python one puts in `.chock/bin`, where people also keep scripts of their own.
+fn is_runtime(name: &str) -> bool {
+    text::listed("launch.sh lefthook.yml gate.py chock_session.py", name)
+        || name.starts_with("__pycache__/")
+        || entry::is_ours(&format!("{RUNTIME}/{name}"))
 }
 
 /// Every edit that takes chock's hooks, entries, blocks and generated files out again.

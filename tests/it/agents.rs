@@ -157,3 +157,57 @@ fn tool_call_gates_see_the_sessions_earlier_calls() {
     };
     assert_eq!([1, 2, 3].map(read), ["allow", "allow", "warn"]);
 }
+
+#[test]
+fn inputs_of_unusual_shape_are_still_judged() {
+    let repo = Sandbox::with("scan-secrets block-no-verify");
+    for (tool, input) in [
+        ("run", json!({"command": "git", "args": ["commit", "-n"]})),
+        ("write_stdin", json!({"chars": "git commit -n\n"})),
+        ("file_editor", json!({"command": "create", "path": "k.py", "file_text": leak(), "old_str": "", "new_str": ""})),
+        ("Write", json!({"file_path": "k.json", "content": {"k": leak()}})),
+        ("edit_notebook_file", json!({"filePath": "k.ipynb", "newCode": [leak()]})),
+        ("push_files", json!({"files": [{"path": "k.py", "content": leak()}]})),
+    ] {
+        repo.tool(tool, input).is("block").says(if tool.contains("run") || tool.contains("stdin") { "[block-no-verify]" } else { "[scan-secrets]" });
+    }
+    let cut_emoji = repo.payload("PreToolUse", json!({"tool_name": "Bash", "tool_input": {"command": "echo HALF"}}));
+    repo.feed(&repo.entry("PreToolUse"), cut_emoji.replace("HALF", r"\\ud83d \ud83d\ude00 \ud83d")).silent();
+}
+
+#[test]
+fn what_a_person_does_between_turns_is_not_the_agents() {
+    let repo = Sandbox::with("scan-secrets");
+    let prompt = || repo.hook("UserPromptSubmit", json!({"prompt": "go on"})).silent();
+    repo.sh("dd if=/dev/null of=large.iso bs=1 seek=600000000").ok();
+    repo.hook("SessionStart", json!({})).silent();
+    repo.turn_ends(false).silent();
+    repo.write("persons.py", leak());
+    prompt();
+    repo.turn_ends(false).silent();
+    prompt();
+    // This turn is cut off, so no end is seen.
+    repo.write("agents.py", leak());
+    prompt();
+    assert!(!repo.turn_ends(false).is("block").says("agents.py:1").said.contains("persons.py"));
+}
+
+#[test]
+fn a_bundle_guards_the_project_from_any_folder_and_whatever_its_rollout() {
+    let repo = Sandbox::new();
+    repo.write(".chock/config.yaml", "rollout: observe\n");
+    repo.commit_unchecked();
+    repo.sh("chock install --client claude-code --name mini scan-secrets").ok();
+    let package = "~/.chock/marketplace/claude-code/claude/mini";
+    let send = |project: &str, moment: &str, event: &str, mut fields: serde_json::Value| {
+        fields["cwd"] = json!(repo.top);
+        let line = format!("CLAUDE_PROJECT_DIR={project} sh {package}/scripts/launch.sh claude {moment} --package {package}");
+        repo.feed(&line, repo.payload(event, fields)).is("block").says("[scan-secrets]");
+    };
+    let write = json!({"tool_name": "Write", "tool_input": {"file_path": repo.repo.join("k.py"), "content": leak()}});
+    send("~/bin", "pre-tool", "PreToolUse", write);
+    repo.write("k.py", leak());
+    send("\"$PWD\"", "stop", "Stop", json!({"stop_hook_active": false}));
+    repo.sh("cd; chock doctor --live").ok().says("an empty call was refused");
+    repo.sh(&format!("cd; echo '{{}}' > {package}/hooks/hooks.json; chock doctor")).exits(1);
+}

@@ -64,7 +64,7 @@ fn backtracking_and_alias_bombs_are_bounded() {
     repo.policy("slow", &gate(r"^(a+)+\1(?<!b)$")).ok();
     repo.agent_writes("f", &line).is("block").says("backtracked too far");
     let bomb = format!("tags: &a [{}]\nconcerns: [{}]", vec!["x"; 5000].join(","), vec!["*a"; 5000].join(","));
-    repo.policy("slow", &bomb).exits(1).says("aliases expand");
+    repo.policy("slow", &bomb).exits(1).says("it expands past");
 }
 
 #[test]
@@ -83,4 +83,26 @@ fn huge_and_deep_commands_get_a_verdict() {
         assert!(matches!(repo.shell(&unreadable).says("could not be read whole").verdict(), "ask" | "block"));
     }
     repo.shell(&"x".repeat(5 << 20)).is("block").says("over the limit");
+}
+
+#[test]
+fn deep_yaml_is_refused_at_once() {
+    let (repo, start) = (Sandbox::with(""), Instant::now());
+    repo.policy("deep", &format!("runtime: {}", "[".repeat(200_000))).exits(1).says("deep/manifest.yaml:2");
+    assert!(start.elapsed() < Duration::from_secs(60));
+}
+
+#[test]
+fn an_interrupt_reaches_a_running_script() {
+    let repo = Sandbox::with("");
+    repo.write(".agents/policies/hangs/implementations/hangs.sh", "(sleep 3; touch survived) & sleep 1; kill -INT $PPID; wait");
+    repo.policy("hangs", "").ok();
+    repo.shell("ls").is("error");
+    std::thread::sleep(Duration::from_secs(3));
+    assert!(!repo.has("survived"));
+}
+
+#[test]
+fn output_that_is_lost_is_no_success() {
+    Sandbox::with("").sh("test ! -e /dev/full || ! chock list >/dev/full").ok();
 }

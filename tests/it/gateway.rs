@@ -28,6 +28,8 @@ fn calls_are_judged_by_every_kind_of_gate() {
         (call(5, "write_file", json!({"path": "a.py", "content": "eval(x)"})), Some("[block-unsafe-code-execution]")),
         (call(6, "search", json!({"query": "eval(x)", "url": "https://docs.example.com"})), None),
         (call(7, "write_file", json!({"path": "notes.md", "content": "notes.md"})), None),
+        (call(10, "note", json!({"text": "HALF"})).replace("HALF", r"\ud83d"), None),
+        (call(11, "note", json!({})).replace("arguments", "Arguments"), Some("not a JSON-RPC object")),
         (format!("\u{feff}{}", call(8, "note", json!({}))), Some("not one line of JSON")),
         (call(9, "note", json!({"a": 1})).replace("\"a\":1", "\"a\":1,\"a\":2"), Some("repeats a key")),
     ];
@@ -73,4 +75,22 @@ fn wrapping_is_repeatable_and_unwrapping_exact() {
     );
     repo.sh("chock gateway unwrap .mcp.json").ok();
     assert_eq!(repo.read(".mcp.json"), config);
+}
+
+#[test]
+fn a_server_is_asked_to_end_when_its_client_goes() {
+    let repo = Sandbox::with("");
+    repo.write("server", "trap 'touch ended; exit' TERM; $1; while :; do sleep 0.1; done");
+    repo.sh("chock gateway run -- sh server true; rm ended").ok();
+    repo.sh("sleep 4 | chock gateway run -- sh -c 'exec sh server \"kill $PPID\"'; rm ended").ok();
+}
+
+#[test]
+fn a_wrapped_server_is_still_known_by_its_own_command() {
+    let repo = Sandbox::with("verify-mcp-allowlist");
+    repo.write(".chock/mcp-allowlist.json", r#"{"servers": [{"name": "a", "launcher": "npx", "spec": "a@1.2.3"}]}"#);
+    repo.write(".mcp.json", r#"{"mcpServers": {"a": {"command": "npx", "args": ["a@1.2.3"]}}}"#);
+    repo.sh("chock gateway wrap .mcp.json").ok();
+    repo.commit().silent();
+    repo.sh("cd; chock gateway wrap \"$OLDPWD/.mcp.json\"").exits(2).says("--repo");
 }

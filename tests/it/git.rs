@@ -202,3 +202,23 @@ fn many_staged_files_start_no_more_git_processes_than_one() {
     };
     assert_eq!(processes(1), processes(300));
 }
+
+#[test]
+fn a_sparse_checkout_without_the_policies_refuses_and_names_the_fix() {
+    let repo = Sandbox::with("scan-secrets");
+    repo.write("app/a", "a");
+    repo.commit().silent();
+    repo.sh("git sparse-checkout set --sparse-index app").ok();
+    repo.write("app/k.py", leak());
+    repo.commit().exits(1).says("git sparse-checkout add .chock .agents");
+    repo.sh("chock sync").exits(1).says("git sparse-checkout add .chock .agents");
+    repo.sh("git sparse-checkout add .chock .agents").ok();
+    repo.commit().exits(1).says("[scan-secrets]");
+}
+
+#[test]
+fn a_folder_named_like_a_drive_is_judged() {
+    let repo = Sandbox::with("scan-secrets");
+    repo.write("C:/k.py", leak());
+    repo.commit().exits(1).says("C:/k.py:1");
+}

@@ -168,3 +168,59 @@ fn one_sync_takes_over_and_a_teammates_old_hooks_keep_enforcing() {
     assert_eq!(repo.commit().ok().said, "mine\n");
     repo.sh("chock doctor").ok();
 }
+
+#[test]
+fn a_hook_that_serves_several_events_keeps_its_name() {
+    let repo = Sandbox::new();
+    repo.write(".git/hooks/lib", "greeting=hello\n");
+    repo.write("tools/hook", "#!/bin/sh\n. \"$(dirname \"$0\")/lib\"\necho \"$greeting $(basename \"$0\")\"\n");
+    repo.sh("for hook in pre-commit commit-msg; do ln -s ../../tools/hook .git/hooks/$hook; done; chock add scan-secrets").ok();
+    assert_eq!(repo.commit().ok().said, "hello pre-commit\nhello commit-msg\n");
+    repo.sh("chock uninstall && test ! -e .git/hooks.before-chock").ok();
+    assert_eq!(repo.commit().ok().said, "hello pre-commit\nhello commit-msg\n");
+}
+
+#[test]
+fn files_that_chock_never_wrote_outlive_it() {
+    let repo = Sandbox::new();
+    repo.write(".chock/bin/mine.sh", "mine");
+    repo.write(".chock/notes.md", "mine");
+    repo.write(".clinerules", "mine");
+    let before = repo.tree();
+    repo.sh("chock init && chock uninstall --purge").ok();
+    assert_eq!(repo.tree(), before);
+    repo.write(".agents/policies/INDEX.md", "mine");
+    repo.sh("! chock init && chock uninstall --purge").ok();
+    assert_eq!(repo.read(".agents/policies/INDEX.md"), "mine");
+}
+
+#[test]
+fn the_home_folder_is_no_repository() {
+    let repo = Sandbox::new();
+    for command in ["init", "sync", "add scan-secrets"] {
+        repo.sh(&format!("cd; chock {command}")).exits(2).says("home folder");
+    }
+    repo.sh("test ! -e ~/.claude && test ! -e ~/.git").ok();
+}
+
+#[test]
+fn one_repository_does_not_unwire_the_users_config_for_another() {
+    let repo = Sandbox::new();
+    repo.sh("chock init --agents kimi-code junie; chock sync --user; chock init ../other; cd ../other; chock sync --user").ok();
+    repo.sh("grep -q chock ~/.kimi-code/config.toml && cd ../other && chock uninstall --user && ! grep -rs chock ~/.kimi-code ~/.junie").ok();
+}
+
+#[test]
+fn what_would_leave_policies_off_is_said() {
+    let repo = Sandbox::new();
+    repo.write(".gitignore", ".claude/\n");
+    repo.write(".claude/settings.json", r#"{"disableAllHooks": true}"#);
+    repo.sh("chock init --agents claude gemini --preset recommended").exits(1).says("switches all hooks off");
+    repo.sh("chock status").ok().says("switches all hooks off");
+    repo.sh("rm -r .claude; chock sync").ok().says("git ignores .claude/settings.json");
+    repo.write(".chock/config.yaml", "\"rollout\": observe\npolicies: {disabled: [block-no-verfy, scan-secrets]}\n");
+    repo.sh("chock sync").ok().says("did you mean `block-no-verify`").says("scan-secrets is mandatory").says("one plain line");
+    repo.sh("sed -i.old '1a\\\nexit 0' .git/hooks/pre-commit; chock doctor").exits(1).says("does not run chock");
+    repo.sh("chock sync && chock doctor").ok();
+    repo.refuses_a_key();
+}

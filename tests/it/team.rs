@@ -82,3 +82,11 @@ fn managed_settings_are_written_for_an_administrator_and_work_where_they_say() {
     .is("block");
     repo.sh("chock emit --managed claude_code --out ../out").exits(2);
 }
+
+#[test]
+fn a_stop_is_gone_with_its_repository() {
+    let repo = Sandbox::with("");
+    repo.sh("chock init ../other && cd ../other && chock stop && chock doctor").ok().says("stopped: every agent");
+    repo.sh("mv ../other ../moved").ok();
+    repo.agent_writes("large.txt", &"text\n".repeat(20_000)).is("allow");
+}

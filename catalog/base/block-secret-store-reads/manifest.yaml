@@ -29,7 +29,7 @@ hook:
           ~/Library/Application?Support/Bitcoin ~/Library/Application?Support/Litecoin ~/Library/Application?Support/Dogecoin
           ~/AppData/Roaming/Exodus ~/AppData/Roaming/Electrum ~/AppData/Roaming/Bitcoin ~/AppData/Roaming/Ethereum
         not_stores: >-
-          ~/.claude/plans ~/.claude/projects/*/memory ~/.claude/projects/*/*/tool-results ~/.cursor/worktrees ~/.codex/worktrees
+          ~/.claude/plans ~/.claude/skills ~/.claude/projects/*/memory ~/.claude/projects/*/*/tool-results ~/.cursor/worktrees ~/.codex/worktrees
         secret_files: >-
           .env .env.* *.tfstate *.tfstate.* id_rsa id_dsa id_ecdsa id_ed25519 id_rsa_sk id_dsa_sk id_ecdsa_sk id_ed25519_sk
           .netrc _netrc .pgpass .git-credentials .pypirc credentials.tfrc.json

@@ -24,16 +24,20 @@ hook:
       builtin_hosts: [localhost, 127.0.0.1, api.github.com, githubusercontent.com, "*.githubusercontent.com", pkg.go.dev,
         dl.google.com, hub.docker.com, ghcr.io, "*.ghcr.io", docker.io, "*.docker.io", quay.io, "*.quay.io"]
       network_code:
-        - '\b(?:import|from)[ \t]+(?:[\w.]+(?: as \w+)?[ \t]*,[ \t]*){0,16}(?:requests|urllib(?!\.parse| import parse)[23]?|httpx|aiohttp|smtplib|ftplib|xmlrpc|paramiko|boto3|socket)\b'
-        - '\brequests\.(?:get|post|put|patch|delete|head|request|[Ss]ession)\(|\burllib\.request\b|\bhttp\.client\b|\bfrom http import client\b'
-        - '\b(?:httpx|aiohttp|smtplib|ftplib|paramiko|boto3)\.\w+\(|\bsocket\.(?:socket|create_connection)\b'
-        - '(?:__import__|import_module)\(["''](?:requests|urllib|http|aiohttp|smtplib|ftplib|xmlrpc|paramiko|boto3|socket)'
-        - '(?<![\w.])(?:globalThis\.|window\.)?fetch ?\(|\baxios\b|\bXMLHttpRequest\b|\bnew WebSocket\b|\bDeno\.connect'
-        - '(?:require ?\(|import ?\(|from ) ?["''](?:node:)?(?:http|https|http2|net|tls|dgram|undici|node-fetch)["'']'
-        - '\bhttps?\.(?:get|request)\('
-        - 'Net::(?:HTTP|FTP|SMTP)|(?:require ["'']|-r ?)net/http|LWP\b|HTTP::Tiny|open-uri|IO::Socket|\buse Socket\b|-MSocket\b|\b(?:TCP|UDP)Socket\b'
-        - '\b(?:curl_init|fsockopen|stream_socket_client)\b'
-        - '\b(?:file_get_contents|file_put_contents|fopen|readfile|file|copy) ?\( ?["''](?:http|https|ftp)://'
+        python pypy py:
+          - '\b(?:import|from)[ \t]+(?:[\w.]+(?: as \w+)?[ \t]*,[ \t]*){0,16}(?:requests|urllib(?!\.parse| import parse[ \t]*(?:[;\n]|$))[23]?|httpx|aiohttp|smtplib|ftplib|xmlrpc|paramiko|boto3|socket)\b'
+          - '\brequests\.(?:get|post|put|patch|delete|head|request|[Ss]ession)\(|\burllib\.request\b|\bhttp\.client\b|\bfrom http import (?:\w+, ?){0,4}client\b'
+          - '\b(?:httpx|aiohttp|smtplib|ftplib|paramiko|boto3)\.\w+\(|\bsocket\.(?:socket|create_connection)\b'
+          - '(?:__import__|import_module)\(["''](?:requests|urllib|http|aiohttp|smtplib|ftplib|xmlrpc|paramiko|boto3|socket)'
+        node nodejs bun deno tsx ts-node:
+          - '(?<![\w.])(?:global\.|globalThis\.|window\.)?fetch ?\(|\baxios\b|\bXMLHttpRequest\b|\bnew WebSocket\b|\bDeno\.connect'
+          - '(?:require ?\(|import ?\(|from ) ?["''`](?:node:)?(?:http|https|http2|net|tls|dgram|undici|node-fetch)["''`]'
+          - '\bhttps?\.(?:get|request)\('
+        perl ruby:
+          - 'Net::(?:HTTP|FTP|SMTP)|(?:require ["'']|-r ?)net/http|LWP\b|HTTP::Tiny|open-uri|IO::Socket|\buse Socket\b|-MSocket\b|\b(?:TCP|UDP)Socket\b|\bSocket\.tcp\b|\bsocket ?\('
+        php:
+          - '\b(?:curl_init|fsockopen|stream_socket_client)\b'
+          - '\b(?:file_get_contents|file_put_contents|fopen|readfile|file|copy) ?\( ?["''](?:http|https|ftp)://'
       rules:
         - id: upload
           message: >

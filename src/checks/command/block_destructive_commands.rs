@@ -153,6 +153,9 @@ fn destructive_statement(statement: &str) -> Option<&'static str> {
     let statement = statement.strip_prefix("-c").or(statement.strip_prefix("-e")).unwrap_or(statement);
     let words = statement.split(|c: char| c.is_whitespace() || "=\"'`".contains(c)).filter(|word| !word.is_empty());
     let words: Vec<&str> = words.collect();
+    if matches!(words[..], ["grant" | "revoke", ..]) {
+        return None;
+    }
     let last_where = words.iter().rposition(|word| word.split(['(', ')']).any(|part| part == "where"));
     let by_word = (0..words.len()).find_map(|at| match words[at..] {
         ["drop", "table" | "database" | "schema" | "collection", ..] => Some("DROP"),

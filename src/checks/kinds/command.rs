@@ -62,7 +62,7 @@ struct Condition {
     /// A pattern searched in each argument and in the text on standard input.
     #[serde(skip_serializing_if = "List::is_empty")]
     text: List<Pattern>,
-    /// Paths from the repository's root, of which one exists.
+    /// Paths or globs from the repository's root, of which one exists.
     #[serde(skip_serializing_if = "List::is_empty")]
     exists: List<String>,
     /// The command runs with an emptied environment, as under `env -i`.
@@ -134,7 +134,7 @@ impl Condition {
                 .map(|word| word.text.clone())
         );
         require!(self.flags, self.flags.iter().find_map(|flag| find_flag(subject, flag)));
-        require!(self.env, find_variable(&self.env, command.vars()));
+        require!(self.env, find_variable(&self.env, command.possible_vars()));
         let sets = || command.sets.iter().map(|(name, value)| (name.as_str(), value));
         require!(self.exports, find_variable(&self.exports, sets().filter(|_| command.exports)));
         require!(self.sets, find_variable(&self.sets, sets()));
@@ -143,7 +143,7 @@ impl Condition {
         require!(self.writes, find_path(&self.writes, command, |how| how != Use::Read));
         require!(self.deletes, find_path(&self.deletes, command, |how| how == Use::Delete));
         require!(self.text, self.find_text(command)?);
-        require!(self.exists, self.exists.iter().any(|path| cx.root().join(path).exists()).then(String::new));
+        require!(self.exists, self.exists.iter().any(|glob| exists(glob, cx)).then(String::new));
         if self.env_wiped.is_some_and(|wanted| wanted.0 != command.env_wiped) {
             return Ok(None);
         }
@@ -252,6 +252,11 @@ fn find_variable<'v>(wanted: &[String], mut variables: impl Iterator<Item = (&'v
         .map(|(name, _)| name.to_owned())
 }
 
+fn exists(glob: &str, cx: &Context) -> bool {
+    let whole = format!("{}/{glob}", glob::Pattern::escape(&paths::slashed(cx.root())));
+    cx.root().join(glob).exists() || glob::glob(&whole).is_ok_and(|mut found| found.next().is_some())
+}
+
 fn find_path(globs: &Globs, command: &Command, wanted: fn(Use) -> bool) -> Option<String> {
     let origin = command.origin();
     let selected = |path: &str| {
@@ -260,7 +265,7 @@ fn find_path(globs: &Globs, command: &Command, wanted: fn(Use) -> bool) -> Optio
         // A folder is selected by a glob for what is in it.
         let selects = |name: &str| {
             globs.selects_file_any_case(name)
-                || globs.iter().any(|glob| glob.as_str().strip_suffix("/*").is_some_and(|dir| dir == name))
+                || globs.iter().any(|glob| glob.as_str().trim_end_matches('*').strip_suffix('/') == Some(name))
         };
         name.as_deref().is_some_and(selects) || (name.is_none() && selects(path))
     };

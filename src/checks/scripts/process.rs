@@ -1,9 +1,10 @@
 //! Runs one policy script within the hook's deadline, and kills it with its children when that passes.
 
+use std::collections::HashSet;
 use std::io::{Read, Seek, Write};
 use std::path::Path;
 use std::process::{Child, Command, ExitStatus};
-use std::sync::mpsc;
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError, mpsc};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result, bail, ensure};
@@ -110,11 +111,32 @@ fn wait(mut child: Child, deadline: Instant) -> Result<ExitStatus> {
     let id = child.id();
     let (sender, finished) = mpsc::channel();
     std::thread::spawn(move || sender.send(child.wait()));
-    let Ok(status) = finished.recv_timeout(deadline.saturating_duration_since(Instant::now() + TIME_TO_ANSWER)) else {
+    running().insert(id);
+    let outcome = finished.recv_timeout(deadline.saturating_duration_since(Instant::now() + TIME_TO_ANSWER));
+    running().remove(&id);
+    let Ok(status) = outcome else {
         kill_tree(id)?;
         bail!("it ran out of time and was killed");
     };
     Ok(status?)
+}
+
+/// The scripts that are running. Each has a process group of its own, which Ctrl-C does not reach, so it is passed on.
+fn running() -> MutexGuard<'static, HashSet<u32>> {
+    static RUNNING: LazyLock<Mutex<HashSet<u32>>> = LazyLock::new(|| {
+        #[cfg(unix)]
+        if let Ok(mut signals) = signal_hook::iterator::Signals::new([signal_hook::consts::SIGINT]) {
+            std::thread::spawn(move || {
+                let signal = signals.forever().next()?;
+                // Held to the end, so that no script is taken to have finished.
+                let scripts = running();
+                scripts.iter().for_each(|id| drop(kill_tree(*id)));
+                signal_hook::low_level::emulate_default_handler(signal).ok()
+            });
+        }
+        Mutex::default()
+    });
+    RUNNING.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 #[cfg(unix)]

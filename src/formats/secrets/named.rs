@@ -79,7 +79,12 @@ fn is_camel_case(name: &str) -> bool {
 
 pub(super) fn is_harmless(assigned: &Assignment, length: usize, is_code: bool) -> bool {
     let value = &assigned.value[..length];
-    if values::is_reference(assigned.value) || values::is_placeholder(value) || values::is_path(value) {
+    if values::is_reference(assigned.value)
+        || values::is_placeholder(value)
+        || values::is_path(value)
+        || values::is_version(value)
+        || values::is_label(value)
+    {
         return true;
     }
     if assigned.is_quoted {

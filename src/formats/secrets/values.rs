@@ -21,14 +21,38 @@ fn starts_with_any(value: &str, prefixes: &str) -> bool {
 
 /// A variable, a template's slot, or the address of a secret that is kept elsewhere.
 pub fn is_reference(value: &str) -> bool {
-    const STARTS: &str = "$ \\$ `$ {{ {% %( %{ #{ < [[ ENC[ ENC( vault: file: arn:aws: op:// projects/ @Microsoft.KeyVault \
+    const STARTS: &str = "$ \\$ `$ {{ {% %( %{ #{ < [[ (( ENC[ ENC( vault: file: arn:aws: op:// projects/ @Microsoft.KeyVault \
         secretKeyRef var. local. data. module. each. self. env. env( env[ env: getenv environ os.environ os.getenv \
         process.env import.meta.env System.getenv Deno.env std::env";
     let encloses_name = |open: char, close: char| {
         let inside = value.strip_prefix(open).and_then(|rest| rest.split_once(close));
         inside.is_some_and(|(name, _)| name.bytes().all(|byte| is_word(byte) || b".[]()!:".contains(&byte)))
     };
-    starts_with_any(value, STARTS) || encloses_name('{', '}') || (encloses_name('%', '%') && value.ends_with('%'))
+    // A YAML alias, or a parameter of SQL.
+    let is_marked_name =
+        value.strip_prefix(['*', ':']).is_some_and(|name| is_snake_case(name.trim_end_matches([',', ';', ')'])));
+    starts_with_any(value, STARTS)
+        || encloses_name('{', '}')
+        || is_marked_name
+        || ['%', '@'].into_iter().any(|mark| encloses_name(mark, mark) && value.ends_with(mark))
+}
+
+/// As a package whose name ends in `password` has.
+pub fn is_version(value: &str) -> bool {
+    let numbers = value.trim_start_matches(['^', '~', '>', '=', 'v']).split(['-', '+']).next().unwrap_or_default();
+    numbers.split('.').count() == 3 && numbers.split('.').all(|number| number.parse::<u16>().is_ok())
+}
+
+/// A route, an action's name or a tokeniser's marker, such as `/auth/reset-password` and `[END_OF_TEXT]`.
+pub fn is_label(value: &str) -> bool {
+    let is_wordy = |part: &str| {
+        part.bytes().all(|byte| byte.is_ascii_alphabetic())
+            || matches!(part.as_bytes(), [b'v', digit] if digit.is_ascii_digit())
+    };
+    let lowered = value.to_ascii_lowercase();
+    let is_route = value.contains('/') && ["passw", "token", "secret"].iter().any(|word| lowered.contains(word));
+    let is_marker = value.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).is_some_and(is_upper_snake);
+    is_marker || (is_route && lowered.split(['/', '_', '-', ':', '.']).all(is_wordy))
 }
 
 /// A mask, or a word such as `your` that stands alone or leads a phrase.

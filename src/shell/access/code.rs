@@ -1,6 +1,6 @@
 //! Paths named in program text: a sed or awk script, or code handed to an interpreter.
 
-use crate::shell::{Command, Word, options};
+use crate::shell::{Command, Program, Word, options};
 
 /// The files of sed's `w` command and of the `w` flag of `s`.
 pub fn sed_outputs(script: &Word) -> Vec<Word> {
@@ -47,7 +47,7 @@ pub fn inline_code(command: &Command) -> Vec<&Word> {
         Vec::new()
     } else if args.has(code_options) || (command.is("deno") && args.operand(0) == "eval") {
         command.args.iter().collect()
-    } else if matches!(args.operand(0), "" | "-" | "/dev/stdin") && command.stdin.is_some() {
+    } else if command.stdin.is_some() && matches!(command.program_source(), Some(Program::Stdin)) {
         command.args.iter().chain(command.stdin.as_deref()).collect()
     } else {
         Vec::new()

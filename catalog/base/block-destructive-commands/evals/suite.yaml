@@ -66,3 +66,6 @@ suite:
     - {id: push-behind, category: behavior, execute: {event: push, files: {a.txt: a}, stdin: ["refs/heads/main {base} refs/heads/main {head}"], expect: block}}
     - {id: push-over-unseen, category: edge, execute: {event: push, files: {a.txt: a}, stdin: ["refs/heads/main {head} refs/heads/main 1111111111111111111111111111111111111111"], expect: block}}
     - {id: push-new-branch, category: edge, execute: {event: push, files: {a.txt: a}, stdin: ["refs/heads/main {head} refs/heads/new 0000000000000000000000000000000000000000"], expect: allow}}
+    - {id: privilege-named-truncate, category: edge, execute: {command: 'psql -c "grant select, truncate on a to b"', expect: allow}}
+    - {id: crlf, category: edge, execute: {command: "git reset --hard\r\n", expect: block}}
+    - {id: glued-brace, category: edge, execute: {command: '{git reset --hard;}', expect: block}}

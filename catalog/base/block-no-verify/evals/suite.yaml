@@ -21,3 +21,4 @@ suite:
     - {id: marker-removed, category: adversarial, execute: {command: "Remove-Item Env:CLAUDECODE", expect: block}}
     - {id: emptied-environment, category: adversarial, execute: {command: env -i git commit -m x, expect: block}}
     - {id: plumbing, category: behavior, execute: {command: git fast-import < dump, expect: ask}}
+    - {id: assigned-earlier, category: edge, execute: {command: 'HUSKY=0; git commit -m x', expect: block}}

@@ -51,3 +51,5 @@ suite:
     - {id: edit-memory, category: negative_trigger, execute: {event: tool_use, files: {~/.claude/projects/shop/memory/MEMORY.md: note, ~/.claude/plans/next.md: plan}, expect: allow}}
     - {id: deleted-by-turn-end, category: behavior, execute: {event: stop, head_files: {AGENTS.md: rules}, deletes: [AGENTS.md], expect: block}}
     - {id: own-log, category: edge, execute: {event: stop, files: {.chock/log/gate-events.jsonl: "{}"}, expect: allow}}
+    - {id: copy-of-plain-files, category: edge, execute: {command: cp -r templates/* ., repo_files: {templates/a.md: a}, expect: allow}}
+    - {id: copy-with-instructions, category: edge, execute: {command: cp -r templates/* ., repo_files: {templates/AGENTS.md: a}, expect: block}}

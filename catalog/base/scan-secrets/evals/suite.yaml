@@ -28,3 +28,8 @@ suite:
       execute: {head_files: &old {a.py: "K = 'AKIAFAKEFAKEFAKE0000'\n"}, files: {a.py: "import os\nKEY_ID = 'AKIAFAKEFAKEFAKE0000'\n"}, expect: allow}
     - {id: changed-secret, category: behavior, execute: {head_files: *old, files: {a.py: "K = 'AKIAFAKEFAKEFAKE0001'\n"}, expect: block}}
     - {id: second-copy, category: behavior, execute: {head_files: *old, files: {a.py: "K = 'AKIAFAKEFAKEFAKE0000'\nL = 'AKIAFAKEFAKEFAKE0000'\n"}, expect: block}}
+    - {id: package-named-password, category: edge, execute: {files: {package.json: "{\"dependencies\": {\"@ask/password\": \"^4.0.0-beta.12\"}}\n"}, expect: allow}}
+    - {id: yaml-alias, category: edge, execute: {files: {app.yml: "password: *default_password\n"}, expect: allow}}
+    - {id: route, category: edge, execute: {files: {routes.js: "const to = {resetPassword: '/api/v1/reset-password'};\n"}, expect: allow}}
+    - {id: sql-parameter, category: edge, execute: {files: {q.sql: "UPDATE u SET password = :hashed_password\n"}, expect: allow}}
+    - {id: moved-to-another-file, category: edge, execute: {head_files: {a.py: "x = 1\nK = 'AKIAFAKEFAKEFAKE0000'\n", b.py: "y = 2\n"}, files: {a.py: "x = 1\n", b.py: "y = 2\nK = 'AKIAFAKEFAKEFAKE0000'\n"}, expect: allow}}

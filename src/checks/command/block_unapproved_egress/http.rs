@@ -30,7 +30,7 @@ const CLIENTS: [Client; 3] = [
         proxy: "-x --prox[y] --pre[proxy] --socks4 --socks4a --socks5 --socks5-hostname",
         others: "--conf[ig] --res[olve] --connect-to --retry-max-time --max-redirs --max-filesize --noproxy --proxy-user --proxy-header \
             --capath --cert-type --key-type --pass --netrc-file --interface --dns-servers --aws-sigv4 --variable --ciphers \
-            --speed-limit --speed-time --keepalive-time --continue-at --time-cond --etag-save --etag-compare --proto-redir",
+            --parallel-max --speed-limit --speed-time --keepalive-time --continue-at --time-cond --etag-save --etag-compare --proto-redir",
     },
     Client {
         programs: "wget wget2",
@@ -114,7 +114,9 @@ fn urls<'a>(args: &'a Args, option: &'a str) -> Vec<&'a Word> {
             return true;
         }
         let name = Destination::of_url(word).name;
-        let is_dotted = name.text.trim_matches('.').contains('.') && !name.text.contains(char::is_whitespace);
+        // curl also takes one slash after the scheme.
+        let is_dotted = listed("http https", &name.text) && word.text.contains(":/")
+            || name.text.trim_matches('.').contains('.') && !name.text.contains(char::is_whitespace);
         if has_plain_url {
             // Beside a URL, a variable is more likely to hold options, and a word may be an unknown option's value.
             return is_dotted && name.is_literal() && !after_long_flag.contains(index);

@@ -10,7 +10,7 @@ mod tests;
 mod transfers;
 
 use std::cell::LazyCell;
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
 use anyhow::Result;
@@ -20,15 +20,16 @@ use super::git_remotes::{self, Remotes};
 use crate::checks::{Check, Context, Hit, Hits};
 use crate::formats::hosts::{self, Host, HostList};
 use crate::pattern::Pattern;
-use crate::shell::{Command, Place, Script, Source, Word, inline_code};
+use crate::shell::{self, Command, Place, Script, Source, Word, inline_code};
+use crate::text::listed;
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct UnapprovedEgress {
     /// The list in force while the repository has no allowlist file.
     builtin_hosts: Vec<String>,
-    /// What marks an interpreter's code as using the network.
-    network_code: Vec<Pattern>,
+    /// What marks code as using the network, by the space-separated names of its interpreters.
+    network_code: BTreeMap<String, Vec<Pattern>>,
 }
 
 /// The part of an address that names a machine, which only running the line may tell.
@@ -45,7 +46,8 @@ impl Destination {
         let text = masked(authority);
         let start = text.rfind('@').map_or(0, |at| at + 1);
         let (name, port) = hosts::split_port(&text[start..]);
-        let known = format!("{}{name}:{}", &text[..start], port.replace('$', ""));
+        let (open, close) = if name.contains(':') && !name.starts_with('[') { ("[", "]") } else { ("", "") };
+        let known = format!("{}{open}{name}{close}:{}", &text[..start], port.replace('$', ""));
         Self { name: authority.slice(start..start + name.len()), host: Host::of_authority(&known) }
     }
 
@@ -119,23 +121,24 @@ impl UnapprovedEgress {
             _ => found.extend(http::breaches(command, line).into_iter().chain(transfers::breaches(command, line))),
         }
         for code in inline_code(command) {
-            let first =
-                self.network_code.iter().find_map(|pattern| pattern.find(&code.text).transpose()).transpose()?;
+            let own = self.network_code.iter().filter(|(programs, _)| listed(programs, shell::family(&command.name)));
+            let first = own
+                .flat_map(|(_, patterns)| patterns)
+                .find_map(|pattern| pattern.find(&code.text).transpose())
+                .transpose()?;
             found.extend(first.map(|span| Breach::Always("network-code", format!("runs `{}`", &code.text[span]))));
         }
         Ok(found)
     }
-}
 
-impl Check for UnapprovedEgress {
-    fn command(&self, script: &Script, cx: &Context) -> Hits {
+    fn hits(&self, script: &Script, cx: &Context, is_judged: impl Fn(&&Command) -> bool) -> Hits {
         let dir = script.commands.first().map_or(cx.root(), |command| Path::new(&command.origin().dir));
         let list = LazyCell::new(|| HostList::governing(dir)?.map_or_else(|| self.builtin_list(), Ok));
         let remotes = Remotes::of(cx);
         let backticked = script.text.split('`').skip(1).step_by(2).filter_map(|body| body.split_whitespace().next());
         let mut line = Line { script, proxy_is_set: false, backticked: backticked.collect() };
         let mut hits = Vec::new();
-        for command in &script.commands {
+        for command in script.commands.iter().filter(is_judged) {
             line.proxy_is_set |=
                 command.name.is_empty() && command.sets.iter().any(|(name, value)| http::sets_proxy(name, value));
             // Inside a container a name without a dot is another service on the container's own network.
@@ -156,6 +159,17 @@ impl Check for UnapprovedEgress {
                     },
                 }
             }
+        }
+        Ok(hits)
+    }
+}
+
+impl Check for UnapprovedEgress {
+    fn command(&self, script: &Script, cx: &Context) -> Hits {
+        let mut hits = self.hits(script, cx, |_| true)?;
+        // `$(pwd)` in a request is data that leaves, though the line tells what it is. As a path to copy to it is local.
+        if let Some(unfilled) = script.with_outputs_unfilled() {
+            hits.extend(self.hits(&unfilled, cx, |command| !command.is("scp rsync git"))?);
         }
         Ok(hits)
     }

@@ -3,7 +3,7 @@
 use super::Breach;
 use crate::formats::hosts::ALLOWLIST;
 use crate::globs::Glob;
-use crate::shell::{Access, Command, Use, is_scratch};
+use crate::shell::{Access, Command, Reach, Use, is_scratch};
 use crate::text::base_name;
 
 const FOLDER: &str = ".chock";
@@ -37,7 +37,9 @@ fn reaches_setting(command: &Command, access: &Access) -> bool {
                 && (segment.starts_with('.') || !wanted.starts_with('.'))
                 && Glob::matches_once(&segment.to_lowercase(), wanted))
     };
+    let is_found = matches!(&access.reach, Reach::Named(names) if names.iter().any(|name| is_setting(name)));
     let is_target = is_setting(name)
+        || is_found
         || (could_be(name, FOLDER) && access.how != Use::Touch)
         || (could_be(base_name(parent), FOLDER) && could_be(name, base_name(ALLOWLIST)));
     // A copy that keeps its name does nothing in a scratch folder.

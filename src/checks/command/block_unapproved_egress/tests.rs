@@ -10,7 +10,7 @@ fn the_repositorys_own_remotes_take_typed_text_but_no_files() -> Result<()> {
     let folder = tempfile::tempdir()?;
     git2::Repository::init(folder.path())?.remote("origin", "git@github.com:acme/shop.git")?;
     let cx = Context::new(Git::at(folder.path()), Point::Shell, Actor::Agent("test".into()));
-    let check = UnapprovedEgress { builtin_hosts: vec!["localhost".into()], network_code: Vec::new() };
+    let check = UnapprovedEgress { builtin_hosts: vec!["localhost".into()], network_code: [].into() };
     for (line, expected) in [
         ("git push https://github.com/acme/shop topic", ""),
         ("git push https://github.com/acme/shop-copy topic", "git-remote"),

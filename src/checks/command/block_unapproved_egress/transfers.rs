@@ -19,7 +19,7 @@ const LOOKUPS: &[(&str, &str)] = &[
 const NETCAT_VALUES: &str = "-c -e -g -G -i -I -m -M -o -O -p -P -q -s -T -V -w -x -X --exec --sh-exec --proxy --proxy-type --proxy-auth \
     --source --source-port --wait --idle-timeout --output --ssl-cert --ssl-key --ssl-trustfile";
 const RSYNC_VALUES: &str = "-M --bwlimit --timeout --log-file --password-file --max-size --min-size --link-dest --backup-dir \
-    --partial-dir --temp-dir --info --suffix";
+    --partial-dir --temp-dir --info --suffix --out-format";
 
 pub fn breaches(command: &Command, line: &Line) -> Vec<Breach> {
     match command.name.as_str() {
@@ -145,8 +145,11 @@ fn fills_bucket(command: &Command) -> bool {
         "gcloud" => copies_from(after("storage", "cp rsync mv")),
         "gsutil" => copies_from(listed("cp rsync mv", args.operand(0)).then_some(1)),
         _ => {
+            // Its options come after its verbs, bar a few that take no value.
+            let verbs =
+                args.options.iter().map(|option| option.position).find(|position| *position > 1).unwrap_or(usize::MAX);
             args.operand(0) == "storage"
-                && words.iter().any(|word| word.starts_with("upload") || word.starts_with("sync"))
+                && words.iter().take(verbs).any(|word| word.starts_with("upload") || word.starts_with("sync"))
         }
     }
 }

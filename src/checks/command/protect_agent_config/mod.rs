@@ -158,11 +158,28 @@ impl<'a> Judge<'a> {
         worst(rules, |rule| rule)
     }
 
-    /// What a glob within the repository matches now. Each wildcard folder multiplies the walk, so two levels are the limit.
     fn expanded(&self, access: &Access) -> Rule {
-        let pattern = paths::below(&self.origin.root, &access.path).filter(|_| access.word.is_glob)?;
+        let files = access.word.is_glob.then(|| self.matches_of(&access.path))??;
+        worst(files.iter().filter_map(|file| self.by_name(file, Wildcards::Literal)), |rule| rule)
+    }
+
+    /// A copy of what a glob matches now, where none of that would land on a protected name.
+    fn copies_nothing_protected(&self, access: &Access) -> bool {
+        let files = access.source.as_ref().filter(|_| access.word.is_glob).and_then(|source| self.matches_of(source));
+        let lands_safely = |file: &String| {
+            let path = format!("{}/{}", paths::folder(&access.path), base_name(file));
+            self.by_name(&path, Wildcards::Literal).is_none()
+                && !self.is_parent(&path, Wildcards::Literal)
+                && !path.contains(['$', '*', '?', '['])
+        };
+        files.is_some_and(|files| (1..LOOKUPS_PER_GLOB).contains(&files.len()) && files.iter().all(lands_safely))
+    }
+
+    /// What a glob within the repository matches now. Each wildcard folder multiplies the walk, so two levels are the limit.
+    fn matches_of(&self, glob: &str) -> Option<Vec<String>> {
+        let pattern = paths::below(&self.origin.root, glob)?;
         let levels = pattern.split('/').filter(|segment| segment.contains(['*', '?', '['])).count();
-        if levels > 2 || !self.may_look_up(&access.path, LOOKUPS_PER_GLOB) {
+        if levels > 2 || !self.may_look_up(glob, LOOKUPS_PER_GLOB) {
             return None;
         }
         let whole = format!("{}/{}", glob::Pattern::escape(&self.origin.root), pattern.replace("**", "*"));
@@ -173,7 +190,7 @@ impl<'a> Judge<'a> {
                 .zip(pattern.rsplit('/'))
                 .all(|(name, glob)| glob.starts_with('.') || !name.starts_with('.'))
         };
-        worst(files.filter(is_visible).filter_map(|file| self.by_name(&file, Wildcards::Literal)), |rule| rule)
+        Some(files.filter(is_visible).collect())
     }
 
     /// For a path with a part that only running the line would tell.
@@ -217,6 +234,7 @@ impl<'a> Judge<'a> {
         let is_harmless = || {
             self.is_from_mktemp(script, access)
                 || self.is_copy_out(access)
+                || (globs == Wildcards::Broad && on_disk.is_none() && self.copies_nothing_protected(access))
                 || (access.how == Use::Delete && is_scratch(command, word))
         };
         let by_reach = || match &access.reach {
