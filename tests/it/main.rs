@@ -10,6 +10,7 @@ mod faults;
 mod gateway;
 mod git;
 mod guest;
+mod log;
 mod managers;
 mod plugins;
 mod policies;

@@ -1,6 +1,7 @@
 //! `chock status --verify-log`. The chain has no key, so a cut tail or a rewrite shows only against a head kept elsewhere.
 
 use std::path::PathBuf;
+use std::str::FromStr;
 
 use anyhow::Result;
 use serde_json::{Value, json};
@@ -40,13 +41,33 @@ pub fn breaks(lines: &[Line]) -> impl Iterator<Item = (&Line, &'static str)> {
     })
 }
 
-pub fn verify(logs: &[PathBuf], head: Option<&str>, as_json: bool) -> Result<Exit> {
-    let (head, head_log) = head.map(|head| head.split_once('@').unwrap_or((head, ""))).unzip();
+/// A line that a chain must hold.
+#[derive(Clone)]
+pub struct Head {
+    link: String,
+    /// The end of its log's path. Empty for any log.
+    log: String,
+}
+
+impl FromStr for Head {
+    type Err = &'static str;
+
+    fn from_str(given: &str) -> Result<Self, Self::Err> {
+        let (link, log) = given.split_once('@').unwrap_or((given, ""));
+        let parts = link.split_once(':').and_then(|(seq, hash)| seq.parse::<u64>().ok().zip(hex::decode(hash).ok()));
+        let (seq, hash) =
+            parts.filter(|(_, hash)| hash.len() == 32).ok_or("give the head as --verify-log printed it")?;
+        Ok(Self { link: format!("{seq}:{}", hex::encode(hash)), log: log.to_owned() })
+    }
+}
+
+pub fn verify(logs: &[PathBuf], head: Option<&Head>, as_json: bool) -> Result<Exit> {
     let (mut chains, mut confirmed) = (Vec::new(), head.is_none());
     for log in logs {
         let (lines, name) = (super::read(log), paths::slashed(log));
-        confirmed |= name.ends_with(head_log.unwrap_or_default())
-            && lines.iter().any(|line| link(line).is_some_and(|link| Some(link.as_str()) == head));
+        confirmed |= head.is_some_and(|head| {
+            name.ends_with(&head.log) && lines.iter().filter_map(link).any(|link| link == head.link)
+        });
         let unreadable = (log.symlink_metadata().is_ok() && !log.is_file())
             .then(|| json!({"kind": "unreadable", "file": name, "line": 0}));
         let first_break = breaks(&lines)
@@ -74,11 +95,9 @@ pub fn verify(logs: &[PathBuf], head: Option<&str>, as_json: bool) -> Result<Exi
         } else {
             format!("broken ({}) at line {} of {}", super::field(broken, "kind"), broken["line"], broken["file"])
         };
-        say!(
-            "{}  {log}: {} records, {state}",
-            out::tag(if is_intact(chain) { "PASS" } else { "FAIL" }),
-            chain["records"]
-        );
+        let records = text::count(usize::try_from(chain["records"].as_u64().unwrap_or_default())?, "record");
+        let start = chain["starts_at"].as_u64().map(|seq| format!(" from seq {seq}")).unwrap_or_default();
+        say!("{}  {log}: {records}{start}, {state}", out::tag(if is_intact(chain) { "PASS" } else { "FAIL" }));
     }
     if !confirmed {
         out::error("no chain holds that head, so the log was cut or rewritten");

@@ -1,7 +1,7 @@
 //! `chock incident`: a timeline of the logs.
 
 use std::collections::BTreeMap;
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use anyhow::{Result, ensure};
 use clap::Args;
@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::{Line, Route, chain, field};
 use crate::cli::{Exit, Refusal, Repo, out, refusal};
-use crate::{env, paths};
+use crate::{env, paths, text};
 
 /// Fields that say nothing to someone who reads a timeline.
 const BOOKKEEPING: [&str; 10] =
@@ -17,7 +17,7 @@ const BOOKKEEPING: [&str; 10] =
 
 #[derive(Args)]
 pub struct Incident {
-    /// An ISO date or time in UTC, or an age such as 90m, 24h or 3d
+    /// An ISO date or time, in UTC unless it has an offset, or an age such as 90m, 24h or 3d
     #[arg(long, value_name = "TIME")]
     since: String,
     /// The same; the default is now
@@ -37,13 +37,58 @@ pub struct Incident {
 }
 
 fn moment(given: &str) -> Result<SystemTime> {
-    let ago = humantime::parse_duration(given).ok().and_then(|age| SystemTime::now().checked_sub(age));
-    let completed = ["", ":00", "T00:00:00"]
-        .iter()
-        .find_map(|rest| humantime::parse_rfc3339_weak(&format!("{}{rest}", given.trim_end_matches('Z'))).ok());
-    completed
-        .or(ago)
+    let ago = || SystemTime::now().checked_sub(humantime::parse_duration(given).ok()?);
+    iso_time(given)
+        .or_else(ago)
         .ok_or_else(|| refusal(format!("`{given}` is not a time; write 2026-01-31, 2026-01-31T09:30:00Z or 24h")))
+}
+
+fn iso_time(given: &str) -> Option<SystemTime> {
+    let zone_at = given.rfind(['Z', '+', '-']).filter(|at| *at >= "2026-01-31".len());
+    let (clock, zone) = given.split_at(zone_at.unwrap_or(given.len()));
+    let time = ["", ":00", "T00:00:00"]
+        .iter()
+        .find_map(|rest| humantime::parse_rfc3339_weak(&format!("{clock}{rest}")).ok())?;
+    if matches!(zone, "" | "Z") {
+        return Some(time);
+    }
+    let digits = zone.strip_prefix(['+', '-'])?.replace(':', "");
+    let (hours, minutes) = if digits.len() == 2 { (digits.as_str(), "00") } else { digits.split_at_checked(2)? };
+    let below = |limit: u64, part: &str| part.parse::<u64>().ok().filter(|number| part.len() == 2 && *number < limit);
+    let offset = Duration::from_mins(below(24, hours)? * 60 + below(60, minutes)?);
+    if zone.starts_with('+') { time.checked_sub(offset) } else { time.checked_add(offset) }
+}
+
+/// An entry's details as one line for a person.
+fn described(details: &Value) -> String {
+    let who = if details["actor"].is_null() { "agent" } else { "actor" };
+    let labelled = [
+        ("verdict", ""),
+        ("policy_id", ""),
+        ("rules", "for "),
+        (who, "by "),
+        ("target", "on "),
+        ("matches", "at "),
+        ("scope", "scope "),
+        ("reason", "reason "),
+        ("approver", "approver "),
+        ("who", "by "),
+        ("session_id", "session "),
+    ];
+    let part = |(key, label): (&str, &str)| {
+        let words = match &details[key] {
+            Value::Object(counts) => counts.keys().map(String::as_str).collect(),
+            Value::Array(items) => items.iter().filter_map(Value::as_str).collect(),
+            value => Vec::from_iter(value.as_str()),
+        };
+        // The start of a hash tells two targets apart, and the JSON has all of it.
+        let short = |word: &str| match word.split_once("sha256:") {
+            Some((name, hash)) => format!("{name}sha256:{}", text::clip(hash, 12)),
+            None => word.to_owned(),
+        };
+        (!words.is_empty()).then(|| format!("{label}{}", words.into_iter().map(short).collect::<Vec<_>>().join(", ")))
+    };
+    labelled.into_iter().filter_map(part).collect::<Vec<_>>().join(" ")
 }
 
 impl Incident {
@@ -92,17 +137,11 @@ impl Incident {
             return out::json(&json!({"entries": entries, "allows_by_session": allows}));
         }
         let row = |entry: &Value| {
-            let keys =
-                ["verdict", "policy_id", "rules", "actor", "target", "matches", "scope", "reason", "approver", "who"];
-            let what = keys
-                .iter()
-                .filter_map(|key| entry["details"].get(key))
-                .map(|value| value.as_str().map_or_else(|| value.to_string(), str::to_owned));
             vec![
                 field(entry, "ts").into(),
                 field(entry, "kind").into(),
                 format!("{}:{}", field(entry, "file"), entry["line"]),
-                what.collect::<Vec<_>>().join(" "),
+                described(&entry["details"]),
             ]
         };
         let rows: Vec<Vec<String>> =
@@ -112,7 +151,13 @@ impl Incident {
         } else {
             out::table(rows)
         }
-        say!("\nPlain allows by session: {}", json!(allows));
+        let counted = |(session, calls): (&String, &usize)| match session.as_str() {
+            "-" => format!("{calls} outside any session"),
+            _ => format!("{calls} in session {}", text::printable(session)),
+        };
+        if !allows.is_empty() {
+            say!("\nPlain allows: {}", allows.iter().map(counted).collect::<Vec<_>>().join(", "));
+        }
         Ok(Exit::Success)
     }
 }

@@ -129,7 +129,7 @@ pub struct View {
     verify_log: bool,
     /// A head kept elsewhere, which the chain must hold
     #[arg(long, value_name = "SEQ:SHA256[@LOG]", requires = "verify_log")]
-    head: Option<String>,
+    head: Option<chain::Head>,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -166,7 +166,7 @@ impl View {
 
     pub fn run(&self, root: &Path) -> Result<Exit> {
         if self.verify_log {
-            return chain::verify(&logs(root, self.route), self.head.as_deref(), self.json);
+            return chain::verify(&logs(root, self.route), self.head.as_ref(), self.json);
         }
         let lines = read_all(root, self.route);
         if self.follow {
@@ -203,9 +203,15 @@ impl View {
             table = table[0].iter().zip(&table[1]).map(|(name, value)| vec![name.clone(), value.clone()]).collect();
         }
         match () {
-            () if table.is_empty() => say!("Nothing is logged yet."),
+            () if table.is_empty() && lines.is_empty() => say!("Nothing is logged yet."),
+            () if table.is_empty() => say!("No decision matches, in {} of log.", text::count(lines.len(), "line")),
             () if self.format.is_some() => markdown(&table),
             () => out::table(table),
+        }
+        if self.route.is_none() && records.iter().any(|record| record["route"] == "plugin") {
+            say!(
+                "\nThis counts what plugins logged in any folder. `--route sync` shows this repository's hooks alone."
+            );
         }
         if !silent.is_empty() && !self.summary {
             say!("\nNever fired: {}", silent.into_iter().collect::<Vec<_>>().join(", "));
