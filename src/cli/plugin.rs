@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use clap::{Args, Subcommand};
 
-use super::{Exit, Refusal, Repo, refusal};
+use super::{Exit, Refusal, Repo, out, refusal};
 use crate::compile::Project;
 use crate::lint::validate::drift_word;
 use crate::plugin::formats::{self, FORMATS, Format};
@@ -94,7 +94,7 @@ pub struct Emit {
     /// Write into this folder
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// What a crashed hook does to the call
+    /// What a crashed or missing hook does to the call
     #[arg(long, default_value = "block", value_parser = ["block", "allow"])]
     on_failure: String,
     /// Switch off every hook that is not managed, a repository's chock hooks included
@@ -152,6 +152,9 @@ impl Plugin {
             vec![formats::named(&build.format).map_err(refusal)?]
         };
         let mut policies = policy::load_all(&root, &paths::join("", &build.policies_dir), &[]).map_err(refusal)?;
+        if !root.join(&build.policies_dir).exists() {
+            out::warn(&format!("{} does not exist, so there is nothing to build", build.policies_dir));
+        }
         for id in &build.policy {
             ensure!(
                 policies.iter().any(|policy| policy.id() == id),
@@ -192,31 +195,49 @@ impl Plugin {
                 } else {
                     policy.dir.clone()
                 };
-                write_package(format, policy, &dir, target.is_none(), &mut edits).map_err(refusal)?;
+                build.write_package(format, policy, &dir, &mut edits).map_err(refusal)?;
             }
         }
-        finish(&edits, build.check, &format!("Built {}.", text::count(policies.len() * formats.len(), "package")))
+        let outdates_lock = target.is_none()
+            && root.join(paths::LOCK).exists()
+            && edits.changes().any(|edit| paths::below(paths::POLICIES, &edit.path).is_some());
+        let next = if outdates_lock { " That changed the policies' hashes, so run `chock sync`." } else { "" };
+        finish(&edits, build.check, &format!("Built {}.{next}", text::count(policies.len() * formats.len(), "package")))
     }
 }
 
-fn write_package(format: &Format, policy: &Policy, dir: &str, in_place: bool, edits: &mut Edits) -> Result<()> {
-    ensure!(
-        !policy.id().contains("--") && !policy.id().ends_with('-'),
-        "`{}` cannot name a plugin: it has `--` or ends in a dash",
-        policy.id()
-    );
-    let (mut pack, _) = package::build(format, &Identity::of(policy), &[policy], &edits.root.join(dir))?;
-    let is_earlier_build = edits.root.join(dir).join("skills").join(policy.id()).join("SKILL.md").is_file();
-    for owned in OWNED.iter().filter(|_| !in_place && is_earlier_build) {
-        edits.delete_tree(&paths::join(dir, owned))?;
+impl Build {
+    fn write_package(&self, format: &Format, policy: &Policy, dir: &str, edits: &mut Edits) -> Result<()> {
+        ensure!(
+            !policy.id().contains("--") && !policy.id().ends_with('-'),
+            "`{}` cannot name a plugin: it has `--` or ends in a dash",
+            policy.id()
+        );
+        let location = edits.root.join(dir);
+        let (mut pack, _) = package::build(format, &Identity::of(policy), &[policy], &location)?;
+        if self.out.is_none() && self.out_dir.is_none() {
+            pack.0.remove("LICENSE");
+        } else if location.join("skills").join(policy.id()).join("SKILL.md").is_file() {
+            OWNED.iter().try_for_each(|owned| edits.delete_tree(&paths::join(dir, owned)))?;
+        } else if self.out.is_some() && !self.check {
+            // No earlier build is here, so these are someone's own, which this build or the next would destroy.
+            let mut names = OWNED.into_iter().chain(pack.0.keys().map(String::as_str));
+            if let Some(name) = names.find(|name| location.join(name).symlink_metadata().is_ok()) {
+                bail!(
+                    "{} is not from a build of {}; move it, or choose another --out",
+                    location.join(name).display(),
+                    policy.id()
+                );
+            }
+        }
+        pack.0.iter().try_for_each(|(name, bytes)| edits.write(&paths::join(dir, name), bytes, false))
     }
-    pack.0.retain(|name, _| !in_place || name != "LICENSE");
-    pack.0.iter().try_for_each(|(name, bytes)| edits.write(&paths::join(dir, name), bytes, false))
 }
 
 impl Marketplace {
     pub fn run(self) -> Result<Exit> {
         let Self::Build { dist, tree, name, owner, owner_url, url, docs_url, check } = self;
+        marketplace::ensure_name(&name).map_err(refusal)?;
         let (dist, format) = (real(&dist)?, formats::named(&tree)?);
         let plugins = marketplace::listed(&dist.join(&tree), format)?;
         ensure!(

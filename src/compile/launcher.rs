@@ -33,22 +33,21 @@ fn install_hint(source: Option<Source>) -> String {
 pub fn for_repository(config: &Config, agents: &[&Agent]) -> Result<String> {
     let how = install_hint(Source::configured(config)?);
     let refuses = config.settings.on_missing == OnMissing::Block;
-    let consequence = if refuses { "so this is refused" } else { "so this was not checked" };
+    let consequence = consequence(refuses);
     let message = format!(
         "chock is not installed here (the Python program of that name does not count), and this repository's policies need it, {consequence}. {how}, then run `chock sync`."
     );
     Ok(script(RECORDED_BINARY, &message, refuses, agents, true))
 }
 
-pub fn for_package(agent: &Agent) -> String {
-    let how = install_hint(Source::built_from());
-    script(
-        PACKAGE_BINARY,
-        &format!("chock is not installed here, and this plugin needs it, so this is refused. {how}."),
-        true,
-        &[agent],
-        false,
-    )
+pub fn for_package(agent: &Agent, refuses: bool) -> String {
+    let (how, consequence) = (install_hint(Source::built_from()), consequence(refuses));
+    let message = format!("chock is not installed here, and this plugin needs it, {consequence}. {how}.");
+    script(PACKAGE_BINARY, &message, refuses, &[agent], false)
+}
+
+fn consequence(refuses: bool) -> &'static str {
+    if refuses { "so this is refused" } else { "so this was not checked" }
 }
 
 fn script(fast_path: &str, message: &str, refuses: bool, agents: &[&Agent], has_git: bool) -> String {

@@ -7,6 +7,8 @@ use anyhow::Result;
 use super::{Problem, Severity};
 use crate::compile::{Project, gates, index};
 use crate::git::Git;
+use crate::plugin::formats;
+use crate::plugin::package::{self, Identity};
 use crate::policy::manifest::{Artifact, Enforcement};
 use crate::policy::{Policy, suite};
 use crate::sync::edit::{Edit, Edits};
@@ -51,6 +53,7 @@ fn inspect(project: &Project, at_commit: bool, problems: &mut Vec<Problem>) -> R
     problems.extend(toggles(project));
     for policy in &project.policies {
         problems.extend(of_policy(project, policy));
+        problems.extend(stale_plugin(policy, at_commit)?);
     }
     if problems.iter().any(|problem| problem.check == "manifest_gate_params") || !paths::is_adopted(&project.root) {
         return Ok(());
@@ -86,6 +89,24 @@ fn inspect(project: &Project, at_commit: bool, problems: &mut Vec<Problem>) -> R
         }
     }
     Ok(())
+}
+
+/// Only a policy that was packaged in place has a `plugin.json`. Its skill and keywords are not compared, since the
+/// Python implementation words them differently.
+fn stale_plugin(policy: &Policy, at_commit: bool) -> Result<Option<Problem>> {
+    const FILE: &str = "plugin.json";
+    let Some(found) = policy.pack.get(FILE) else { return Ok(None) };
+    let (built, _) = package::build(formats::named("agent-plugins")?, &Identity::of(policy), &[policy], Path::new(""))?;
+    let parsed = |bytes: &[u8]| {
+        let mut fields: serde_json::Map<_, _> = serde_json::from_slice(bytes).ok()?;
+        fields.remove("keywords");
+        Some(fields)
+    };
+    let message = "differs from the manifest; run `chock plugin build`, then `chock sync`";
+    Ok((parsed(found) != built.get(FILE).and_then(parsed)).then(|| Problem {
+        severity: if at_commit { Severity::Warning } else { Severity::Error },
+        ..Problem::error(format!("{}/{FILE}", policy.dir), "plugin_drift", message)
+    }))
 }
 
 fn toggles(project: &Project) -> Vec<Problem> {

@@ -37,7 +37,8 @@ pub fn build(policies: &[&Policy], deployment: &Deployment) -> Result<Pack> {
         .filter(|_| !plan.gates.is_empty())
         .map(|hooks| Hooks { fail_closed: hooks.fail_closed.filter(|_| *fails_closed), ..hooks });
     let hooks = hooks.ok_or_else(|| anyhow::anyhow!("no enabled policy has a hook that Claude Code could run"))?;
-    let mut settings = package::add_runtime(&mut bundle, &plan, agent, &hooks, &format!("{admin_folder}/chock"))?;
+    let mut settings =
+        package::add_runtime(&mut bundle, &plan, agent, &hooks, &format!("{admin_folder}/chock"), *fails_closed)?;
     if *lock {
         settings["allowManagedHooksOnly"] = true.into();
     }

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
-use super::formats::Format;
+use super::formats::{FORMATS, Format};
 use crate::compile::{index, pretty};
-use crate::policy::Pack;
+use crate::policy::{self, Pack};
 use crate::text;
 
 const DESCRIPTION: &str = "chock policies as plugins. Each says what it enforces in its client.";
@@ -22,6 +22,11 @@ pub struct Publisher {
     pub url: Option<String>,
     /// Each plugin's page is this, a slash and its name.
     pub docs_url: Option<String>,
+}
+
+pub fn ensure_name(name: &str) -> Result<()> {
+    ensure!(policy::is_valid_id(name), "a marketplace's name is {}", policy::ID_RULE);
+    Ok(())
 }
 
 pub struct Listed {
@@ -97,9 +102,10 @@ pub fn files(
     };
     let mut files =
         names.iter().map(|name| Ok(((*name).to_owned(), pretty(&index)?))).collect::<Result<BTreeMap<_, _>>>()?;
-    let packages = folders(dist)
-        .into_iter()
-        .flat_map(|tree| folders(&dist.join(&tree)).into_iter().map(move |folder| format!("{tree}/{folder}")));
+    let packages = FORMATS
+        .iter()
+        .map(|format| format.name)
+        .flat_map(|tree| folders(&dist.join(tree)).into_iter().map(move |folder| format!("{tree}/{folder}")));
     let hashes = packages
         .map(|path| Ok((path.clone(), Pack::read(&dist.join(&path), &path)?.hash())))
         .collect::<Result<BTreeMap<_, _>>>()?;

@@ -18,6 +18,10 @@ use crate::{paths, text};
 pub const LAUNCHER: &str = "scripts/launch.sh";
 /// Where a plugin's gates run. Git hooks, CI and the session log need a repository that is set up.
 const POINTS: [Point; 3] = [Point::Shell, Point::Write, Point::TurnEnd];
+/// Clients whose entries can say why they fail. Another may hand the line to cmd or fish.
+const POSIX_CLIENTS: [&str; 2] = ["claude", "copilot"];
+const NO_LAUNCHER: &str =
+    "chock: this plugin cannot find its files. Install it again; VS Code needs the claude format.";
 const SCHEMA: &str = "https://agent-plugins.org/schemas/1.0.0/plugin.schema.json";
 const EXTENSION: &str = "io.github.open-coder-ai";
 const ICON: &str = "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 24 24\"><path d=\"M2 20h20V5z\" fill=\"#d97706\"/></svg>\n";
@@ -84,13 +88,21 @@ pub fn plan_of(policies: &[&Policy], pack: &mut Pack) -> Result<Plan> {
     Ok(plan)
 }
 
-/// Adds the plan and the launcher, and gives the hook entries that reach them at `root`.
-pub fn add_runtime(pack: &mut Pack, plan: &Plan, agent: &Agent, hooks: &Hooks, root: &str) -> Result<Value> {
+/// Adds the plan and the launcher, and gives the hook entries that reach them at `root`. With `fails_closed`, a call is
+/// refused when the launcher or the binary is missing or crashes.
+pub fn add_runtime(
+    pack: &mut Pack,
+    plan: &Plan,
+    agent: &Agent,
+    hooks: &Hooks,
+    root: &str,
+    fails_closed: bool,
+) -> Result<Value> {
     let files = Part::ALL
         .iter()
         .map(|part| Ok((format!("scripts/{}", part.file_name()), plan.render(*part)?)))
         .collect::<Result<Vec<_>>>()?;
-    for (name, text) in files.into_iter().chain([(LAUNCHER.to_owned(), launcher::for_package(agent))]) {
+    for (name, text) in files.into_iter().chain([(LAUNCHER.to_owned(), launcher::for_package(agent, fails_closed))]) {
         ensure!(pack.get(&name).is_none(), "a policy's own {name} would collide with the plugin's; rename it");
         pack.insert(name, text);
     }
@@ -101,8 +113,14 @@ pub fn add_runtime(pack: &mut Pack, plan: &Plan, agent: &Agent, hooks: &Hooks, r
     };
     let line = |moment: Moment| {
         let run = format!("sh \"{root}/{LAUNCHER}\" {} {} --package \"{root}\"", agent.id, moment.as_str());
-        // A missing launcher makes `sh` exit 127, which no client takes for a refusal.
-        Line { posix: if moment == Moment::PreTool { run + " || exit 2" } else { run }, powershell: None }
+        // Without its script `sh` exits 127 or 2, and after a crash anything, while only 2 refuses.
+        let (code, otherwise) = if fails_closed && moment == Moment::PreTool { (2, " || exit 2") } else { (1, "") };
+        let check = if POSIX_CLIENTS.contains(&agent.id) {
+            format!("[ -r \"{root}/{LAUNCHER}\" ] || {{ echo '{NO_LAUNCHER}' >&2; exit {code}; }}; ")
+        } else {
+            String::new()
+        };
+        Line { posix: format!("{check}{run}{otherwise}"), powershell: None }
     };
     Ok(entry::document_of(hooks, is_needed, line))
 }
@@ -125,6 +143,21 @@ pub fn label(plan: &Plan, id: &str, hooks: Option<&Hooks>) -> (Verdict, String) 
         .collect();
     let strictest = verdicts.iter().map(|(verdict, _)| *verdict).max().unwrap_or_default();
     (strictest, if said.is_empty() { "advisory: text only, nothing is enforced".into() } else { said.join("; ") })
+}
+
+/// A bundle's members under the most that each does.
+fn by_verdict(plan: &Plan, policies: &[&Policy], hooks: &Hooks) -> String {
+    let group = |verdict: Verdict| {
+        let ids = policies.iter().map(|policy| policy.id());
+        let ids: Vec<&str> = ids.filter(|id| label(plan, id, Some(hooks)).0 == verdict).collect();
+        let does = if verdict == Verdict::Allow { "only advises" } else { coverage::label(verdict) };
+        (!ids.is_empty()).then(|| format!("{does} with {}", ids.join(", ")))
+    };
+    [Verdict::Block, Verdict::Ask, Verdict::Warn, Verdict::Allow]
+        .into_iter()
+        .filter_map(group)
+        .collect::<Vec<_>>()
+        .join("; ")
 }
 
 /// How the client's hooks fail, and what it needs first.
@@ -160,13 +193,18 @@ pub fn build(format: &Format, identity: &Identity, policies: &[&Policy], locatio
             format.root.is_some() || !absolute.contains(['"', '\'', '$', '`', '\\', '\n', '\t']),
             "this format names its folder in a command, so the path may hold no quotes, `$` or backslashes"
         );
-        entries = add_runtime(&mut pack, &plan, agent, hooks, format.root.unwrap_or(&absolute))?;
+        entries = add_runtime(&mut pack, &plan, agent, hooks, format.root.unwrap_or(&absolute), true)?;
         let what = if let [only] = policies {
             label(&plan, only.id(), Some(hooks)).1
         } else {
-            "runs its policies' hooks".into()
+            by_verdict(&plan, policies, hooks)
         };
-        statement = Some(format!(" [In {} it {what}. {}]", agent.title, caveats(agent, hooks)));
+        let (title, limit) = if format.name == "copilot" {
+            ("the GitHub Copilot CLI", " In VS Code it refuses every call; use the claude format there.")
+        } else {
+            (agent.title, "")
+        };
+        statement = Some(format!(" [In {title} it {what}. {}{limit}]", caveats(agent, hooks)));
         pack.0.extend(
             format
                 .hooks_file
@@ -214,12 +252,13 @@ fn manifest(format: &Format, identity: &Identity, description: &str, entries: &V
     let first_sentence = identity.description.split_inclusive(". ").next().unwrap_or_default().trim();
     let common = json!({"name": name, "version": version, "description": description});
     let dotted_hooks = hooks.map(|file| format!("./{file}"));
-    let extension = match hooks {
-        Some(file) => json!({"artifact": artifact, "enforcement": enforcement, "hooks": file}),
-        None => {
-            json!({"manifest": crate::policy::MANIFEST, "artifact": artifact, "enforcement": enforcement, "coverage_without_chock": "advisory"})
-        }
-    };
+    let extension = without_nulls([json!({
+        "manifest": format.agent.is_none().then_some(crate::policy::MANIFEST),
+        "artifact": artifact,
+        "enforcement": enforcement,
+        "hooks": hooks,
+        "coverage_without_chock": hooks.is_none().then_some("advisory"),
+    })]);
     let parts = match format.name {
         "agent-plugins" | "copilot" => {
             vec![json!({"$schema": SCHEMA}), common, details.clone(), json!({"extensions": {EXTENSION: extension}})]
@@ -239,7 +278,10 @@ fn manifest(format: &Format, identity: &Identity, description: &str, entries: &V
         "kimi" => vec![common, json!({"skills": "./skills/", "hooks": entries["hooks"]})],
         _ => vec![common, details.clone()],
     };
-    Value::Object(
-        parts.into_iter().flat_map(crate::engine::log::record).filter(|(_, value)| !value.is_null()).collect(),
-    )
+    without_nulls(parts)
+}
+
+/// The objects' fields as one object.
+fn without_nulls(parts: impl IntoIterator<Item = Value>) -> Value {
+    parts.into_iter().flat_map(crate::engine::log::record).filter(|(_, value)| !value.is_null()).collect()
 }

@@ -1,18 +1,28 @@
 //! Plugins, marketplaces and bundles.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::sandbox::{Run, Sandbox};
 
-/// Runs a package's pre-tool hook as Claude Code or Codex would, from `dir`.
+/// Runs the entry in `hooks_file` for the payload's event, after `setup`.
+fn fire(repo: &Sandbox, hooks_file: &str, setup: &str, payload: &Value) -> Run {
+    let hooks = repo.sh(&format!("cat \"{hooks_file}\"")).json();
+    let entry = &hooks["hooks"][payload["hook_event_name"].as_str().unwrap()][0]["hooks"][0]["command"];
+    repo.feed(&format!("{setup}; {}", entry.as_str().unwrap()), payload.to_string())
+}
+
+/// Runs a package's hook as Claude Code or Codex would, from `dir`.
+fn send(repo: &Sandbox, package: &str, dir: &str, payload: &Value) -> Run {
+    let setup = format!("export PLUGIN_ROOT=\"{package}\" CLAUDE_PLUGIN_ROOT=\"{package}\"; cd {dir}");
+    fire(repo, &format!("{package}/hooks/hooks.json"), &setup, payload)
+}
+
+fn shell(session: &str, line: &str) -> Value {
+    json!({"hook_event_name": "PreToolUse", "session_id": session, "tool_name": "Bash", "tool_input": {"command": line}})
+}
+
 fn through(repo: &Sandbox, package: &str, dir: &str, session: &str, line: &str) -> Run {
-    let hooks = repo.sh(&format!("cat \"{package}/hooks/hooks.json\"")).json();
-    let entry = hooks["hooks"]["PreToolUse"][0]["hooks"][0]["command"].as_str().unwrap().to_owned();
-    let payload = json!({"hook_event_name": "PreToolUse", "session_id": session, "tool_name": "Bash", "tool_input": {"command": line}});
-    repo.feed(
-        &format!("export PLUGIN_ROOT=\"{package}\" CLAUDE_PLUGIN_ROOT=\"{package}\"; cd {dir}; {entry}"),
-        payload.to_string(),
-    )
+    send(repo, package, dir, &shell(session, line))
 }
 
 #[test]
@@ -72,4 +82,74 @@ fn a_local_policy_runs_nothing_until_it_is_accepted() {
     .ok()
     .says("not reviewed");
     assert!(repo.has("../home/ran"));
+}
+
+#[test]
+fn a_build_keeps_to_its_own_files() {
+    let repo = Sandbox::with("scan-secrets");
+    let build = || repo.sh("chock plugin build --format claude --policy scan-secrets --out mine");
+    for own in ["mine/scripts/my.sh", "mine/LICENSE"] {
+        repo.write(own, "keep");
+        build().exits(2).says("is not from a build of scan-secrets");
+        assert_eq!(repo.read(own), "keep");
+        repo.sh("rm -r mine").ok();
+    }
+    repo.write("mine/README.md", "keep");
+    build().ok();
+    build().ok();
+    assert_eq!(repo.read("mine/README.md"), "keep");
+    repo.sh("chock plugin build --policies-dir nope").ok().says("nope does not exist");
+    repo.sh("mkdir -p node_modules/x && ln -s . node_modules/x/l && chock plugin build --format claude --out-dir .")
+        .ok();
+    repo.sh("chock marketplace build --name 'Bad Name!'").exits(2).says("a marketplace's name is");
+    repo.sh("chock marketplace build").ok();
+    let lock = repo.sh("cat chock-market.lock").json();
+    assert_eq!(lock["plugins"].as_object().unwrap().keys().collect::<Vec<_>>(), ["claude/scan-secrets"]);
+}
+
+#[test]
+fn a_package_built_in_place_must_follow_its_manifest() {
+    let repo = Sandbox::with("");
+    repo.policy("my-rule", "version: 1.0.0\nrule: {text: Be brief.}\n").ok();
+    repo.sh("chock plugin build").ok().says("run `chock sync`");
+    let file = ".agents/policies/my-rule/plugin.json";
+    repo.write(file, repo.read(file).replace("policy-as-code", "another-keyword"));
+    repo.sh("chock sync && chock check --only validate").ok();
+    repo.policy("my-rule", "version: 1.1.0\nrule: {text: Be brief.}\n").ok();
+    repo.sh("chock check --only validate").exits(1).says("my-rule/plugin.json").says("run `chock plugin build`");
+}
+
+#[test]
+fn the_copilot_format_claims_only_what_it_has() {
+    let repo = Sandbox::with("agent-discipline scan-secrets");
+    repo.sh("chock plugin build --format copilot --out-dir dist").ok();
+    assert_eq!(
+        repo.sh("cat dist/copilot/agent-discipline/plugin.json").json()["extensions"]["io.github.open-coder-ai"],
+        json!({"artifact": "rule", "enforcement": "advise", "coverage_without_chock": "advisory"})
+    );
+    repo.sh("cat dist/copilot/scan-secrets/plugin.json").says("In the GitHub Copilot CLI it blocks");
+    let in_vs_code = |payload| {
+        fire(&repo, "dist/copilot/scan-secrets/com.github.copilot/hooks/hooks.json", "unset PLUGIN_ROOT", &payload)
+    };
+    in_vs_code(shell("s", "ls")).exits(2).says("VS Code needs the claude format");
+    // Exit 2 here would send the agent back for ever.
+    in_vs_code(json!({"hook_event_name": "Stop"})).exits(1);
+}
+
+#[test]
+fn a_managed_hook_that_cannot_run_does_what_on_failure_says() {
+    for (on_failure, refuses) in [("block", true), ("allow", false)] {
+        let repo = Sandbox::with("block-no-verify");
+        repo.sh(&format!("chock emit --managed claude_code --out ~/out --admin-dir ~/admin --binary ~/bin/managed --on-failure {on_failure}")).ok();
+        let is_refused = |setup: &str, line: &str| {
+            let (drop_in, setup) =
+                ("$HOME/out/claude_code/managed-settings.d/50-chock.json", format!("{setup}; PATH=/usr/bin:/bin"));
+            fire(&repo, drop_in, &setup, &shell("s", line)).verdict() == "block"
+        };
+        assert_eq!(is_refused("mkdir ~/admin", "ls"), refuses, "no launcher");
+        assert_eq!(is_refused("cp -r ~/out/claude_code/bundle ~/admin/chock", "ls"), refuses, "no binary");
+        repo.write("../home/bin/managed", "#!/bin/sh\nexit 139\n");
+        assert_eq!(is_refused("true", "ls"), refuses, "a crash");
+        assert!(is_refused("ln -sf \"$(command -v chock)\" ~/bin/managed", "git commit -n"));
+    }
 }
