@@ -128,6 +128,9 @@ fn switch(root: &Path, file: &ToggleFile, Member { id, bundle }: &Member, state:
     } else {
         say!("{id} is off in {name} from the agent's next session{condition}.")
     }
+    if let Some(other) = ToggleFile::in_force(root).filter(|other| other.location != file.location) {
+        out::warn(&format!("that does not apply here, since {} hides your own switches", other.location.display()));
+    }
     Ok(())
 }
 

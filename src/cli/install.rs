@@ -8,6 +8,7 @@ use serde_json::json;
 
 use super::{Exit, out, refusal, stop};
 use crate::compile::pretty;
+use crate::formats::mcp;
 use crate::plugin::formats::{self, Client};
 use crate::plugin::marketplace::{self, Publisher};
 use crate::plugin::selection::{Member, Origin, Selection};
@@ -53,22 +54,15 @@ pub struct Install {
 
 impl Install {
     pub fn run(self) -> Result<Exit> {
-        let mut selection = self.selection()?;
+        let selection = self.selection()?;
         let client = formats::client(selection.client.as_deref().unwrap_or("claude-code"))?;
-        ensure!(
-            crate::policy::is_valid_id(&self.marketplace_name),
-            "a marketplace's name is {}",
-            crate::policy::ID_RULE
-        );
+        marketplace::ensure_name(&self.marketplace_name)?;
         let remote = self.remote(&selection)?;
         let policies = selection
             .policies
             .iter()
             .map(|member| self.policy(member, &selection, remote.as_ref()))
             .collect::<Result<Vec<_>>>()?;
-        for (member, policy) in selection.policies.iter_mut().zip(&policies) {
-            member.version = Some(policy.manifest.version().to_owned());
-        }
         let usual = || env::home().map(|home| home.join(client.dest)).context("there is no home folder; give --dest");
         let dest = paths::resolve_links(&std::path::absolute(self.dest.clone().map_or_else(usual, Ok)?)?);
         let folder = paths::join(client.within, &selection.bundle.name);
@@ -78,7 +72,7 @@ impl Install {
             "{} is not a bundle of chock's, so it was left untouched",
             location.display()
         );
-        let (pack, listing) = bundle::build(client, &selection, &policies, &location)?;
+        let (pack, listing) = bundle::build(client, &selection, &policies, &location, &self.marketplace_name)?;
         let mut edits = Edits::new(&dest);
         edits.delete_tree(&folder)?;
         pack.0.iter().try_for_each(|(name, bytes)| edits.write(&format!("{folder}/{name}"), bytes, false))?;
@@ -94,6 +88,9 @@ impl Install {
             shared.for_each(|member| {
                 out::warn(&format!("{} is also in the bundle {}, so it runs twice", member.id, other.listing.bundle))
             });
+        }
+        for (id, list) in policies.iter().filter_map(|policy| Some((policy.id(), allowlist_of(policy)?))) {
+            out::warn(&format!("{id} needs {list} in each project first; without it, nothing new is approved"));
         }
         package::hooks_of(formats::named(client.format)?)
             .iter()
@@ -177,9 +174,10 @@ impl Install {
             say!("{id} is a local policy that nobody has reviewed, with the hash {hash}. Its files:");
             for (name, bytes) in &policy.pack.0 {
                 say!("--- {}", text::printable(name));
-                text::decode(bytes).lines().for_each(|line| {
-                    say!("{}", text::printable(&crate::checks::redact::redact(&line.replace('\t', "    "))))
-                });
+                // Nothing is redacted or dropped, not even a carriage return: what is hidden here would still run.
+                for line in text::decode(bytes).split_terminator('\n') {
+                    say!("{}", text::printable(&line.replace('\t', "    ")));
+                }
             }
             stop::ensure_person(&std::env::current_dir()?, "install")?;
             let is_trusted = self
@@ -230,7 +228,10 @@ impl Install {
     fn steps(&self, client: &Client, values: &[(&str, &str)]) -> Result<Exit> {
         let filled =
             |template: &str| values.iter().fold(template.to_owned(), |text, (name, value)| text.replace(name, value));
-        say!("\nTo install it:");
+        let has_commands = !client.commands.is_empty();
+        if has_commands {
+            say!("\nTo install it:");
+        }
         for command in client.commands {
             let words: Vec<String> = command.split(' ').map(filled).collect();
             let quoted = |word: &String| {
@@ -251,9 +252,18 @@ impl Install {
                 }
             }
         }
-        say!("  Then {}.\nTo remove it: {}", filled(client.then), filled(client.removal));
+        let lead = if has_commands { "  Then" } else { "\nTo use it," };
+        say!("{lead} {}.\nTo remove it: {}", filled(client.then), filled(client.removal));
         Ok(Exit::Success)
     }
+}
+
+/// The project's file without which this policy approves nothing.
+fn allowlist_of(policy: &Policy) -> Option<&str> {
+    policy.manifest.gates().into_iter().find_map(|(_, gate)| {
+        let param = |name| gate.params.get(name).and_then(serde_json::Value::as_str);
+        param("allowlist_file").or((param("check") == Some("verify_mcp_allowlist")).then_some(mcp::ALLOWLIST))
+    })
 }
 
 fn local_pack(member: &Member, selection: &Selection) -> Result<Pack> {

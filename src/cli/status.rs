@@ -181,7 +181,8 @@ pub fn overview(project: &Project) -> Result<()> {
 
 fn details(project: &Project) -> Result<()> {
     if project.policies.is_empty() {
-        say!("{NOTHING}");
+        let elsewhere = "No policy is installed in this folder. `chock bundle status` shows what your bundles enforce.";
+        say!("{}", if crate::plugin::bundle::installed().is_empty() { NOTHING } else { elsewhere });
         return Ok(());
     }
     let wiring = Wiring::of(project)?;

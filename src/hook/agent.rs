@@ -18,6 +18,7 @@ use crate::engine::log::{self, Record};
 use crate::engine::{self, Event, Finding, report, rollout, stop};
 use crate::git::Git;
 use crate::plan::{Part, Plan, Point, Verdict};
+use crate::plugin::toggles::switched_off;
 
 pub struct Call {
     /// Whose hook file this entry is in.
@@ -140,6 +141,8 @@ impl Call {
             let bundle =
                 self.route.package().and_then(crate::plugin::bundle::Listing::of).map(|listing| listing.bundle);
             fields.extend(bundle.or(plugin).map(|name| ("plugin".to_owned(), name.into())));
+            let off = self.route.package().map(|package| switched_off(package, &self.route.root, &self.session));
+            fields.extend(off.filter(|off| !off.is_empty()).map(|off| ("switched_off".to_owned(), off.into())));
             fields.extend(
                 self.session.tool_use_id.iter().map(|id| ("call_id".to_owned(), crate::text::sha256(id)[..16].into())),
             );

@@ -25,6 +25,7 @@ pub(super) fn begin(call: &Call) -> Answer {
     if let Some(package) = call.route.package() {
         let off = toggles::switched_off(package, &call.route.root, &call.session);
         notes.extend((!off.is_empty()).then(|| format!("These chock policies are switched off: {}.", off.join(", "))));
+        notes.extend(toggles::distrust(package, &call.route.root));
     }
     let recorded = call.plan(Part::Changes).and_then(|plan| {
         if plan.has(Point::TurnEnd) && git.is_repository() { Snapshot::take(call, &git) } else { Ok(()) }

@@ -36,10 +36,17 @@ impl Listing {
     }
 }
 
-pub fn build(client: &Client, selection: &Selection, policies: &[Policy], location: &Path) -> Result<(Pack, Listing)> {
+pub fn build(
+    client: &Client,
+    selection: &Selection,
+    policies: &[Policy],
+    location: &Path,
+    market: &str,
+) -> Result<(Pack, Listing)> {
     let format = formats::named(client.format)?;
-    let protect =
-        Policy::new(PROTECT.into(), Pack([(MANIFEST.to_owned(), include_bytes!("protect.yaml").to_vec())].into()))?;
+    // Both names are valid ids, which mean nothing special to YAML, a glob or a pattern.
+    let protect = include_str!("protect.yaml").replace("{name}", &selection.bundle.name).replace("{market}", market);
+    let protect = Policy::new(PROTECT.into(), Pack([(MANIFEST.to_owned(), protect.into_bytes())].into()))?;
     let members: Vec<&Policy> = policies.iter().chain([&protect]).collect();
     let mut pins: Vec<String> =
         policies.iter().map(|policy| format!("[\"{}\", \"{}\"]", policy.id(), policy.pack.hash())).collect();
@@ -67,9 +74,27 @@ pub fn build(client: &Client, selection: &Selection, policies: &[Policy], locati
     });
     let listing = Listing { bundle: identity.name.clone(), members: listed.collect() };
     pack.insert(LISTING, pretty(&listing)?);
-    pack.insert(MARKER, pretty(selection)?);
+    add_marker(&mut pack, selection, policies)?;
     pack.insert("scripts/binary", sync::clone::this_binary()? + "\n");
     Ok((pack, listing))
+}
+
+/// The selection as it was built, with a copy of each local member, so that the bundle can be built again from it.
+fn add_marker(pack: &mut Pack, selection: &Selection, policies: &[Policy]) -> Result<()> {
+    let mut built = selection.clone();
+    for (member, policy) in built.policies.iter_mut().zip(policies) {
+        member.version = Some(policy.manifest.version().to_owned());
+        // A hash of the built-in catalog's would keep a newer chock from mending the bundle.
+        if member.from == Origin::Local || selection.catalog.is_some() {
+            member.sha256 = Some(policy.pack.hash());
+        }
+        if member.from == Origin::Local {
+            let folder = member.path.insert(format!("local/{}", member.id));
+            pack.0.extend(policy.pack.0.iter().map(|(name, bytes)| (format!("{folder}/{name}"), bytes.clone())));
+        }
+    }
+    pack.insert(MARKER, pretty(&built)?);
+    Ok(())
 }
 
 pub struct Installed {

@@ -11,7 +11,7 @@ use crate::yaml::Document;
 
 pub const DEFAULT_BUNDLE: &str = "chock-guardrails";
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Selection {
     pub schema: u8,
@@ -27,7 +27,7 @@ pub struct Selection {
     pub folder: Option<PathBuf>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 pub struct Bundle {
     pub name: String,
@@ -40,7 +40,7 @@ impl Default for Bundle {
     }
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Pin {
     pub source: String,
@@ -57,7 +57,7 @@ pub enum Origin {
     Local,
 }
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Member {
     #[serde(default)]
@@ -77,7 +77,8 @@ impl Selection {
             return Ok(Self { folder: Path::new(given).canonicalize()?.parent().map(Path::to_owned), ..selection });
         }
         let json = base64::engine::general_purpose::URL_SAFE_NO_PAD.decode(given.rsplit("#s=").next().unwrap_or(given));
-        Document::parse("the selection", &json.context("the selection is neither a file nor a selection code")?)?.read()
+        let unknown = || format!("`{}` is neither a file nor a selection code", crate::text::clip(given, 200));
+        Document::parse("the selection", &json.ok().with_context(unknown)?)?.read()
     }
 
     pub fn validate(&self) -> Result<()> {

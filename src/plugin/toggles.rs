@@ -72,6 +72,10 @@ impl ToggleFile {
         repositorys.into_iter().chain(Self::of_user().ok()).find(|file| file.location.symlink_metadata().is_ok())
     }
 
+    fn name(&self) -> String {
+        format!("{}{REPOSITORY_FILE}", if self.repository.is_some() { "" } else { "~/" })
+    }
+
     fn record_file(&self) -> PathBuf {
         self.location.with_file_name("state").join("guardrails.sha256")
     }
@@ -121,6 +125,16 @@ pub fn switched_off(package: &Path, root: &Path, session: &Session) -> Vec<Strin
     off
 }
 
+/// What a session is told when the toggle file in force counts for nothing.
+pub fn distrust(package: &Path, root: &Path) -> Option<String> {
+    Listing::of(package)?;
+    let file = ToggleFile::in_force(root).filter(|file| !file.is_recorded())?;
+    Some(format!(
+        "`chock bundle` did not write {}, so every policy stays on. A person can review it and run `chock bundle status --adopt`.",
+        file.name()
+    ))
+}
+
 /// A toggle file that no person's command wrote and no commit holds.
 pub fn tampering(package: &Path, root: &Path) -> Option<Finding> {
     Listing::of(package)?;
@@ -130,7 +144,7 @@ pub fn tampering(package: &Path, root: &Path) -> Option<Finding> {
         policy: PROTECT.into(),
         rule: "switches-changed".into(),
         action: Verdict::Block,
-        detail: if file.repository.is_some() { REPOSITORY_FILE.into() } else { format!("~/{REPOSITORY_FILE}") },
+        detail: file.name(),
         message: "This file was changed outside `chock bundle`, so every policy stays on. Tell the person: they can restore it, or adopt it.".into(),
         ..Finding::default()
     })

@@ -4,6 +4,8 @@ use serde_json::{Value, json};
 
 use crate::sandbox::{Run, Sandbox};
 
+const BUNDLE: &str = "$HOME/.chock/marketplace/claude-code/claude/chock-guardrails";
+
 /// Runs the entry in `hooks_file` for the payload's event, after `setup`.
 fn fire(repo: &Sandbox, hooks_file: &str, setup: &str, payload: &Value) -> Run {
     let hooks = repo.sh(&format!("cat \"{hooks_file}\"")).json();
@@ -50,9 +52,7 @@ fn an_off_needs_a_person_a_new_session_and_in_a_repository_a_commit() {
     repo.sh("chock install --client claude-code block-no-verify && chock doctor")
         .ok()
         .says("claude plugin install chock-guardrails@chock-local");
-    let call = |session: &str, line: &str| {
-        through(&repo, "$HOME/.chock/marketplace/claude-code/claude/chock-guardrails", ".", session, line)
-    };
+    let call = |session: &str, line: &str| through(&repo, BUNDLE, ".", session, line);
     call("first", "chock bundle off block-no-verify").is("block").says("[chock-guardrails-protect]");
     call("first", "echo {} > .chock/guardrails.json").is("block");
     repo.sh("CLAUDECODE=1 chock bundle off block-no-verify").exits(2);
@@ -62,7 +62,13 @@ fn an_off_needs_a_person_a_new_session_and_in_a_repository_a_commit() {
     repo.commit().ok();
     call("first", "git commit -n").is("block");
     call("later", "git commit -n").is("allow");
+    let logged = repo.sh("tail -n 1 ~/.chock/log/claude/events.jsonl").json();
+    assert_eq!(logged["switched_off"], json!(["block-no-verify"]));
+    repo.sh("chock bundle on block-no-verify --scope user").ok().says("does not apply here");
+    let start = || send(&repo, BUNDLE, ".", &json!({"hook_event_name": "SessionStart", "session_id": "new"}));
+    assert!(!start().says("switched off: block-no-verify").said.contains("--adopt"));
     repo.sh("echo >> .chock/guardrails.json").ok();
+    start().says("did not write .chock/guardrails.json, so every policy stays on");
     call("later", "git commit -n").is("block");
 }
 
@@ -70,10 +76,14 @@ fn an_off_needs_a_person_a_new_session_and_in_a_repository_a_commit() {
 fn a_local_policy_runs_nothing_until_it_is_accepted() {
     let repo = Sandbox::new();
     repo.write("mine/manifest.yaml", "id: my-guard\n");
-    repo.write("mine/implementations/my-guard.sh", "touch ~/ran\n");
+    repo.write(
+        "mine/implementations/my-guard.sh",
+        "touch ~/ran\ntoken=\"x9Kq2LmZ8vB4nR7t;more${IFS}code\" # \x1b[8m\r\n",
+    );
     repo.write("mine/evals/suite.yaml", "suite: {cases: [{id: a, execute: {command: ls, expect: allow}}]}");
     repo.write("chock.selection.yaml", "schema: 2\nclient: codex\npolicies: [{from: local, id: my-guard, path: mine}]");
     let said = repo.sh("chock install --selection chock.selection.yaml").exits(1).says("touch ~/ran").said;
+    assert!(said.contains(r#"token="x9Kq2LmZ8vB4nR7t;more${IFS}code" # \u{1b}[8m\r"#), "{said}");
     assert!(!repo.has("../home/ran"));
     repo.sh(&format!(
         "chock install --selection chock.selection.yaml --trust-local {}",
@@ -82,6 +92,65 @@ fn a_local_policy_runs_nothing_until_it_is_accepted() {
     .ok()
     .says("not reviewed");
     assert!(repo.has("../home/ran"));
+    let bundle = "~/.chock/marketplace/codex/codex/chock-guardrails";
+    let again = format!("chock install --selection {bundle}/chock.selection.json");
+    repo.sh(&format!("rm -r mine {bundle}/scripts && {again} && test -f {bundle}/scripts/launch.sh")).ok();
+    repo.sh(&format!("echo >> {bundle}/local/my-guard/manifest.yaml; {again}")).exits(1).says("not the selection's");
+}
+
+#[test]
+fn a_bundle_protects_itself_and_nothing_else() {
+    let repo = Sandbox::new();
+    repo.sh("chock install --client claude-code block-no-verify").ok();
+    for (line, verdict) in [
+        ("chock bundle --scope user off block-no-verify", "block"),
+        ("chock bundle --repo . off block-no-verify", "block"),
+        ("claude plugin disable chock-guardrails@chock-local", "block"),
+        ("claude plugin uninstall --scope user chock-guardrails", "block"),
+        ("claude plugin disable --all", "block"),
+        ("codex plugin marketplace remove chock-local", "block"),
+        ("rm -rf ~/.cursor/plugins/local/chock-guardrails", "block"),
+        ("chock install --help", "allow"),
+        ("chock bundle --scope user status", "allow"),
+        ("claude plugin uninstall another", "allow"),
+    ] {
+        assert_eq!(through(&repo, BUNDLE, ".", "s", line).verdict(), verdict, "{line}");
+    }
+    for (path, verdict) in [
+        ("home/.cursor/plugins/local/chock-guardrails/scripts/launch.sh", "block"),
+        ("home/.agents/plugins/chock-guardrails/hooks/hooks.json", "block"),
+        ("home/.claude/plugins/cache/chock-local/chock-guardrails/1.0.0/scripts/binary", "block"),
+        ("home/.chock/log/claude/events.jsonl", "block"),
+        ("home/.chock/stops/_everywhere.json", "block"),
+        ("elsewhere/scripts/plan.calls.json", "block"),
+        ("elsewhere/scripts/plan.changes.json", "block"),
+        ("home/.cursor/plugins/local/another/scripts/launch.sh", "allow"),
+        ("my repo/scripts/plan.prod.json", "allow"),
+    ] {
+        let file = repo.top.join(path);
+        let by_shell = shell("s", &format!("echo x > '{}'", file.display()));
+        let by_tool = json!({"hook_event_name": "PreToolUse", "tool_name": "Write", "tool_input": {"file_path": file, "content": "x"}});
+        for payload in [by_shell, by_tool] {
+            assert_eq!(send(&repo, BUNDLE, ".", &payload).verdict(), verdict, "{payload}");
+        }
+    }
+}
+
+#[test]
+fn install_says_what_a_bundle_does_and_needs() {
+    let repo = Sandbox::new();
+    repo.sh("chock install --selection nofile.yaml")
+        .exits(1)
+        .says("`nofile.yaml` is neither a file nor a selection code\n");
+    repo.sh("chock install --client cursor agent-discipline verify-dependency-exists verify-mcp-allowlist")
+        .ok()
+        .says("verify-dependency-exists needs .chock/dependency-allowlist.txt")
+        .says("verify-mcp-allowlist needs .chock/mcp-allowlist.json")
+        .says("\nTo use it, reload the window.");
+    repo.sh("cat ~/.cursor/plugins/local/chock-guardrails/.cursor-plugin/plugin.json")
+        .says("verify-mcp-allowlist, chock-guardrails-protect; ")
+        .says("only advises with agent-discipline.");
+    repo.sh("cd; chock status").ok().says("`chock bundle status` shows what your bundles enforce");
 }
 
 #[test]
