@@ -58,7 +58,14 @@ impl Glob {
     fn test(&self, source: &str, text: &str, any_case: bool) -> bool {
         let same = |a: &[u8], b: &[u8]| if any_case { a.eq_ignore_ascii_case(b) } else { a == b };
         let (source_bytes, text_bytes) = (source.as_bytes(), text.as_bytes());
-        // Most texts already fail on the literal ends, which saves compiling the glob at all.
+        // Most texts already fail on the first byte or the literal ends, which saves compiling the glob at all.
+        if source_bytes
+            .first()
+            .zip(text_bytes.first())
+            .is_some_and(|(wanted, found)| !matches!(wanted, b'*' | b'?' | b'[') && !wanted.eq_ignore_ascii_case(found))
+        {
+            return false;
+        }
         let Some(head) = source.find(['*', '?', '[']) else { return same(source_bytes, text_bytes) };
         let tail = source.rfind(['*', '?', '[', ']']).map_or(0, |last| source.len() - last - 1);
         if text.len() < head + tail

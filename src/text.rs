@@ -48,7 +48,16 @@ pub fn base_name(path: &str) -> &str {
 
 /// Whether `word` is one of the space-separated words of `list`.
 pub fn listed(list: &str, word: &str) -> bool {
-    list.split_ascii_whitespace().any(|entry| entry == word)
+    entries_like(list, word).any(|entry| entry == word)
+}
+
+/// The words of `list` that share the first letter of `text`, in any case. Guards ask this hundreds of times a command,
+/// and jumping to that letter is several times faster than splitting the list.
+pub fn entries_like<'l>(list: &'l str, text: &str) -> impl Iterator<Item = &'l str> {
+    let first = text.bytes().next().unwrap_or(b' ');
+    let places = memchr::memchr2_iter(first.to_ascii_lowercase(), first.to_ascii_uppercase(), list.as_bytes());
+    let starts = places.filter(|at| *at == 0 || list.as_bytes()[at - 1].is_ascii_whitespace());
+    starts.filter_map(|at| list[at..].split_ascii_whitespace().next())
 }
 
 /// A hint that names the closest of `known`, or nothing when none is close.

@@ -1,5 +1,7 @@
 //! A pull request's base: its policies, which judge the pull request too, and whatever the pull request has weakened.
 
+use std::collections::BTreeSet;
+
 use anyhow::{Context, Result};
 use tempfile::TempDir;
 
@@ -7,10 +9,11 @@ use super::Problem;
 use crate::change::File;
 use crate::compile::{Project, coverage, gates};
 use crate::git::Git;
-use crate::plan::Rollout;
+use crate::globs::Glob;
+use crate::plan::{Plan, Rollout};
 use crate::plugin::toggles::{REPOSITORY_FILE, Switches};
-use crate::policy::Pack;
 use crate::policy::manifest::word;
+use crate::policy::{Pack, Policy};
 use crate::{paths, text};
 
 pub struct Base {
@@ -31,8 +34,8 @@ impl Base {
         let files = git.load(&entries)?.into_iter().filter_map(|change| change.new).filter(is_plain);
         let folder = tempfile::tempdir()?;
         Pack(files.map(|file| (file.path.clone(), file.bytes().to_vec())).collect()).write_to(folder.path())?;
-        let project =
-            Project::load(&paths::resolve_links(folder.path())).context("the base's policies cannot be read")?;
+        let project = Project::load(&paths::resolve_links(folder.path()))
+            .context("the base's policies cannot be read, so an administrator must merge the fix past this check")?;
         Ok(Self { commit, project, _folder: folder })
     }
 
@@ -50,6 +53,9 @@ impl Base {
                 Some(now) if !head.config.is_enabled(now) => Some((paths::CONFIG, format!("{id} is disabled"))),
                 Some(now) if policy.manifest.mandatory.0 && !now.manifest.mandatory.0 => {
                     Some((now.dir.as_str(), format!("{id} is no longer mandatory")))
+                }
+                Some(now) if is_narrowed(&paths_of(&before, id), &paths_of(&after, id)) => {
+                    Some((now.dir.as_str(), format!("{id} applies to fewer paths")))
                 }
                 Some(now) => weaker.map(|point| {
                     (now.dir.as_str(), format!("{id} is weaker, or gone, at {}", word(&gates::surface_of(*point))))
@@ -75,6 +81,16 @@ impl Base {
             }
             (None, None) => {}
         }
+        // Whether another pattern or script is weaker only a reader can tell.
+        let rendered = |plan: &Plan, id: &str| serde_json::to_string(&plan.only(|gate| gate.policy == id).gates).ok();
+        let is_edited = |policy: &&Policy| {
+            head.policy(policy.id()).is_some_and(|now| {
+                now.pack != policy.pack || rendered(&before, policy.id()) != rendered(&after, policy.id())
+            })
+        };
+        let edited = self.project.enabled().filter(is_edited).map(|policy| {
+            Problem::warning(&policy.dir, "baseline", "this policy changes; review that it is no weaker")
+        });
         Ok(found
             .into_iter()
             .map(|(path, what)| {
@@ -84,8 +100,18 @@ impl Base {
                     format!("{what}; if that is meant, an administrator must merge past this check"),
                 )
             })
+            .chain(edited)
             .collect())
     }
+}
+
+/// The globs of a policy's `applies_to.paths`. None at all is every path.
+fn paths_of<'p>(plan: &'p Plan, id: &str) -> BTreeSet<&'p str> {
+    plan.gates.iter().filter(|gate| gate.policy == id).flat_map(|gate| gate.paths.iter().map(Glob::as_str)).collect()
+}
+
+fn is_narrowed(before: &BTreeSet<&str>, after: &BTreeSet<&str>) -> bool {
+    !after.is_empty() && (before.is_empty() || (after.is_subset(before) && after != before))
 }
 
 pub fn rollout(root: &std::path::Path) -> Result<Rollout> {

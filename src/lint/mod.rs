@@ -34,6 +34,9 @@ impl Problem {
     /// One problem for each line of a loader's error, whose lines start with the file's name.
     pub fn from_error(check: &'static str, error: &anyhow::Error) -> Vec<Self> {
         let text = format!("{error:#}").replace("\n  hint", "; hint");
-        text.lines().map(|line| Self::error(line.split([':', ' ']).next().unwrap_or_default(), check, line)).collect()
+        let file = |line: &str| {
+            line.split([':', ' ']).next().filter(|word| word.contains(['.', '/'])).unwrap_or(".").to_owned()
+        };
+        text.lines().map(|line| Self::error(file(line), check, line)).collect()
     }
 }

@@ -1,5 +1,7 @@
 //! Lowers the bash parser's syntax tree into ours. The only module that knows which parser that is.
 
+use std::cell::Cell;
+
 use shuck_ast as ast;
 use shuck_ast::{BinaryOp, CompoundCommand as Compound, WordPart};
 
@@ -18,7 +20,8 @@ pub fn parse(source: &str) -> Option<Vec<Node>> {
         return None;
     }
     let parsed = shuck_parser::parser::Parser::new(source).parse();
-    parsed.is_ok().then(|| Lowering { source }.sequence(&parsed.file.body))
+    let lowering = Lowering { source, is_misread: Cell::new(false) };
+    parsed.is_ok().then(|| lowering.sequence(&parsed.file.body)).filter(|_| !lowering.is_misread.get())
 }
 
 fn bracket_depth(source: &str) -> usize {
@@ -35,6 +38,8 @@ fn bracket_depth(source: &str) -> usize {
 
 struct Lowering<'s> {
     source: &'s str,
+    /// The parser takes all of `{a; b}` for one word, where a shell ends the word at the first separator.
+    is_misread: Cell<bool>,
 }
 
 fn group(body: Vec<Node>) -> Node {
@@ -241,7 +246,13 @@ impl Lowering<'_> {
             let source = part.span.slice(self.source);
             match &part.kind {
                 // The parser's own unescaping differs from place to place, so literals are read from the source.
-                WordPart::Literal(_) | WordPart::ZshQualifiedGlob(_) => literal(source, quoted, token),
+                WordPart::Literal(_) | WordPart::ZshQualifiedGlob(_) => {
+                    let is_separator = |(at, _): (usize, &str)| !source[..at].ends_with('\\');
+                    let spans_words =
+                        !quoted && source.match_indices([' ', '\t', '\n', ';', '&', '|']).any(is_separator);
+                    self.is_misread.set(self.is_misread.get() || spans_words);
+                    literal(source, quoted, token);
+                }
                 WordPart::SingleQuoted { value, .. } => tree::push_text(token, value.slice(self.source), true),
                 WordPart::DoubleQuoted { parts, .. } => {
                     tree::push_text(token, "", true);

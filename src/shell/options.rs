@@ -215,10 +215,7 @@ pub fn family(name: &str) -> &str {
 }
 
 fn value_options(key: &str) -> Option<&'static str> {
-    VALUE_OPTIONS
-        .iter()
-        .find(|(programs, _)| programs.contains(key) && listed(programs, key))
-        .map(|(_, options)| *options)
+    VALUE_OPTIONS.iter().find(|(programs, _)| listed(programs, key)).map(|(_, options)| *options)
 }
 
 /// With `stop_at_operand`, the first operand and all after it are operands, as for a wrapper's command.

@@ -59,7 +59,7 @@ impl Segment {
         let is_literal_match = if self.needle.len() == self.glob.as_str().len() {
             name == self.needle
         } else {
-            name.contains(&self.needle) && self.glob.matches(name)
+            name.len() >= self.needle.len() && name.contains(&self.needle) && self.glob.matches(name)
         };
         let hides_dot =
             || wildcards != Wildcards::BroadWithDots && name.starts_with('*') && self.sample.starts_with('.');

@@ -48,6 +48,7 @@ fn a_command_is_found_wherever_it_would_run() {
         "c='target -x'; $c",
         "for flag in -w -x; do target $flag; done",
         "{target,-x}",
+        "echo {a; target -x ;b}",
         "t\\arget $'\\x2dx'",
         "if [[ $(target -x) ]]; then :; fi",
         "f() { target -x; }",

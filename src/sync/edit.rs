@@ -1,6 +1,6 @@
 //! A set of pending changes to files. Nothing is touched until `apply`, which first proves that it can write everything.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap};
 use std::fs;
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -83,8 +83,8 @@ pub struct Edits {
     pub root: PathBuf,
     /// In the order they were first asked for, which is the order they land in.
     pending: Vec<Edit>,
-    by_location: BTreeMap<PathBuf, usize>,
-    real_folders: BTreeMap<PathBuf, PathBuf>,
+    by_location: HashMap<PathBuf, usize>,
+    real_folders: HashMap<PathBuf, PathBuf>,
     /// The text that each shared file had before chock first touched it; nothing for one that chock created.
     pub originals: clone::Originals,
 }
@@ -95,8 +95,8 @@ impl Edits {
         Self {
             root: root.to_owned(),
             pending: Vec::new(),
-            by_location: BTreeMap::new(),
-            real_folders: BTreeMap::new(),
+            by_location: HashMap::new(),
+            real_folders: HashMap::new(),
             originals,
         }
     }

@@ -164,12 +164,19 @@ fn inputs_of_unusual_shape_are_still_judged() {
     for (tool, input) in [
         ("run", json!({"command": "git", "args": ["commit", "-n"]})),
         ("write_stdin", json!({"chars": "git commit -n\n"})),
-        ("file_editor", json!({"command": "create", "path": "k.py", "file_text": leak(), "old_str": "", "new_str": ""})),
+        (
+            "file_editor",
+            json!({"command": "create", "path": "k.py", "file_text": leak(), "old_str": "", "new_str": ""}),
+        ),
         ("Write", json!({"file_path": "k.json", "content": {"k": leak()}})),
         ("edit_notebook_file", json!({"filePath": "k.ipynb", "newCode": [leak()]})),
         ("push_files", json!({"files": [{"path": "k.py", "content": leak()}]})),
     ] {
-        repo.tool(tool, input).is("block").says(if tool.contains("run") || tool.contains("stdin") { "[block-no-verify]" } else { "[scan-secrets]" });
+        repo.tool(tool, input).is("block").says(if tool.contains("run") || tool.contains("stdin") {
+            "[block-no-verify]"
+        } else {
+            "[scan-secrets]"
+        });
     }
     let cut_emoji = repo.payload("PreToolUse", json!({"tool_name": "Bash", "tool_input": {"command": "echo HALF"}}));
     repo.feed(&repo.entry("PreToolUse"), cut_emoji.replace("HALF", r"\\ud83d \ud83d\ude00 \ud83d")).silent();
@@ -201,7 +208,8 @@ fn a_bundle_guards_the_project_from_any_folder_and_whatever_its_rollout() {
     let package = "~/.chock/marketplace/claude-code/claude/mini";
     let send = |project: &str, moment: &str, event: &str, mut fields: serde_json::Value| {
         fields["cwd"] = json!(repo.top);
-        let line = format!("CLAUDE_PROJECT_DIR={project} sh {package}/scripts/launch.sh claude {moment} --package {package}");
+        let line =
+            format!("CLAUDE_PROJECT_DIR={project} sh {package}/scripts/launch.sh claude {moment} --package {package}");
         repo.feed(&line, repo.payload(event, fields)).is("block").says("[scan-secrets]");
     };
     let write = json!({"tool_name": "Write", "tool_input": {"file_path": repo.repo.join("k.py"), "content": leak()}});

@@ -46,7 +46,11 @@ fn a_secret_that_a_later_commit_removes_is_reported() {
 
 #[test]
 fn a_pull_request_cannot_remove_or_lower_its_judge() {
-    for weakening in ["rm -r .agents/policies/scan-secrets", "echo 'rollout: observe' >> .chock/config.yaml"] {
+    for weakening in [
+        "rm -r .agents/policies/scan-secrets",
+        "echo 'rollout: observe' >> .chock/config.yaml",
+        "echo 'applies_to: {paths: [none]}' >> .agents/policies/scan-secrets/manifest.yaml",
+    ] {
         let repo = pull_request("scan-secrets");
         repo.sh(&format!("{weakening}; chock sync")).ok();
         repo.commit().ok();
@@ -60,6 +64,7 @@ fn a_pull_request_cannot_remove_or_lower_its_judge() {
 #[test]
 fn a_missing_or_unrelated_base_is_no_pass() {
     let repo = pull_request("scan-secrets");
+    repo.sh("chock check --event ci --base main --policy scan-secret").exits(2).says("scan-secret`");
     repo.sh("chock check --event ci --base nowhere").exits(2).says("is not a commit");
     repo.sh("git checkout -q --orphan apart; git commit -qm x; chock check --event ci --base main")
         .exits(2)

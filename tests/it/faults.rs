@@ -95,7 +95,10 @@ fn deep_yaml_is_refused_at_once() {
 #[test]
 fn an_interrupt_reaches_a_running_script() {
     let repo = Sandbox::with("");
-    repo.write(".agents/policies/hangs/implementations/hangs.sh", "(sleep 3; touch survived) & sleep 1; kill -INT $PPID; wait");
+    repo.write(
+        ".agents/policies/hangs/implementations/hangs.sh",
+        "(sleep 3; touch survived) & sleep 1; kill -INT $PPID; wait",
+    );
     repo.policy("hangs", "").ok();
     repo.shell("ls").is("error");
     std::thread::sleep(Duration::from_secs(3));

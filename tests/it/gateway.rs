@@ -28,8 +28,7 @@ fn calls_are_judged_by_every_kind_of_gate() {
         (call(5, "write_file", json!({"path": "a.py", "content": "eval(x)"})), Some("[block-unsafe-code-execution]")),
         (call(6, "search", json!({"query": "eval(x)", "url": "https://docs.example.com"})), None),
         (call(7, "write_file", json!({"path": "notes.md", "content": "notes.md"})), None),
-        (call(10, "note", json!({"text": "HALF"})).replace("HALF", r"\ud83d"), None),
-        (call(11, "note", json!({})).replace("arguments", "Arguments"), Some("not a JSON-RPC object")),
+        (call(10, "note", json!({})).replace("arguments", "Arguments"), Some("not a JSON-RPC object")),
         (format!("\u{feff}{}", call(8, "note", json!({}))), Some("not one line of JSON")),
         (call(9, "note", json!({"a": 1})).replace("\"a\":1", "\"a\":1,\"a\":2"), Some("repeats a key")),
     ];
@@ -50,7 +49,8 @@ fn calls_are_judged_by_every_kind_of_gate() {
 fn other_traffic_passes_byte_for_byte_and_is_drained() {
     let repo = Sandbox::with("scan-secrets");
     let big = format!("{{ \"method\" : \"ping\",\"id\":\"x\", \"params\":\"{}\" }}\r\n", "\u{e9}".repeat(1 << 20));
-    let traffic = big + &(0..1000).map(|id| call(id, "read", json!({"path": "a"}))).collect::<String>();
+    let cut_emoji = call(1000, "note", json!("HALF")).replace("HALF", r"\ud83d");
+    let traffic = big + &cut_emoji + &(0..1000).map(|id| call(id, "read", json!({"path": "a"}))).collect::<String>();
     assert!(repo.feed(ECHO, traffic.clone()).ok().stdout == traffic.replace("\"method\"", "\"result\""));
 }
 

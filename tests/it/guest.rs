@@ -174,7 +174,10 @@ fn a_hook_that_serves_several_events_keeps_its_name() {
     let repo = Sandbox::new();
     repo.write(".git/hooks/lib", "greeting=hello\n");
     repo.write("tools/hook", "#!/bin/sh\n. \"$(dirname \"$0\")/lib\"\necho \"$greeting $(basename \"$0\")\"\n");
-    repo.sh("for hook in pre-commit commit-msg; do ln -s ../../tools/hook .git/hooks/$hook; done; chock add scan-secrets").ok();
+    repo.sh(
+        "for hook in pre-commit commit-msg; do ln -s ../../tools/hook .git/hooks/$hook; done; chock add scan-secrets",
+    )
+    .ok();
     assert_eq!(repo.commit().ok().said, "hello pre-commit\nhello commit-msg\n");
     repo.sh("chock uninstall && test ! -e .git/hooks.before-chock").ok();
     assert_eq!(repo.commit().ok().said, "hello pre-commit\nhello commit-msg\n");
@@ -206,7 +209,10 @@ fn the_home_folder_is_no_repository() {
 #[test]
 fn one_repository_does_not_unwire_the_users_config_for_another() {
     let repo = Sandbox::new();
-    repo.sh("chock init --agents kimi-code junie; chock sync --user; chock init ../other; cd ../other; chock sync --user").ok();
+    repo.sh(
+        "chock init --agents kimi-code junie; chock sync --user; chock init ../other; cd ../other; chock sync --user",
+    )
+    .ok();
     repo.sh("grep -q chock ~/.kimi-code/config.toml && cd ../other && chock uninstall --user && ! grep -rs chock ~/.kimi-code ~/.junie").ok();
 }
 
@@ -219,7 +225,11 @@ fn what_would_leave_policies_off_is_said() {
     repo.sh("chock status").ok().says("switches all hooks off");
     repo.sh("rm -r .claude; chock sync").ok().says("git ignores .claude/settings.json");
     repo.write(".chock/config.yaml", "\"rollout\": observe\npolicies: {disabled: [block-no-verfy, scan-secrets]}\n");
-    repo.sh("chock sync").ok().says("did you mean `block-no-verify`").says("scan-secrets is mandatory").says("one plain line");
+    repo.sh("chock sync")
+        .ok()
+        .says("did you mean `block-no-verify`")
+        .says("scan-secrets is mandatory")
+        .says("one plain line");
     repo.sh("sed -i.old '1a\\\nexit 0' .git/hooks/pre-commit; chock doctor").exits(1).says("does not run chock");
     repo.sh("chock sync && chock doctor").ok();
     repo.refuses_a_key();

@@ -79,15 +79,13 @@ fn is_among(ends: &str, access: &Access) -> bool {
     // Windows drops a name's trailing dots and spaces, and `::$DATA` is the file itself.
     let path = path.trim_end_matches("::$data").trim_end_matches(['.', ' ']);
     ends.split_ascii_whitespace().any(|end| {
-        let is_whole = |(at, _): (usize, &str)| {
-            path[..at].ends_with('/') && path[at + end.len()..].chars().next().is_none_or(|next| next == '/')
-        };
+        let is_whole = |slash: usize| crate::paths::below(end, &path[slash + 1..]).is_some();
         // A wildcard alone means "whatever is here", and does not single these files out.
         let may_expand_to_it = || {
             base_name(path).split(['*', '?', '[']).next().is_some_and(|lead| lead.len() > 1)
                 && end.rsplit('/').zip(path.rsplit('/')).all(|(name, glob)| Glob::matches_once(glob, name))
         };
-        path.match_indices(end).any(is_whole) || (access.word.is_glob && may_expand_to_it())
+        memchr::memchr_iter(b'/', path.as_bytes()).any(is_whole) || (access.word.is_glob && may_expand_to_it())
     })
 }
 

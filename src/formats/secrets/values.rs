@@ -1,7 +1,7 @@
 //! What a value is when it is not a credential: a reference, a placeholder, a path, a name or an expression.
 
 use super::{after, leading};
-use crate::text::listed;
+use crate::text::{entries_like, listed};
 
 pub fn is_word(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'-'
@@ -16,7 +16,7 @@ pub fn has_digit(value: &str) -> bool {
 }
 
 fn starts_with_any(value: &str, prefixes: &str) -> bool {
-    prefixes.split_ascii_whitespace().any(|prefix| after(value, prefix).is_some())
+    entries_like(prefixes, value).any(|prefix| after(value, prefix).is_some())
 }
 
 /// A variable, a template's slot, or the address of a secret that is kept elsewhere.
@@ -64,7 +64,7 @@ pub fn is_placeholder(value: &str) -> bool {
     is_prompt
         || starts_with_any(value, "*** ... …")
         || value.bytes().all(|byte| b"xX-_".contains(&byte))
-        || WORDS.split_ascii_whitespace().filter_map(|word| after(value, word)).any(is_phrase)
+        || entries_like(WORDS, value).filter_map(|word| after(value, word)).any(is_phrase)
 }
 
 /// Whether a word anywhere in the value says that it is made up.
