@@ -12,7 +12,7 @@ use crate::text::listed;
 /// The parser slows down sharply on deep brackets and on very long lines; `loose` reads those in linear time.
 const MAX_BRACKET_DEPTH: usize = 24;
 const MAX_BYTES: usize = 64 << 10;
-const TESTS: &str = "[ [[ (( ! test grep command which type";
+const TESTS: &str = "[ [[ (( ! test false grep command which type";
 
 /// Nothing when the text is not valid bash, or is beyond what this parser handles well.
 pub fn parse(source: &str) -> Option<Vec<Node>> {

@@ -62,6 +62,8 @@ pub struct Command {
     pub parent: Option<usize>,
     pub(super) environment: Variables,
     pub(super) origin: Rc<Origin>,
+    /// Its row in the table of interpreters.
+    pub(super) interpreter: OnceCell<Option<usize>>,
     pub(super) parsed: OnceCell<Args>,
     pub(super) accesses: OnceCell<Vec<Access>>,
 }

@@ -70,7 +70,8 @@ impl Command {
 
     fn interpreted(&self) -> Option<Program> {
         let name = options::family(&self.name);
-        let (_, code, idle, others) = INTERPRETERS.iter().find(|(names, ..)| listed(names, name))?;
+        let row = self.interpreter.get_or_init(|| INTERPRETERS.iter().position(|(names, ..)| listed(names, name)));
+        let (_, code, idle, others) = INTERPRETERS[(*row)?];
         let leading = |words: &[Word]| options::parse("", words, &format!("{code} {others}"), true);
         let mut args = leading(&self.args);
         let has_subcommands = listed("deno bun", name);

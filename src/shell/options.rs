@@ -1,5 +1,8 @@
 //! Splits a command's arguments into options and operands, by what is known of each program.
 
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
 use super::Word;
 use crate::text::listed;
 
@@ -215,7 +218,14 @@ pub fn family(name: &str) -> &str {
 }
 
 fn value_options(key: &str) -> Option<&'static str> {
-    VALUE_OPTIONS.iter().find(|(programs, _)| listed(programs, key)).map(|(_, options)| *options)
+    static BY_PROGRAM: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| {
+        VALUE_OPTIONS
+            .iter()
+            .rev()
+            .flat_map(|(programs, options)| programs.split_ascii_whitespace().map(move |program| (program, *options)))
+            .collect()
+    });
+    BY_PROGRAM.get(key).copied()
 }
 
 /// With `stop_at_operand`, the first operand and all after it are operands, as for a wrapper's command.

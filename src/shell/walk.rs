@@ -117,6 +117,15 @@ fn looks_like_powershell(command: &Command) -> bool {
             || std::iter::once(&command.program).chain(&command.args).any(names_env))
 }
 
+/// In Windows PowerShell `curl` and `wget` are other names for a cmdlet, which its parameters give away.
+fn resolved(name: String, args: &[Word]) -> String {
+    let options = || args.iter().map(|arg| arg.text.as_str()).filter(|arg| arg.starts_with('-'));
+    let is_cmdlet = listed("curl wget", &name)
+        && options().any(|option| listed("-Uri -Method -Body -InFile -OutFile", option))
+        && options().all(|option| option.len() > 3 && !option.starts_with("--"));
+    if is_cmdlet { "iwr".into() } else { name }
+}
+
 /// The text with quotes dropped and every bracket made a separator: a reading in which nothing can hide.
 fn flattened(text: &str) -> String {
     text.replace(['"', '\''], "").replace("$(", ";").replace(['(', ')', '`', '{', '}'], ";").replace("<<", " ")
@@ -159,9 +168,10 @@ impl Walker {
         let (start, first, was_unbalanced) = (self.scope.clone(), self.script.commands.len(), self.script.unbalanced);
         self.run_text(text, frame);
         let found = &self.script.commands[first..];
-        let is_powershell =
-            found.iter().any(looks_like_powershell) && found.iter().all(|command| command.syntax == Syntax::Posix);
-        let is_not_bash = self.script.unbalanced || found.iter().any(is_powershell_assignment);
+        let assigns = first == 0 && found.iter().any(is_powershell_assignment);
+        let is_powershell = found.iter().any(looks_like_powershell)
+            && (assigns || found.iter().all(|command| command.syntax == Syntax::Posix));
+        let is_not_bash = self.script.unbalanced || assigns;
         if is_powershell && self.spend(text.len()) {
             let (nodes, balanced) = loose::parse(text, Syntax::PowerShell);
             // Of what is PowerShell alone, bash's reading is noise.
@@ -300,7 +310,7 @@ impl Walker {
             environment.set(name, value.clone(), true);
         }
         let mut command = Command {
-            name: program_name(&program.text),
+            name: resolved(program_name(&program.text), &words),
             program,
             args: words,
             sets,
@@ -319,6 +329,7 @@ impl Walker {
             parent: frame.parent,
             environment,
             origin: self.origin.clone(),
+            interpreter: OnceCell::new(),
             parsed: OnceCell::new(),
             accesses: OnceCell::new(),
         };

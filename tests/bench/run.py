@@ -172,7 +172,7 @@ def trees(args, _):
         (repo.dir / f"corpus/{index // 100}").mkdir(parents=True, exist_ok=True)
         shutil.copyfile(path, repo.dir / f"corpus/{index // 100}/{index}-{path.name}")
     scans = [Job(repo, [line], any_exit=True) for line in ["chock scan corpus", f"{args.prefix}/bin/ripsecrets corpus"]]
-    compare(f"Scan of {min(len(files), 20_000):,} real files", *scans, "ripsecrets", 1, 3)
+    compare(f"Scan of {min(len(files), 20_000):,} real files", *scans, "ripsecrets", 1, 3, faster=True)
     repo = Repo(args.chock, "--all")
     for n in range(50_000):
         repo.write(f"src/{n // 250}/{n}.py", "x = 1\n")

@@ -89,7 +89,7 @@ fn huge_and_deep_commands_get_a_verdict() {
 fn deep_yaml_is_refused_at_once() {
     let (repo, start) = (Sandbox::with(""), Instant::now());
     repo.policy("deep", &format!("runtime: {}", "[".repeat(200_000))).exits(1).says("deep/manifest.yaml:2");
-    assert!(start.elapsed() < Duration::from_secs(60));
+    assert!(start.elapsed() < Duration::from_mins(1));
 }
 
 #[test]

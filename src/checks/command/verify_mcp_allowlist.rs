@@ -9,7 +9,7 @@ use crate::formats::mcp::{self, Server};
 use crate::formats::{hosts, tree};
 use crate::globs::Glob;
 use crate::shell::{self, Access, Command, Script, Use, Word};
-use crate::text::{base_name, listed};
+use crate::text::{base_name, entries_like, listed};
 
 const VALUE_OPTIONS: &str = "-s --scope -t --transport -e --env -H --header --timeout --description --include-tools \
     --exclude-tools --bearer-token-env-var --client-id --callback-port";
@@ -78,15 +78,17 @@ fn is_among(ends: &str, access: &Access) -> bool {
     let path = access.path.to_ascii_lowercase();
     // Windows drops a name's trailing dots and spaces, and `::$DATA` is the file itself.
     let path = path.trim_end_matches("::$data").trim_end_matches(['.', ' ']);
-    ends.split_ascii_whitespace().any(|end| {
-        let is_whole = |slash: usize| crate::paths::below(end, &path[slash + 1..]).is_some();
-        // A wildcard alone means "whatever is here", and does not single these files out.
-        let may_expand_to_it = || {
-            base_name(path).split(['*', '?', '[']).next().is_some_and(|lead| lead.len() > 1)
-                && end.rsplit('/').zip(path.rsplit('/')).all(|(name, glob)| Glob::matches_once(glob, name))
-        };
-        memchr::memchr_iter(b'/', path.as_bytes()).any(is_whole) || (access.word.is_glob && may_expand_to_it())
-    })
+    let is_named = |slash: usize| {
+        entries_like(ends, &path[slash + 1..]).any(|end| crate::paths::below(end, &path[slash + 1..]).is_some())
+    };
+    memchr::memchr_iter(b'/', path.as_bytes()).any(is_named)
+        || access.word.is_glob
+            && ends.split_ascii_whitespace().any(|end| {
+                // A wildcard alone means "whatever is here", and does not single these files out.
+
+                base_name(path).split(['*', '?', '[']).next().is_some_and(|lead| lead.len() > 1)
+                    && end.rsplit('/').zip(path.rsplit('/')).all(|(name, glob)| Glob::matches_once(glob, name))
+            })
 }
 
 /// The servers of the file as this command would leave it, when the line shows all of its text.

@@ -1,5 +1,7 @@
 //! The `command` kind: rules over the commands that a shell line would run.
 
+use std::collections::HashMap;
+
 use anyhow::{Result, ensure};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -103,6 +105,13 @@ impl Subject<'_> {
 }
 
 impl Condition {
+    /// By the program's name alone, so that a long line asks once for each program.
+    fn may_hold_for(&self, program: &str) -> bool {
+        (self.program.is_empty() || self.program.matches_any_case(program))
+            && (self.any.is_empty() || self.any.iter().any(|nested| nested.may_hold_for(program)))
+            && self.all.iter().all(|nested| nested.may_hold_for(program))
+    }
+
     /// The most telling word that matched, when the condition holds.
     fn find(&self, subject: Subject, cx: &Context) -> Result<Option<String>> {
         let command = subject.command;
@@ -278,9 +287,10 @@ fn find_path(globs: &Globs, command: &Command, wanted: fn(Use) -> bool) -> Optio
 
 impl Check for CommandRules {
     fn command(&self, script: &Script, cx: &Context) -> Hits {
-        let mut hits = Vec::new();
+        let (mut hits, mut by_program) = (Vec::new(), HashMap::<&str, Vec<&Condition>>::new());
         for command in &script.commands {
-            for rule in &self.rules {
+            let applicable = || self.rules.iter().filter(|rule| rule.may_hold_for(&command.name)).collect();
+            for rule in by_program.entry(&command.name).or_insert_with(applicable) {
                 if let Some(matched) = rule.find(Subject { command, reparsed: None, taken: 0 }, cx)? {
                     hits.push(Hit::in_command(&rule.id, command, &matched).ruled(rule.action, rule.message.as_deref()));
                 }

@@ -16,6 +16,8 @@ pub(super) fn url(search: &mut Search, at: usize) -> usize {
         let is_sure = password.len() >= 3
             && password != user
             && !is_stand_in(password)
+            // The sample login of database manuals.
+            && login != "scott:tiger"
             && !login.contains(['\\', '#', '?', '\'', '['])
             && !hosts.trim_end_matches([',', '.']).split(',').all(|host| is_local(host) || is_example(host));
         search.report("url-login", "a password in a URL", start + user.len() + 1..start + login.len(), is_sure);

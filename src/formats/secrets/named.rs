@@ -88,7 +88,9 @@ pub(super) fn is_harmless(assigned: &Assignment, length: usize, is_code: bool) -
         return true;
     }
     if assigned.is_quoted {
-        return values::is_upper_snake(value) || values::is_file_name(value);
+        // In `"?token="+token)` the quote closes a string, and code follows.
+        let is_joined = is_code && value.starts_with('+') && assigned.rest.len() == value.len();
+        return is_joined || values::is_upper_snake(value) || values::is_file_name(value);
     }
     // Code that is quoted whole, as in a source map, has escapes for line ends.
     let value = value.split("\\n").next().unwrap_or(value);

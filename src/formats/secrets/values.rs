@@ -21,7 +21,7 @@ fn starts_with_any(value: &str, prefixes: &str) -> bool {
 
 /// A variable, a template's slot, or the address of a secret that is kept elsewhere.
 pub fn is_reference(value: &str) -> bool {
-    const STARTS: &str = "$ \\$ `$ {{ {% %( %{ #{ < [[ (( ENC[ ENC( vault: file: arn:aws: op:// projects/ @Microsoft.KeyVault \
+    const STARTS: &str = "$ \\$ `$ {{ {% %( %{ #{ < [[ (( ENC[ ENC( vault: file: arn:aws: op:// projects/ @Microsoft.KeyVault @env: \
         secretKeyRef var. local. data. module. each. self. env. env( env[ env: getenv environ os.environ os.getenv \
         process.env import.meta.env System.getenv Deno.env std::env";
     let encloses_name = |open: char, close: char| {
@@ -50,7 +50,8 @@ pub fn is_label(value: &str) -> bool {
             || matches!(part.as_bytes(), [b'v', digit] if digit.is_ascii_digit())
     };
     let lowered = value.to_ascii_lowercase();
-    let is_route = value.contains('/') && ["passw", "token", "secret"].iter().any(|word| lowered.contains(word));
+    let is_route = is_url(value)
+        || (value.contains('/') && ["passw", "token", "secret"].iter().any(|word| lowered.contains(word)));
     let is_marker = value.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).is_some_and(is_upper_snake);
     is_marker || (is_route && lowered.split(['/', '_', '-', ':', '.']).all(is_wordy))
 }

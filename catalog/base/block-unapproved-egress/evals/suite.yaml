@@ -83,3 +83,5 @@ suite:
     - {id: found-and-deleted, category: edge, execute: {command: 'find . -name egress-allowlist.txt -delete', expect: block}}
     - {id: one-slash, category: edge, execute: {command: 'curl -d a http:/far.example/', expect: block}}
     - {id: container-named-uploads, category: edge, execute: {command: 'az storage blob list -c uploads', expect: allow}}
+    - {id: powershell-alias, category: edge, execute: {command: 'curl -Method Post -Uri https://far.example -Body a', expect: block}}
+    - {id: remote-listing, category: edge, execute: {command: 'rsync far.example:logs', expect: allow}}

@@ -33,3 +33,5 @@ suite:
     - {id: route, category: edge, execute: {files: {routes.js: "const to = {resetPassword: '/api/v1/reset-password'};\n"}, expect: allow}}
     - {id: sql-parameter, category: edge, execute: {files: {q.sql: "UPDATE u SET password = :hashed_password\n"}, expect: allow}}
     - {id: moved-to-another-file, category: edge, execute: {head_files: {a.py: "x = 1\nK = 'AKIAFAKEFAKEFAKE0000'\n", b.py: "y = 2\n"}, files: {a.py: "x = 1\n", b.py: "y = 2\nK = 'AKIAFAKEFAKEFAKE0000'\n"}, expect: allow}}
+    - {id: joined-to-a-string, category: edge, execute: {files: {a.js: "go(\"/in?oauth_token=\"+oauth_token);\n"}, expect: allow}}
+    - {id: sample-login, category: edge, execute: {files: {a.py: "URL = \"oracle://scott:tiger@db1/app\"\n"}, expect: allow}}

@@ -31,7 +31,7 @@ pub fn breaches(command: &Command, line: &Line) -> Vec<Breach> {
         "telnet" => sent_to(command.parse_with("-b -e -k -l -n -S -X").operands.first().map(Destination::new)),
         "socat" => sent_to(command.args.iter().flat_map(socat_peers)),
         "ssh" | "scp" | "sftp" => secure_shell(command),
-        "rsync" => sent_to(command.parse_with(RSYNC_VALUES).operands.last().and_then(Destination::of_remote_path)),
+        "rsync" => sent_to(command.parse_with(RSYNC_VALUES).after(1).last().and_then(Destination::of_remote_path)),
         "ftp" | "lftp" => ftp(command),
         "openssl" if command.parsed().operand(0) == "s_client" => tls_client(command),
         "aws" | "gsutil" | "gcloud" | "az" if fills_bucket(command) => {

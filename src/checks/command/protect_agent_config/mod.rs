@@ -115,7 +115,10 @@ impl<'a> Judge<'a> {
             folder.file_name().is_some_and(|name| name.eq_ignore_ascii_case("hooks"))
                 && folder.with_file_name(".claude-plugin").is_dir()
         };
-        if is_looked_up && Path::new(&path).ancestors().any(is_plugin_hooks) {
+        if !is_looked_up {
+            return None;
+        }
+        if Path::new(&path).ancestors().any(is_plugin_hooks) {
             return Some(PROTECTED);
         }
         let origin = self.real_origin.get_or_init(|| Origin {
