@@ -12,6 +12,7 @@ mod launch;
 mod loose;
 mod options;
 mod path_set;
+mod powershell;
 mod tree;
 mod variables;
 mod walk;

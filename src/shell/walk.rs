@@ -9,7 +9,7 @@ use super::command::program_name;
 use super::launch::{self, Launch, Run};
 use super::tree::{self, Node, Piece, Redirection, Token};
 use super::variables::{self, Variables};
-use super::{Command, Origin, Place, Program, Redirect, Script, Source, Syntax, Word, bash, loose};
+use super::{Command, Origin, Place, Program, Redirect, Script, Source, Syntax, Word, bash, loose, powershell};
 use crate::text::listed;
 
 /// Substitutions, nested shells and wrappers, counted together.
@@ -19,8 +19,6 @@ const MAX_COMMANDS: usize = 200_000;
 const MAX_WORK: usize = 24 << 20;
 /// A longer list runs a loop's body once, with the variable unknown.
 const MAX_LOOP_VALUES: usize = 32;
-const POWERSHELL_VERBS: &str =
-    "add clear copy get invoke move new out register remove rename select set start stop tee unblock write";
 
 /// What a subshell keeps to itself.
 #[derive(Clone, Default)]
@@ -89,43 +87,6 @@ pub fn read(text: &str, syntax: Syntax, origin: &Origin, fills_outputs: bool) ->
     walker.script
 }
 
-/// `$name = value`, which means nothing in bash.
-fn is_powershell_assignment(command: &Command) -> bool {
-    matches!(command.program.sole_expansion(), Some(Source::Variable(_)))
-        && command.args.first().is_some_and(|sign| listed("= +=", &sign.text))
-}
-
-fn looks_like_powershell(command: &Command) -> bool {
-    let program = &command.program.text;
-    let is_cmdlet = || {
-        command.name.split_once('-').is_some_and(|(verb, _)| listed(POWERSHELL_VERBS, verb)) && !program.contains('.')
-    };
-    let has_parameter = || command.args.iter().any(|arg| listed("-Recurse -LiteralPath -OutFile", &arg.text));
-    let names_env = |word: &Word| {
-        word.expansions.iter().any(|expansion| {
-            word.text
-                .get(expansion.span.start..=expansion.span.end)
-                .is_some_and(|text| text.eq_ignore_ascii_case("$env:"))
-        })
-    };
-    command.syntax == Syntax::Posix
-        && (command.is("iex iwr irm")
-            || is_powershell_assignment(command)
-            || (program.starts_with('[') && program.contains("]::"))
-            || is_cmdlet()
-            || has_parameter()
-            || std::iter::once(&command.program).chain(&command.args).any(names_env))
-}
-
-/// In Windows PowerShell `curl` and `wget` are other names for a cmdlet, which its parameters give away.
-fn resolved(name: String, args: &[Word]) -> String {
-    let options = || args.iter().map(|arg| arg.text.as_str()).filter(|arg| arg.starts_with('-'));
-    let is_cmdlet = listed("curl wget", &name)
-        && options().any(|option| listed("-Uri -Method -Body -InFile -OutFile", option))
-        && options().all(|option| option.len() > 3 && !option.starts_with("--"));
-    if is_cmdlet { "iwr".into() } else { name }
-}
-
 /// The text with quotes dropped and every bracket made a separator: a reading in which nothing can hide.
 fn flattened(text: &str) -> String {
     text.replace(['"', '\''], "").replace("$(", ";").replace(['(', ')', '`', '{', '}'], ";").replace("<<", " ")
@@ -168,8 +129,8 @@ impl Walker {
         let (start, first, was_unbalanced) = (self.scope.clone(), self.script.commands.len(), self.script.unbalanced);
         self.run_text(text, frame);
         let found = &self.script.commands[first..];
-        let assigns = first == 0 && found.iter().any(is_powershell_assignment);
-        let is_powershell = found.iter().any(looks_like_powershell)
+        let assigns = first == 0 && found.iter().any(powershell::is_assignment);
+        let is_powershell = found.iter().any(powershell::is_likely)
             && (assigns || found.iter().all(|command| command.syntax == Syntax::Posix));
         let is_not_bash = self.script.unbalanced || assigns;
         if is_powershell && self.spend(text.len()) {
@@ -310,7 +271,7 @@ impl Walker {
             environment.set(name, value.clone(), true);
         }
         let mut command = Command {
-            name: resolved(program_name(&program.text), &words),
+            name: powershell::unaliased(program_name(&program.text), &words),
             program,
             args: words,
             sets,
