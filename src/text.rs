@@ -48,7 +48,11 @@ pub fn base_name(path: &str) -> &str {
 
 /// Whether `word` is one of the space-separated words of `list`.
 pub fn listed(list: &str, word: &str) -> bool {
-    entries_like(list, word).any(|entry| entry == word)
+    let (Some(first), Some(last)) = (word.bytes().next(), word.bytes().next_back()) else { return false };
+    // Without an early exit this compiles to vector code, and it turns most lists down.
+    let ends = list.bytes().zip(list.as_bytes().get(word.len() - 1..).unwrap_or_default());
+    let may_hold = ends.map(|(start, end)| (start ^ first) | (end ^ last)).fold(1, u8::min) == 0;
+    may_hold && entries_like(list, word).any(|entry| entry == word)
 }
 
 /// The words of `list` that share the first letter of `text`, in any case. Guards ask this hundreds of times a command,

@@ -79,12 +79,27 @@ pub fn location(root: &Path, session: &Session) -> PathBuf {
     root.join(paths::STATE).join(format!("{}.jsonl", file_stem(session)))
 }
 
-/// The records whose line holds this value as JSON, oldest first. Only those are parsed, since this runs on every call.
-pub fn mentioning(root: &Path, session: &Session, value: &str) -> Vec<Record> {
-    let (text, needle) = (private::read(&location(root, session)).unwrap_or_default(), Value::from(value).to_string());
-    let finder = memchr::memmem::Finder::new(&needle);
-    let lines = text.lines().filter(|line| finder.find(line.as_bytes()).is_some());
-    lines.filter_map(|line| serde_json::from_str(line).ok()).collect()
+pub struct History(String);
+
+impl History {
+    pub fn of(root: &Path, session: &Session) -> Self {
+        Self(private::read(&location(root, session)).unwrap_or_default())
+    }
+
+    /// The records of one phase whose line holds this value, newest first. Each is parsed only when it is reached, since
+    /// this runs on every call.
+    pub fn mentioning(&self, phase: &str, value: &str) -> impl Iterator<Item = Record> {
+        let finder = |text: &str| memchr::memmem::Finder::new(&Value::from(text).to_string()).into_owned();
+        let (wanted, of_phase, bytes) = (finder(value), finder(phase), self.0.as_bytes());
+        let mut starts: Vec<usize> =
+            of_phase.find_iter(bytes).map(|at| memchr::memrchr(b'\n', &bytes[..at]).map_or(0, |end| end + 1)).collect();
+        starts.dedup();
+        let lines = starts.into_iter().rev().filter_map(|start| self.0[start..].lines().next());
+        let records = lines
+            .filter(move |line| wanted.find(line.as_bytes()).is_some())
+            .filter_map(|line| serde_json::from_str::<Record>(line).ok());
+        records.filter(move |record| record.phase == phase)
+    }
 }
 
 pub fn append(root: &Path, session: &Session, call: &ToolCall, phase: &str, outcome: Option<&str>) -> Result<()> {

@@ -1,5 +1,5 @@
 //! What changed, as git's plumbing lists it. Only names and object ids are parsed, never patch text, so no display
-//! setting or attribute can hide a line; contents come from one `cat-file` however many files there are.
+//! setting or attribute can hide a line; contents take at most one `cat-file` however many files there are.
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::PathBuf;
@@ -7,11 +7,15 @@ use std::process::Stdio;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use rayon::prelude::*;
+
 use super::Git;
 use crate::change::{Change, File, ensure_judgeable};
 
 const RAW: [&str; 6] = ["--raw", "-z", "-r", "--no-abbrev", "-M", "--relative"];
 const SYMLINK: &str = "120000";
+const MANY_BLOBS: usize = 200;
+const SMALL_BLOB_BYTES: usize = 1 << 20;
 
 /// One version of a file in git's object store.
 #[derive(Debug, Clone)]
@@ -204,12 +208,31 @@ impl Git {
     }
 
     pub fn blobs(&self, blobs: &[&Blob]) -> Result<Vec<File>> {
-        let mut files = Vec::with_capacity(blobs.len());
-        self.each_blob(blobs, |_, file| {
-            files.push(file);
+        let mut files: Vec<Option<File>> = self.in_process(blobs);
+        let rest: Vec<&Blob> =
+            blobs.iter().zip(&files).filter(|(_, file)| file.is_none()).map(|(blob, _)| *blob).collect();
+        let mut gaps = files.iter_mut().filter(|file| file.is_none());
+        self.each_blob(&rest, |_, file| {
+            *gaps.next().context("git gave more than it was asked for")? = Some(file);
             Ok(())
         })?;
-        Ok(files)
+        Ok(files.into_iter().flatten().collect())
+    }
+
+    /// Many small blobs come several times faster from libgit2 on every core. Any that it cannot give are left to git.
+    fn in_process(&self, blobs: &[&Blob]) -> Vec<Option<File>> {
+        let Some(objects) = self.common_dir().filter(|_| blobs.len() >= MANY_BLOBS).map(|dir| dir.join("objects"))
+        else {
+            return vec![None; blobs.len()];
+        };
+        let open =
+            || git2::Odb::new().ok().filter(|store| store.add_disk_alternate(&objects.to_string_lossy()).is_ok());
+        let read = |store: &mut Option<git2::Odb>, blob: &&Blob| {
+            let (store, id) = (store.as_ref()?, git2::Oid::from_str(&blob.id).ok()?);
+            store.read_header(id).ok().filter(|(size, _)| *size <= SMALL_BLOB_BYTES)?;
+            Some(File::new(&blob.path, store.read(id).ok()?.data()).linking(blob.is_symlink))
+        };
+        blobs.par_iter().with_min_len(MANY_BLOBS / 2).map_init(open, read).collect()
     }
 
     /// Reads both sides of each entry.

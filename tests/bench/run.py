@@ -162,7 +162,7 @@ def reference(args, _):
         theirs.write(f".agents/policies/{guard}/implementations/{guard}.sh", 'case "$*" in *forbidden*) echo no; exit 1;; esac\n')
     pair = [repo.call("PreToolUse", "Bash", command="cargo test") for repo in [Repo(args.chock, *GUARDS), theirs.save()]]
     compare("Shell call, four guards", *pair, "the reference", 50, 15, faster=True)
-    compare("Commit of 1,000 files, eight gates", *[Repo(engine).with_gates(8).commit(1000) for engine in [args.chock, python]], "the reference", 100, 1, faster=True)
+    compare("Commit of 1,000 files, eight gates", *[Repo(engine).with_gates(8).commit(1000) for engine in [args.chock, python]], "the reference", 100, 2, faster=True)
 
 
 def trees(args, _):
@@ -183,8 +183,8 @@ def trees(args, _):
 
 def scaling(args, everything):
     for work, job, rounds in [
-        ("the command length, to 1 MB", lambda n: everything.call("PreToolUse", "Bash", command="ls -l src; " * 9_000 * n), 3),
-        ("the file size, to 200,000 lines", lambda n: everything.call("PreToolUse", "Write", file_path="big.py", content=source(20_000 * n)), 3),
+        ("the command length, to 1 MB", lambda n: everything.call("PreToolUse", "Bash", command="ls -l src; " * 9_000 * n), 9),
+        ("the file size, to 200,000 lines", lambda n: everything.call("PreToolUse", "Write", file_path="big.py", content=source(20_000 * n)), 9),
         ("the files, to 2,000", lambda n: Repo(args.chock, "--all").commit(200 * n), 3),
         ("the policies, to 200", lambda n: Repo(args.chock).with_gates(20 * n).call("PreToolUse", "Write", file_path="a.py", content=source(200)), 50),
     ]:

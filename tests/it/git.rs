@@ -222,3 +222,17 @@ fn a_folder_named_like_a_drive_is_judged() {
     repo.write("C:/k.py", leak());
     repo.commit().exits(1).says("C:/k.py:1");
 }
+
+#[test]
+fn a_key_is_found_among_many_files_loose_packed_or_large() {
+    let repo = Sandbox::with("scan-secrets");
+    (0..300).for_each(|number| repo.write(&format!("src/{number}.py"), format!("x = {number}\n")));
+    repo.write("src/150.py", leak());
+    repo.write("src/200.py", "x = 1\n".repeat(200_000) + &leak());
+    for preparation in ["true", "git repack -adq"] {
+        repo.sh(&format!("git add -A && {preparation} && git commit -qm x"))
+            .exits(1)
+            .says("src/150.py:1")
+            .says("src/200.py:200001");
+    }
+}

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::checks::session_log::{self, Record};
+use crate::checks::session_log::{History, Record};
 use crate::checks::{Check, Context, Hit, Hits, ToolCall};
 use crate::list::List;
 use crate::text;
@@ -16,9 +16,10 @@ pub struct FirecrawlFallbackOnly {
 
 impl Check for FirecrawlFallbackOnly {
     fn tool_call(&self, _: &ToolCall, cx: &Context) -> Hits {
-        let log =
-            cx.session.as_ref().map(|session| session_log::mentioning(cx.root(), session, "error")).unwrap_or_default();
-        if log.iter().any(|record| record.failed() && self.is_native_fetch(record)) {
+        let log = cx.session.as_ref().map(|session| History::of(cx.root(), session));
+        if log.is_some_and(|log| {
+            log.mentioning("post", "error").any(|record| record.failed() && self.is_native_fetch(&record))
+        }) {
             return Ok(Vec::new());
         }
         Ok(vec![Hit::new("no-failed-fetch").detail("no ordinary fetch has failed in this session")])

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::checks::session_log::{self, Record, Summary};
+use crate::checks::session_log::{History, Record, Summary};
 use crate::checks::{Check, Context, Hit, Hits, ToolCall};
 use crate::list::List;
 use crate::text;
@@ -21,12 +21,12 @@ pub struct TokenEfficiency {
 impl Check for TokenEfficiency {
     fn tool_call(&self, call: &ToolCall, cx: &Context) -> Hits {
         let Some(session) = &cx.session else { return Ok(Vec::new()) };
-        let (log, now) = (|value| session_log::mentioning(cx.root(), session, value), Summary::of(&call.input));
+        let (log, now) = (|| History::of(cx.root(), session), Summary::of(&call.input));
         // The log keeps only a command's first line, so a longer one cannot be compared.
         let is_one_line = call.input["command"].as_str().is_some_and(|command| !command.trim().contains('\n'));
         let hit = match (&now.path, &now.command) {
-            (Some(path), _) if self.read_tools.has(&call.tool) => self.reread(&log(path), path),
-            (_, Some(command)) if is_one_line => self.retry(&log(command), command),
+            (Some(path), _) if self.read_tools.has(&call.tool) => self.reread(&log(), path),
+            (_, Some(command)) if is_one_line => self.retry(&log(), command),
             _ => None,
         };
         Ok(hit.into_iter().collect())
@@ -34,8 +34,8 @@ impl Check for TokenEfficiency {
 }
 
 impl TokenEfficiency {
-    fn reread(&self, log: &[Record], path: &str) -> Option<Hit> {
-        let made = log.iter().rev().filter(|record| record.phase == "pre" && record.outcome.is_none());
+    fn reread(&self, log: &History, path: &str) -> Option<Hit> {
+        let made = log.mentioning("pre", path).filter(|record| record.outcome.is_none());
         let reads = made
             .filter(|record| record.input.path.as_deref() == Some(path))
             .take_while(|record| !self.edit_tools.has(&record.tool))
@@ -45,12 +45,9 @@ impl TokenEfficiency {
         (reads >= self.max_reads).then(|| Hit::new("repeated-read").detail(detail))
     }
 
-    fn retry(&self, log: &[Record], command: &str) -> Option<Hit> {
-        let runs = log
-            .iter()
-            .rev()
-            .filter(|record| record.phase == "post" && record.input.command.as_deref() == Some(command));
-        let failures = runs.take_while(|record| record.failed()).count();
+    fn retry(&self, log: &History, command: &str) -> Option<Hit> {
+        let runs = log.mentioning("post", command).filter(|record| record.input.command.as_deref() == Some(command));
+        let failures = runs.take_while(Record::failed).count();
         let detail = format!("this command has failed {} in a row", text::count(failures, "time"));
         (failures >= self.max_failures).then(|| Hit::new("repeated-failure").detail(detail))
     }

@@ -16,7 +16,7 @@ use crate::text::{base_name, listed};
 use crate::{env, paths};
 
 /// How many paths of one line are looked up on disk. The rest are judged by name alone.
-const MAX_DISK_LOOKUPS: usize = 20_000;
+const MAX_DISK_LOOKUPS: usize = 8000;
 /// What expanding one glob counts as, and how many of its files are judged.
 const LOOKUPS_PER_GLOB: usize = 1000;
 
