@@ -77,11 +77,18 @@ impl Uninstall {
         if policy::lock::Lock::load(&git.root).is_ok() || self.force {
             edits.delete(paths::LOCK)?;
         }
-        // Its settings, lists and records. Anything else in the folder is the user's.
+        // Its records, and the settings and lists that it or the catalog reads. Anything else in the folder is the user's.
+        let manifests: String = catalog::policies()?
+            .iter()
+            .map(|policy| text::decode(policy.pack.get(policy::MANIFEST).unwrap_or_default()).into_owned())
+            .collect();
         for entry in std::fs::read_dir(git.root.join(".chock")).into_iter().flatten() {
             let name = entry?.file_name().to_string_lossy().into_owned();
-            let is_setting = name.rsplit_once('.').is_some_and(|(_, ending)| text::listed("yaml json txt", ending));
-            if self.force || is_setting || text::listed("log state", &name) {
+            let is_list = name.contains('.') && manifests.contains(&format!(".chock/{name}"));
+            if self.force
+                || is_list
+                || text::listed("log state config.yaml stop.json guardrails.json chock-log.json", &name)
+            {
                 edits.delete_tree(&format!(".chock/{name}"))?;
             }
         }

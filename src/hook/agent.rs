@@ -168,6 +168,8 @@ impl Call {
         if self.route.is_idle() {
             return Ok(Answer::default());
         }
+        // Where the record cannot be removed, it could not have been written.
+        let _ = Snapshot::note_work(self);
         let (call, plan) = (call?, self.plan(Part::Calls)?);
         cx.tool.clone_from(&call.tool);
         let mut findings = engine::judge(&plan, Event::ToolCall(&call), &cx);

@@ -43,7 +43,11 @@ impl Route {
         // A repository's launcher starts in its root. Any other entry starts wherever the client likes.
         let start = match source {
             Source::Repository => here,
-            _ => env::project_dir().map_or_else(|| directory.clone(), |dir| paths::resolve_links(&dir)),
+            // A project may be a mere folder of repositories, and then the one that the agent is in counts.
+            _ => env::project_dir()
+                .map(|dir| paths::resolve_links(&dir))
+                .filter(|dir| paths::git_root(dir).is_some() || paths::git_root(&directory).is_none())
+                .unwrap_or_else(|| directory.clone()),
         };
         // An agent that walks into another repository stays under its project's policies, but a linked work tree of the
         // same one is judged by its own.

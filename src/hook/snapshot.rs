@@ -1,6 +1,6 @@
 //! Which uncommitted work is not the agent's: what was there when its session began, and what changed between its turns.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -75,6 +75,11 @@ impl Snapshot {
         private::write(&as_left(call, git)?, &serde_json::to_vec(left)?)
     }
 
+    /// The turn goes on after all, as when another hook refused its end.
+    pub fn note_work(call: &Call) -> Result<()> {
+        private::remove(&as_left(call, &Git::at(&call.route.root))?)
+    }
+
     /// At a prompt: whatever differs from how the last turn left it is the person's. A turn that was cut off left no
     /// record, so its work stays the agent's.
     pub fn note_persons_edits(call: &Call) -> Result<()> {
@@ -88,7 +93,11 @@ impl Snapshot {
     fn record_all_but(call: &Call, git: &Git, agents: &Hashes) -> Result<()> {
         let (copies, listing) = (folder(call, git)?, listing(call, git)?);
         let (mut hashes, mut room) = (read(&listing).unwrap_or_default(), MAX_COPIES_BYTES);
-        for dirty in git.dirty()? {
+        let all = git.dirty()?;
+        // For a file that has been committed since, HEAD is the baseline again. One that is gone may have been moved.
+        let paths: HashSet<&String> = all.iter().map(|dirty| &dirty.path).collect();
+        hashes.retain(|path, _| paths.contains(path) || !git.root.join(path).exists());
+        for dirty in all {
             let (file, hash) = look_at(&dirty);
             if agents.get(&dirty.path) == Some(&hash) {
                 continue;

@@ -109,7 +109,7 @@ pub fn add_runtime(
     let is_needed = |moment: Moment| {
         moment == Moment::PreTool
             || moment == Moment::SessionStart
-            || (moment == Moment::Stop && plan.has(Point::TurnEnd))
+            || (matches!(moment, Moment::Stop | Moment::Prompt) && plan.has(Point::TurnEnd))
     };
     let line = |moment: Moment| {
         let run = format!("sh \"{root}/{LAUNCHER}\" {} {} --package \"{root}\"", agent.id, moment.as_str());

@@ -59,8 +59,22 @@ impl Lowering<'_> {
         group(parts.into_iter().flat_map(|part| self.sequence(part)).collect())
     }
 
-    fn branches<'a>(&self, parts: impl IntoIterator<Item = &'a ast::StmtSeq>) -> Node {
-        group(parts.into_iter().map(|part| Node::Maybe(self.sequence(part))).collect())
+    /// One of `parts` runs, or else none unless they are `exhaustive`. What a part that exits has assigned is never seen.
+    fn branches<'a>(&self, parts: impl IntoIterator<Item = &'a ast::StmtSeq>, exhaustive: bool) -> Node {
+        let exits = |part: &&ast::StmtSeq| {
+            part.iter()
+                .last()
+                .is_some_and(|last| matches!(last.command, ast::Command::Builtin(ast::BuiltinCommand::Exit(_))))
+        };
+        let (ends, others): (Vec<_>, Vec<_>) = parts.into_iter().partition(exits);
+        let ends = ends.into_iter().map(|part| Node::Group {
+            body: self.sequence(part),
+            subshell: true,
+            redirects: Vec::new(),
+        });
+        let others =
+            others.into_iter().map(|part| self.sequences([part])).chain((!exhaustive).then(|| group(Vec::new())));
+        group(ends.chain([Node::OneOf(others.collect())]).collect())
     }
 
     fn statement(&self, statement: &ast::Stmt) -> Node {
@@ -125,31 +139,43 @@ impl Lowering<'_> {
             binaries.push(binary);
         }
         binaries.reverse();
-        let statements: Vec<&ast::Stmt> =
-            std::iter::once(&*binary.left).chain(binaries.iter().map(|binary| &*binary.right)).collect();
-        let mut links: Vec<Node> = statements.iter().map(|statement| self.statement(statement)).collect();
+        let first = self.statement(&binary.left);
         if piped {
-            return Node::Pipeline(links);
+            return Node::Pipeline(
+                std::iter::once(first).chain(binaries.iter().map(|link| self.statement(&link.right))).collect(),
+            );
         }
-        // `cd a && b` is meant to run whole. `[ -f a ] && b` and `a || b` are not.
+        // `cd a && b` is meant to run whole. `[ -f a ] && b || c` and `a || b` are not.
         let is_test = |statement: &ast::Stmt| {
             listed(TESTS, statement.span.slice(self.source).split_whitespace().next().unwrap_or_default())
         };
-        let fork = binaries
-            .iter()
-            .zip(statements)
-            .position(|(binary, before)| matches!(binary.op, BinaryOp::Or) || is_test(before));
-        let rest = fork.map(|fork| Node::Maybe(links.split_off(fork + 1)));
-        group(links.into_iter().chain(rest).collect())
+        let is_and = |link: &&ast::BinaryCommand| matches!(link.op, BinaryOp::And);
+        let (mut nodes, mut previous, mut links) = (vec![first], &*binary.left, binaries.into_iter().peekable());
+        while let Some(link) = links.next() {
+            let next = self.statement(&link.right);
+            nodes.push(if !is_and(&link) {
+                Node::OneOf(vec![next, group(Vec::new())])
+            } else if is_test(previous) {
+                let further = std::iter::from_fn(|| links.next_if(is_and)).map(|link| self.statement(&link.right));
+                let then = group(std::iter::once(next).chain(further).collect());
+                Node::OneOf(vec![then, group(links.next().iter().map(|link| self.statement(&link.right)).collect())])
+            } else {
+                next
+            });
+            previous = &link.right;
+        }
+        group(nodes)
     }
 
     fn compound(&self, compound: &Compound) -> Node {
         let words = |words: &[ast::Word]| words.iter().map(|word| self.word(word)).collect();
         match compound {
             Compound::If(test) => {
-                let further = test.elif_branches.iter().flat_map(|(condition, body)| [condition, body]);
+                let conditions =
+                    [&test.condition].into_iter().chain(test.elif_branches.iter().map(|(condition, _)| condition));
+                let further = test.elif_branches.iter().map(|(_, body)| body);
                 let branches = [&test.then_branch].into_iter().chain(further).chain(&test.else_branch);
-                group(vec![self.sequences([&test.condition]), self.branches(branches)])
+                group(vec![self.sequences(conditions), self.branches(branches, test.else_branch.is_some())])
             }
             Compound::For(each) => Node::For {
                 variable: each
@@ -177,7 +203,12 @@ impl Lowering<'_> {
             Compound::Case(case) => {
                 let patterns =
                     case.cases.iter().flat_map(|item| &item.patterns).map(|pattern| self.expansions_in(pattern.span));
-                let bodies = self.branches(case.cases.iter().map(|item| &item.body));
+                let has_default = case
+                    .cases
+                    .iter()
+                    .flat_map(|item| &item.patterns)
+                    .any(|pattern| pattern.span.slice(self.source) == "*");
+                let bodies = self.branches(case.cases.iter().map(|item| &item.body), has_default);
                 group(
                     std::iter::once(Node::Words(vec![self.word(&case.word)])).chain(patterns).chain([bodies]).collect(),
                 )

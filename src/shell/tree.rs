@@ -16,8 +16,8 @@ pub enum Node {
         subshell: bool,
         redirects: Vec<Redirection>,
     },
-    /// A branch, or the part of a list that depends on a test: what it assigns may not hold afterwards.
-    Maybe(Vec<Node>),
+    /// Exactly one of these runs.
+    OneOf(Vec<Node>),
     Background(Box<Node>),
     For {
         variable: String,

@@ -4,10 +4,12 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::tree::is_name;
-use super::{Command, Syntax, Word};
+use super::{Command, Source, Syntax, Word};
 
 /// Each command keeps a snapshot, so the count bounds the cost of a line that assigns without end.
 const MAX_VARIABLES: usize = 256;
+/// A variable that may have more values is unknown.
+const MAX_CANDIDATES: usize = 12;
 
 /// By name. Cheap to copy.
 #[derive(Debug, Clone, Default)]
@@ -15,21 +17,27 @@ pub struct Variables(Rc<BTreeMap<Rc<str>, Binding>>);
 
 #[derive(Debug, Clone)]
 struct Binding {
-    value: Rc<Word>,
+    /// More than one after branches that differ.
+    values: Rc<[Word]>,
     is_exported: bool,
-    /// False once it was assigned in a branch that may not have run.
-    is_sure: bool,
 }
 
 impl Variables {
-    /// What `$name` expands to, as far as that is known.
+    /// What `$name` expands to, when that is one thing. Of several, one that holds a command's output matters most.
     pub fn get(&self, name: &str) -> Option<&Word> {
-        self.0.get(name).filter(|binding| binding.is_sure || !binding.value.is_literal()).map(|binding| &*binding.value)
+        let values = self.candidates(name);
+        values.iter().find(|value| values.len() == 1 || holds_output(value))
     }
 
-    /// Every variable that the line may have set, and whether it is exported.
+    pub fn candidates(&self, name: &str) -> &[Word] {
+        self.0.get(name).map_or(&[], |binding| &binding.values)
+    }
+
+    /// Every value that the line may have given a variable, and whether that is exported.
     pub fn all(&self) -> impl Iterator<Item = (&str, &Word, bool)> {
-        self.0.iter().map(|(name, binding)| (&**name, &*binding.value, binding.is_exported))
+        self.0
+            .iter()
+            .flat_map(|(name, binding)| binding.values.iter().map(|value| (&**name, value, binding.is_exported)))
     }
 
     /// False when there is no room for another name.
@@ -37,27 +45,41 @@ impl Variables {
         let was_exported = self.0.get(name).map(|binding| binding.is_exported);
         let fits = was_exported.is_some() || self.0.len() < MAX_VARIABLES;
         if fits {
-            let binding =
-                Binding { value: Rc::new(value), is_exported: export || was_exported == Some(true), is_sure: true };
+            let binding = Binding { values: [value].into(), is_exported: export || was_exported == Some(true) };
             Rc::make_mut(&mut self.0).insert(name.into(), binding);
         }
         fits
     }
 
-    /// After a branch. Of its value and the earlier one, the one that holds a command's output or the like is kept.
-    pub fn doubt_changes_since(&mut self, before: &Self) {
-        if Rc::ptr_eq(&self.0, &before.0) {
-            return;
+    /// What may hold after either of two branches, and how many bytes it took to work that out.
+    pub fn merged(&self, other: &Self) -> (Self, usize) {
+        if Rc::ptr_eq(&self.0, &other.0) {
+            return (self.clone(), 0);
         }
-        for (name, binding) in Rc::make_mut(&mut self.0) {
-            match before.0.get(name) {
-                Some(earlier) if Rc::ptr_eq(&earlier.value, &binding.value) => {}
-                Some(earlier) if binding.value.is_literal() && !earlier.value.is_literal() => {
-                    binding.value = earlier.value.clone()
+        let (mut merged, mut work) = (BTreeMap::new(), 0);
+        for name in self.0.keys().chain(other.0.keys().filter(|name| !self.0.contains_key(*name))) {
+            let sides = [self, other].map(|side| side.0.get(name));
+            let binding = match sides {
+                [Some(one), Some(two)] if Rc::ptr_eq(&one.values, &two.values) => one.clone(),
+                _ => {
+                    let (unknown, mut values) = ([Word::variable(name)], Vec::new());
+                    for value in sides.iter().flat_map(|side| side.map_or(&unknown[..], |binding| &binding.values)) {
+                        work += value.text.len();
+                        values.extend((!values.contains(value)).then(|| value.clone()));
+                    }
+                    if values.len() > MAX_CANDIDATES {
+                        values = values.into_iter().find(holds_output).map_or(unknown, |output| [output]).into();
+                    }
+                    Binding {
+                        values: values.into(),
+                        is_exported: sides.iter().flatten().any(|binding| binding.is_exported),
+                    }
                 }
-                _ => binding.is_sure = false,
-            }
+            };
+            work += name.len() + size_of::<Binding>();
+            merged.insert(name.clone(), binding);
         }
+        (Self(Rc::new(merged)), work)
     }
 
     pub fn remove(&mut self, name: &str) {
@@ -74,6 +96,10 @@ impl Variables {
         whole.push(&value);
         Some((name.to_owned(), whole))
     }
+}
+
+fn holds_output(value: &Word) -> bool {
+    value.expansions.iter().any(|expansion| matches!(expansion.source, Source::Output(_)))
 }
 
 /// What a command does to variables through its arguments.

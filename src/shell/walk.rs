@@ -19,6 +19,8 @@ const MAX_COMMANDS: usize = 200_000;
 const MAX_WORK: usize = 24 << 20;
 /// A longer list runs a loop's body once, with the variable unknown.
 const MAX_LOOP_VALUES: usize = 32;
+/// Past this many readings of one command, its further variables with several values are unknown.
+const MAX_READINGS: usize = 32;
 
 /// What a subshell keeps to itself.
 #[derive(Clone, Default)]
@@ -168,7 +170,7 @@ impl Walker {
             return;
         }
         match node {
-            Node::Simple { words, redirects } => self.run_simple(words, redirects, frame),
+            Node::Simple { words, redirects } => self.run_readings(words, redirects, frame, MAX_READINGS),
             Node::Pipeline(stages) => self.run_pipeline(stages, frame),
             Node::Group { body, subshell: true, .. } => _ = self.in_subshell(|walker| walker.run_all(body, frame)),
             Node::Group { body, redirects, .. } => {
@@ -181,11 +183,7 @@ impl Walker {
                     self.start(Vec::new(), Vec::new(), files, &around);
                 }
             }
-            Node::Maybe(body) => {
-                let before = self.scope.variables.clone();
-                self.run_all(body, frame);
-                self.scope.variables.doubt_changes_since(&before);
-            }
+            Node::OneOf(branches) => self.fork(branches, |walker, branch| walker.run(branch, frame)),
             Node::Background(job) => {
                 _ = self.in_subshell(|walker| walker.run(job, &Frame { background: true, ..frame.clone() }))
             }
@@ -201,6 +199,37 @@ impl Walker {
             }
             Node::Words(tokens) => tokens.iter().for_each(|token| drop(self.word(token, frame))),
         }
+    }
+
+    /// Follows each choice from the same variables. Afterwards a variable may have the value that any of them gave it.
+    fn fork<T>(&mut self, choices: &[T], follow: impl Fn(&mut Self, &T)) {
+        let (before, mut after) = (self.scope.variables.clone(), None::<Variables>);
+        for choice in choices {
+            follow(self, choice);
+            let outcome = std::mem::replace(&mut self.scope.variables, before.clone());
+            let (merged, work) = after.as_ref().unwrap_or(&outcome).merged(&outcome);
+            after = Some(merged);
+            if !self.spend(work) {
+                break;
+            }
+        }
+        self.scope.variables = after.unwrap_or(before);
+    }
+
+    /// Reads a command once for each value that its variables may have, in up to `room` ways.
+    fn run_readings(&mut self, words: &[Token], redirects: &[Redirection], frame: &Frame, room: usize) {
+        let targets = redirects.iter().map(|(Redirection::File(_, token) | Redirection::Text(token))| token);
+        let open = words.iter().chain(targets).flatten().find_map(|piece| {
+            let Piece::Variable { name, .. } = piece else { return None };
+            Some(self.scope.variables.candidates(name))
+                .filter(|values| (2..=room).contains(&values.len()))
+                .map(|values| (name, values.to_vec()))
+        });
+        let Some((name, values)) = open else { return self.run_simple(words, redirects, frame) };
+        self.fork(&values, |walker, value| {
+            walker.set(name, value.clone(), false);
+            walker.run_readings(words, redirects, frame, room / values.len());
+        });
     }
 
     fn run_pipeline(&mut self, stages: &[Node], frame: &Frame) {

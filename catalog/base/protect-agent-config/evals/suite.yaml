@@ -53,3 +53,6 @@ suite:
     - {id: own-log, category: edge, execute: {event: stop, files: {.chock/log/gate-events.jsonl: "{}"}, expect: allow}}
     - {id: copy-of-plain-files, category: edge, execute: {command: cp -r templates/* ., repo_files: {templates/a.md: a}, expect: allow}}
     - {id: copy-with-instructions, category: edge, execute: {command: cp -r templates/* ., repo_files: {templates/AGENTS.md: a}, expect: block}}
+    - {id: either-build-folder, category: edge, execute: {command: 'if [ -d x ]; then T=build; else T=dist; fi; rm -rf "$T"', expect: allow}}
+    - {id: after-a-bail-out, category: edge, execute: {command: 'cd web || exit 1 && T=dist; rm -rf $T', expect: allow}}
+    - {id: one-bad-branch, category: edge, execute: {command: 'if a; then F=AGENTS.md; else F=a.md; fi; echo x > $F', expect: block}}
