@@ -219,10 +219,9 @@ impl Git {
         Ok(files.into_iter().flatten().collect())
     }
 
-    /// Many small blobs come several times faster from libgit2 on every core. Any that it cannot give are left to git.
+    /// Small blobs come several times faster from libgit2, and many on every core. Any that it cannot give are left to git.
     fn in_process(&self, blobs: &[&Blob]) -> Vec<Option<File>> {
-        let Some(objects) = self.common_dir().filter(|_| blobs.len() >= MANY_BLOBS).map(|dir| dir.join("objects"))
-        else {
+        let Some(objects) = self.common_dir().filter(|_| !blobs.is_empty()).map(|dir| dir.join("objects")) else {
             return vec![None; blobs.len()];
         };
         let open =
@@ -232,6 +231,10 @@ impl Git {
             store.read_header(id).ok().filter(|(size, _)| *size <= SMALL_BLOB_BYTES)?;
             Some(File::new(&blob.path, store.read(id).ok()?.data()).linking(blob.is_symlink))
         };
+        if blobs.len() < MANY_BLOBS {
+            let mut store = open();
+            return blobs.iter().map(|blob| read(&mut store, blob)).collect();
+        }
         blobs.par_iter().with_min_len(MANY_BLOBS / 2).map_init(open, read).collect()
     }
 

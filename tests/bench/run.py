@@ -131,20 +131,26 @@ class Job:
         return int(Path(WORK, "peak").read_text().split()[-1]) / 1024
 
 
-def compare(work, ours, other, name, target, rounds, faster=False):
+def compare(work, ours, other, name, target, rounds, faster=False, mib=None):
     times = [(ours.once(), other.once()) for _ in range(rounds + 1)][rounds > 1 :]
     own, others = sorted(pair[0] for pair in times), [pair[1] for pair in times]
     median, peer = statistics.median(own), statistics.median(others)
     ratio = peer / median if faster else median / peer
     is_met = ratio >= target if faster else ratio <= target
     wanted = f"{'at least' if faster else 'at most'} {target}x{' faster' * faster}"
-    memory = f"{ours.peak_mib():.1f}" + (f" ({other.peak_mib():.1f})" if name == "a tenth" else "")
+    peak = ours.peak_mib()
+    memory = f"{peak:.1f}"
+    if name == "a tenth":
+        smaller = other.peak_mib()
+        memory, is_met = f"{memory} ({smaller:.1f})", is_met and peak / smaller <= target
+    if mib:
+        wanted, is_met = f"{wanted}, under {mib} MiB", is_met and peak < mib
     print(f"| {work} | {median:.2f} | {own[len(own) * 99 // 100]:.2f} | {memory} | {name} | {peer:.2f} | {ratio:.1f}x | {wanted} | {'met' if is_met else 'missed'} |", flush=True)
 
 
 def calls(args, everything):
     shell = everything.call("PreToolUse", "Bash", command="cargo test --workspace 2>&1 | tail -20")
-    compare("Allowed shell call", shell, shell.beside(FLOOR), "floor", 2, 300)
+    compare("Allowed shell call", shell, shell.beside(FLOOR), "floor", 2, 300, mib=12)
     compare("Allowed shell call", shell, shell.beside(f"{args.prefix}/node_modules/.bin/cc-safety-net hook --claude-code"), "cc-safety-net", 15, 20, faster=True)
     commit = everything.call("PreToolUse", "Bash", command=HEREDOC_COMMIT)
     compare("Heredoc commit as a shell call", commit, commit.beside(FLOOR), "floor", 2.5, 300)
@@ -212,6 +218,9 @@ if __name__ == "__main__":
     arguments = parser.parse_args()
     arguments.prefix.mkdir(parents=True, exist_ok=True)
     install_peers(arguments.prefix)
+    # A linker can leave its output cached in huge pages, all of which count as resident. This reads it as from disk.
+    with open(arguments.chock, "rb") as binary:
+        os.fsync(binary), os.posix_fadvise(binary.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
     with tempfile.TemporaryDirectory(dir=arguments.prefix) as WORK:
         print("| Work | Median ms | p99 ms | Peak MiB | Beside | Its median ms | Ratio | Target | |\n" + "|---" * 9 + "|")
         with_everything = Repo(arguments.chock, "--all")
