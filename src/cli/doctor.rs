@@ -162,7 +162,8 @@ impl Doctor {
             section("repository", ".chock", rows),
             section("git", "hooks", in_git.chain(canaries.through_git(&git)).collect()),
         ];
-        for agent in only.map_or_else(|| project.agents(), |agent| Ok(vec![agent]))? {
+        let selected = project.agents()?;
+        for agent in only.map_or_else(|| selected.clone(), |agent| vec![agent]) {
             let Some(hooks) = agent.hooks else {
                 sections.push(section(
                     agent.id,
@@ -173,9 +174,7 @@ impl Doctor {
             };
             let is_wired = sync::is_wired(agent, root);
             let fix = match () {
-                () if !project.agents()?.contains(&agent) => {
-                    "add it to supported_agents in .chock/config.yaml, then chock sync"
-                }
+                () if !selected.contains(&agent) => "add it to supported_agents in .chock/config.yaml, then chock sync",
                 () if hooks.is_users() => "chock sync --user",
                 () => SYNC,
             };

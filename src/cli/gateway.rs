@@ -94,8 +94,10 @@ fn edit(root: &Path, file: &Path, wanted: bool) -> Result<Exit> {
         ),
         (_, false) => say!("The servers of {} run directly again.", text::printable(&path)),
     }
-    let skipped = wrap::unwrapped(&edits.text(&path)?.unwrap_or_default()).unwrap_or_default();
-    if wanted && !skipped.is_empty() {
+    if wanted
+        && let Ok(skipped) = wrap::unwrapped(&edits.text(&path)?.unwrap_or_default())
+        && !skipped.is_empty()
+    {
         out::warn(&format!(
             "not judged, being remote or having no plain `command`: {}",
             text::printable(&skipped.join(", "))

@@ -9,7 +9,7 @@ use super::command::program_name;
 use super::launch::{self, Launch, Run};
 use super::tree::{self, Node, Piece, Redirection, Token};
 use super::variables::{self, Variables};
-use super::{Command, Origin, Place, Program, Redirect, Script, Source, Syntax, Word, bash, loose, powershell};
+use super::{Command, Origin, Place, Program, Redirect, Script, Syntax, Word, bash, loose, powershell};
 use crate::text::listed;
 
 /// Substitutions, nested shells and wrappers, counted together.
@@ -60,7 +60,10 @@ pub struct Walker {
 
 pub fn read(text: &str, syntax: Syntax, origin: &Origin, fills_outputs: bool) -> Script {
     // CRLF ends a line as LF does, but a backslash before it joins nothing.
-    let text = &text.split("\\\r\n").map(|part| part.replace("\r\n", "\n")).collect::<Vec<_>>().join("\\\r\n");
+    let with_lf = text
+        .contains('\r')
+        .then(|| text.split("\\\r\n").map(|part| part.replace("\r\n", "\n")).collect::<Vec<_>>().join("\\\r\n"));
+    let text = with_lf.as_deref().unwrap_or(text);
     let start = Scope { dir: Some(origin.dir.as_str().into()), ..Scope::default() };
     let mut walker = Walker {
         script: Script::default(),
@@ -190,7 +193,7 @@ impl Walker {
             Node::For { variable, values, body } => {
                 let mut values: Vec<Word> = values.iter().flat_map(|token| self.fields(token, frame)).collect();
                 if values.is_empty() || values.len() > MAX_LOOP_VALUES {
-                    values = vec![Word::unknown(format!("${variable}"), Source::Variable(variable.clone()))];
+                    values = vec![Word::variable(variable)];
                 }
                 for value in values {
                     self.set(variable, value, false);

@@ -12,9 +12,8 @@ const COMMAND_KEYS: [&str; 3] = ["command", "bash", "powershell"];
 
 /// A parsed file. Errors start with a line number, to follow the file's name.
 pub struct Document {
-    /// As read, for the line numbers of errors.
+    /// As read, for its byte-order mark and the line numbers of errors.
     source: String,
-    bom: &'static str,
     root: CstRootNode,
     pub top: CstObject,
 }
@@ -45,11 +44,12 @@ impl Document {
             })?;
         let top =
             root.object_value_or_create().ok_or_else(|| anyhow!("1: not a JSON object, so it was left untouched"))?;
-        Ok(Self { source: text.to_owned(), bom: &"\u{feff}"[..(text.len() - body.len()).min(3)], root, top })
+        Ok(Self { source: text.to_owned(), root, top })
     }
 
     pub fn text(&self) -> String {
-        format!("{}{}", self.bom, self.root)
+        let bom = if self.source.starts_with('\u{feff}') { "\u{feff}" } else { "" };
+        format!("{bom}{}", self.root)
     }
 
     fn misfit(&self, key: &str, problem: &str) -> anyhow::Error {

@@ -126,11 +126,11 @@ fn existing_hooks_keep_their_neighbours_arguments_input_and_exit_code() {
 fn a_shared_hooks_folder_is_written_only_when_asked() {
     let repo = Sandbox::new();
     repo.sh(
-        "mkdir ../shared; git config --global core.hooksPath \"$HOME/../shared\"; chock add scan-secrets; chock sync",
+        "mkdir ../global-hooks; git config --global core.hooksPath \"$HOME/../global-hooks\"; chock add scan-secrets; chock sync",
     )
     .exits(1)
     .says("--shared-hooks");
-    repo.sh("ls ../shared").silent();
+    repo.sh("ls ../global-hooks").silent();
     repo.sh("chock sync --shared-hooks && chock sync").ok();
     repo.refuses_a_key();
     repo.sh("git init -q ../other; git -C ../other commit -q --allow-empty -m x").silent();

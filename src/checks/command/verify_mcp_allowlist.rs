@@ -81,14 +81,13 @@ fn is_among(ends: &str, access: &Access) -> bool {
     let is_named = |slash: usize| {
         entries_like(ends, &path[slash + 1..]).any(|end| crate::paths::below(end, &path[slash + 1..]).is_some())
     };
+    // A wildcard alone means "whatever is here", and does not single these files out.
+    let is_telling_glob =
+        access.word.is_glob && base_name(path).split(['*', '?', '[']).next().is_some_and(|lead| lead.len() > 1);
+    let may_expand_to =
+        |end: &str| end.rsplit('/').zip(path.rsplit('/')).all(|(name, glob)| Glob::matches_once(glob, name));
     memchr::memchr_iter(b'/', path.as_bytes()).any(is_named)
-        || access.word.is_glob
-            && ends.split_ascii_whitespace().any(|end| {
-                // A wildcard alone means "whatever is here", and does not single these files out.
-
-                base_name(path).split(['*', '?', '[']).next().is_some_and(|lead| lead.len() > 1)
-                    && end.rsplit('/').zip(path.rsplit('/')).all(|(name, glob)| Glob::matches_once(glob, name))
-            })
+        || (is_telling_glob && ends.split_ascii_whitespace().any(may_expand_to))
 }
 
 /// The servers of the file as this command would leave it, when the line shows all of its text.
