@@ -1,29 +1,50 @@
 //! chock compiles one policy into git hooks, a CI gate, coding agents' own hooks, rule text and an MCP gateway.
 //!
-//! The library exists for the binary and its tests; it is not a stable interface. `docs/architecture.md` has the map.
+//! The library exists for the binary, its tests and its fuzzers; it is not a stable interface. Modules stand here in
+//! layers, and each imports only from the groups above its own. `docs/architecture.md` has the map.
 
-pub mod agents;
-pub mod change;
-pub mod checks;
-pub mod cli;
-pub mod compile;
-pub mod engine;
-pub mod env;
-pub mod eval;
-pub mod formats;
-pub mod gateway;
-pub mod git;
-pub mod globs;
-pub mod hook;
-pub mod lint;
-pub mod list;
-pub mod paths;
-pub mod pattern;
-pub mod plan;
-pub mod plugin;
-pub mod policy;
-pub mod private;
-pub mod shell;
-pub mod sync;
-pub mod text;
-pub mod yaml;
+mod util;
+
+mod model;
+
+mod git;
+mod pattern;
+mod secrets;
+mod shell;
+
+mod agents;
+mod formats;
+mod plan;
+mod policy;
+
+mod state;
+
+mod check;
+
+mod checks;
+
+mod compile;
+mod engine;
+
+mod sync;
+
+mod plugin;
+
+mod enforce;
+
+mod eval;
+mod gateway;
+mod hook;
+mod lint;
+
+mod cli;
+
+#[doc(hidden)]
+pub mod testing;
+
+/// Runs the command line and gives the exit code. Hooks take a path that skips the argument parser.
+pub fn run() -> u8 {
+    let mut args = std::env::args_os().skip(1).map(|arg| arg.to_string_lossy().into_owned());
+    let is_hook = args.next().is_some_and(|command| command == "hook");
+    if is_hook { hook::deliver(&hook::run(&args.collect::<Vec<_>>())) } else { cli::run() }
+}

@@ -4,7 +4,8 @@
 use serde_json::{Map, Value, json};
 
 use super::{Agent, Hooks, Moment, Runner, Shape};
-use crate::paths::LAUNCHER;
+use crate::util::paths::LAUNCHER;
+use crate::util::text::shell_quote;
 
 pub const TIMEOUT_SECONDS: u32 = 45;
 /// The name of our group in a file whose hooks are grouped by name.
@@ -28,10 +29,6 @@ pub fn is_ours(command: &str) -> bool {
                 .is_some_and(|stem| super::named(stem).is_ok() || ["pretooluse", "sessionstart"].contains(&stem))
     });
     names_runtime || (command.contains(" hook ") && command.ends_with(&format!("{USER_FLAG} --chock")))
-}
-
-pub fn shell_quote(text: &str) -> String {
-    format!("'{}'", text.replace('\'', r"'\''"))
 }
 
 /// What a line does when the launcher is gone. Only a refused tool call cannot trap the agent in a loop.

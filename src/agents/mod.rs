@@ -1,7 +1,8 @@
 //! Coding agents: what each one's hooks look like (`table`), what it sends (`payload`) and what it understands (`reply`).
 
-pub mod action;
+pub mod effect;
 pub mod entry;
+pub mod marker;
 mod patch;
 pub mod payload;
 pub mod reply;
@@ -10,40 +11,13 @@ mod table;
 
 use anyhow::{Result, anyhow};
 
-use crate::text;
-pub use table::AGENTS;
+use crate::model::Moment;
+use crate::util::text;
+use payload::Payload;
+pub use table::{AGENTS, AgentId};
 
 /// The agents that `init` wires when it is not told which.
-pub const DEFAULTS: [&str; 3] = ["claude", "copilot", "gemini"];
-
-/// When in an agent's work a hook runs.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Moment {
-    PreTool,
-    PostTool,
-    Stop,
-    Prompt,
-    SessionStart,
-}
-
-impl Moment {
-    const ALL: [Self; 5] = [Self::PreTool, Self::PostTool, Self::Stop, Self::Prompt, Self::SessionStart];
-
-    /// As on the hook's command line.
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::PreTool => "pre-tool",
-            Self::PostTool => "post-tool",
-            Self::Stop => "stop",
-            Self::Prompt => "prompt",
-            Self::SessionStart => "session-start",
-        }
-    }
-
-    pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|moment| moment.as_str() == name)
-    }
-}
+pub const DEFAULTS: [AgentId; 3] = [AgentId::Claude, AgentId::Copilot, AgentId::Gemini];
 
 /// How an agent's hook file is laid out.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -98,6 +72,34 @@ pub enum Runner {
     AnyShell,
 }
 
+/// A client that also runs other clients' hook files, and must be answered there in its own dialect.
+#[derive(Debug, Clone, Copy)]
+pub struct Guest {
+    pub of: &'static [AgentId],
+    pub sent: fn(&Payload) -> bool,
+    /// Signs overlap, so the most telling ones, with the lowest rank, are tried first.
+    pub rank: u8,
+}
+
+/// What a client may do, beyond the usual.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Quirk {
+    /// It shows the model a note that comes with an allowed call.
+    TakesNoteBeforeCall,
+    /// It needs an explicit allow, except at turn end.
+    SilentAtTurnEnd,
+    /// Exit 2 does not refuse a call.
+    ReadsOnlyJson,
+    /// Its file may be in either of two layouts, and must stay in the one that it has.
+    KeepsLayout,
+    /// A plugin's hooks need the same step of trust as a repository's.
+    PluginsNeedTrust,
+    /// It cannot ask before a write, although it can before a command.
+    CannotAskOfWrites,
+    /// The Python implementation compiled an `agent-hooks` surface for it.
+    HasOwnSurface,
+}
+
 #[derive(Debug, Clone, Copy)]
 pub struct Hooks {
     /// From the repository's root, or from `~/` for a client that reads only the user's own config.
@@ -119,6 +121,16 @@ pub struct Hooks {
     pub trust: Option<&'static str>,
     /// The version of the real client in which chock's hooks were seen to refuse.
     pub run_in: Option<&'static str>,
+    pub quirks: &'static [Quirk],
+    pub guest: Option<Guest>,
+    /// Whether an ask would be understood at this payload's event, in a client that `asks`.
+    pub asks_at: fn(&Payload) -> bool,
+    /// Whether a payload of its stop event is the end of a turn.
+    pub ends_turn: fn(&Payload) -> bool,
+    /// The settings files in which a person can switch every hook off.
+    pub switches: &'static [&'static str],
+    /// How it spells a call, for `doctor --live`.
+    pub spelling: sample::Spelling,
 }
 
 impl Hooks {
@@ -128,6 +140,10 @@ impl Hooks {
 
     pub fn has(&self, moment: Moment) -> bool {
         self.events.iter().any(|(_, wired)| *wired == moment)
+    }
+
+    pub fn is(&self, quirk: Quirk) -> bool {
+        self.quirks.contains(&quirk)
     }
 
     pub fn fails_closed(&self) -> bool {
@@ -145,6 +161,14 @@ pub struct Agent {
     pub traces: &'static [&'static str],
     /// The file that must point at AGENTS.md, for a client that does not read that by itself.
     pub instructions: Option<&'static str>,
+    /// The line by which that file takes AGENTS.md in.
+    pub import: &'static str,
+    /// A YAML file of its own, and the JSON of the top-level settings that it needs there.
+    pub settings: Option<(&'static str, &'static [(&'static str, &'static str)])>,
+    /// Variables that it sets for its commands: `NAME`, or `NAME=value` where other values are a person's settings.
+    pub markers: &'static [&'static str],
+    /// The variable in which it tells its hooks the project's folder.
+    pub project_variable: Option<&'static str>,
     pub hooks: Option<Hooks>,
 }
 

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, bail};
 
-use super::action::Step;
+use super::effect::Step;
 
 pub const BEGIN: &str = "*** Begin Patch";
 const END: &str = "*** End Patch";

@@ -4,9 +4,8 @@ use anyhow::{Context, Result, bail, ensure};
 use regex::bytes::{Captures, Regex};
 use serde_json::Value;
 
-use super::{Agent, Dialect, Moment};
-use crate::checks::{Session, ToolCall};
-use crate::text;
+use super::{Agent, Dialect, Guest, Moment};
+use crate::model::{Session, ToolCall};
 
 pub const MAX_BYTES: u64 = 256 << 20;
 
@@ -70,7 +69,7 @@ impl Payload {
             .filter(|value| !value.is_null())
     }
 
-    fn text(&self, places: &[&str]) -> Option<&str> {
+    pub(super) fn text(&self, places: &[&str]) -> Option<&str> {
         places.iter().find_map(|place| self.at(place)?.as_str().filter(|text| !text.is_empty()))
     }
 
@@ -82,29 +81,18 @@ impl Payload {
         self.text(EVENT)
     }
 
+    pub fn mode(&self) -> Option<&str> {
+        self.text(&["/permission_mode"])
+    }
+
     /// The client that really sent this. Some run another client's hook file, and must be answered in their own dialect.
     pub fn sender(&self, wired_for: &'static Agent) -> &'static Agent {
-        let is_claude_event = self
-            .event()
-            .is_some_and(|event| text::listed("PreToolUse PostToolUse Stop UserPromptSubmit SessionStart", event));
-        let mode = self.text(&["/permission_mode"]);
-        let id = match wired_for.id {
-            "claude" | "cursor" if self.has("hookEventName") && self.has("workspaceRoot") => "grok",
-            "claude" if self.has("cursor_version") || self.has("workspace_roots") => "cursor",
-            "claude" if self.has("client_type") => "kimi-code",
-            "claude" if self.has("turn_id") => "codex",
-            "claude" if mode.is_some_and(|mode| text::listed("off spec auto-low auto-medium auto-high", mode)) => {
-                "factory-droid"
-            }
-            "claude"
-                if self.has("toolArgs") || self.has("stopReason") || (self.has("timestamp") && is_claude_event) =>
-            {
-                "copilot"
-            }
-            "claude" if self.has("prompt_id") && !self.has("transcript_path") && mode.is_none() => "devin",
-            _ => return wired_for,
-        };
-        super::named(id).unwrap_or(wired_for)
+        let guests = super::AGENTS.iter().filter_map(|agent| Some((agent, agent.hooks.as_ref()?.guest?)));
+        let sent_it = |guest: &Guest| guest.of.iter().any(|host| host.row() == wired_for) && (guest.sent)(self);
+        guests
+            .filter(|(_, guest)| sent_it(guest))
+            .min_by_key(|(_, guest)| guest.rank)
+            .map_or(wired_for, |(agent, _)| agent)
     }
 
     /// What this payload is about. Nothing for an event that chock has no use for.
@@ -125,20 +113,13 @@ impl Payload {
             .flat_map(|hooks| hooks.events);
         let known =
             events.into_iter().find(|(name, _)| *name == event || fold(name) == folded).map(|(_, moment)| *moment);
-        // Grok also sends Stop when a turn is cancelled or fails.
-        let ends_turn = sender.id != "grok" || self.text(&["/reason"]).is_none_or(|reason| reason == "end_turn");
+        let ends_turn = sender.hooks.is_none_or(|hooks| (hooks.ends_turn)(self));
         Ok(known.filter(|moment| *moment != Moment::Stop || ends_turn))
     }
 
     /// Whether the client would put an ask to the person at this event.
     pub fn can_ask(&self, sender: &Agent) -> bool {
-        let at_this_event = match sender.id {
-            "cursor" => self.event() != Some("preToolUse"),
-            // Only builds that send this key know `ask`; older ones would run the call.
-            "grok" => self.has("hook_event_name"),
-            _ => true,
-        };
-        at_this_event && sender.hooks.is_some_and(|hooks| hooks.asks)
+        sender.hooks.is_some_and(|hooks| hooks.asks && (hooks.asks_at)(self))
     }
 
     pub fn session(&self) -> Session {

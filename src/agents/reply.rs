@@ -4,8 +4,8 @@
 use serde_json::{Value, json};
 
 use super::payload::Payload;
-use super::{Agent, Dialect, Moment};
-use crate::plan::Verdict;
+use super::{Agent, Dialect, Moment, Quirk};
+use crate::model::Verdict;
 
 const CANNOT_ASK: &str = "This client cannot prompt here, so it is refused. A person can do it themselves.";
 
@@ -37,6 +37,10 @@ pub fn render(agent: &Agent, moment: Moment, payload: &Payload, verdict: Verdict
         stderr: if reason.is_empty() { reason } else { reason + "\n" },
         code: if dialect == Dialect::ExitCode && verdict >= Verdict::Ask { 2 } else { 0 },
     }
+}
+
+fn has(agent: &Agent, quirk: Quirk) -> bool {
+    agent.hooks.is_some_and(|hooks| hooks.is(quirk))
 }
 
 fn event_name(moment: Moment) -> &'static str {
@@ -93,7 +97,7 @@ fn warning(agent: &Agent, dialect: Dialect, moment: Moment, reason: &str) -> Opt
     let context = || json!({"hookSpecificOutput": {"hookEventName": event_name(moment), "additionalContext": reason}});
     match (dialect, moment) {
         (Dialect::Nested | Dialect::Copilot, Moment::Stop) => Some(json!({"systemMessage": reason})),
-        (Dialect::Nested, Moment::PreTool) => (agent.id == "claude").then(context),
+        (Dialect::Nested, Moment::PreTool) => has(agent, Quirk::TakesNoteBeforeCall).then(context),
         (Dialect::Nested | Dialect::Copilot, Moment::SessionStart | Moment::Prompt) => Some(context()),
         (Dialect::Cursor, Moment::SessionStart) => Some(json!({"additional_context": reason})),
         (Dialect::Flat { warning: Some(key), .. }, _) => Some(json!({key: reason})),
@@ -107,7 +111,7 @@ fn allowance(agent: &Agent, dialect: Dialect, moment: Moment) -> Option<Value> {
         (Dialect::Script, _) => Some(json!({"decision": "allow"})),
         (_, Moment::PostTool | Moment::SessionStart) => None,
         (Dialect::Antigravity, Moment::Stop) => Some(json!({"decision": "stop"})),
-        (Dialect::Flat { .. }, Moment::Stop) if agent.id == "junie" => None,
+        (Dialect::Flat { .. }, Moment::Stop) if has(agent, Quirk::SilentAtTurnEnd) => None,
         (Dialect::Antigravity | Dialect::Flat { says_allow: true, .. }, _) => Some(json!({"decision": "allow"})),
         (Dialect::Cursor, Moment::PreTool) => Some(json!({"permission": "allow"})),
         (Dialect::Cursor, Moment::Prompt) => Some(json!({"continue": true})),

@@ -1,7 +1,9 @@
-//! Everything that differs between agents, as data. `docs/agents.md` is generated from it.
+//! Everything that differs between agents, as data. `docs/agent-reference.md` is generated from it.
 
-use super::Moment::{PostTool, PreTool, Prompt, SessionStart, Stop};
-use super::{Agent, Dialect, Hooks, Moment, Runner, Shape};
+use super::sample::Spelling;
+use super::{Agent, Dialect, Guest, Hooks, Quirk, Runner, Shape};
+use crate::model::Moment::{self, PostTool, PreTool, Prompt, SessionStart, Stop};
+use crate::util::text::listed;
 
 type Events = &'static [(&'static str, Moment)];
 
@@ -32,12 +34,19 @@ const USUAL: Hooks = Hooks {
     flags_reentry: true,
     trust: None,
     run_in: None,
+    quirks: &[],
+    guest: None,
+    asks_at: |_| true,
+    ends_turn: |_| true,
+    switches: &[],
+    spelling: Spelling::USUAL,
 };
 
 const GEMINI: Hooks = Hooks {
     dialect: Dialect::Flat { deny: "deny", block: "deny", says_allow: true, warning: Some("systemMessage") },
     events: GEMINI_EVENTS,
     timeout: (&["timeout"], 1000),
+    spelling: Spelling { tools: ["run_shell_command", "write_file"], ..Spelling::USUAL },
     ..USUAL
 };
 
@@ -50,12 +59,39 @@ const fn flat(deny: &'static str, block: &'static str) -> Dialect {
 }
 
 const fn agent(id: &'static str, title: &'static str, traces: &'static [&'static str], hooks: Option<Hooks>) -> Agent {
-    Agent { id, title, aliases: &[], traces, instructions: None, hooks }
+    Agent {
+        id,
+        title,
+        aliases: &[],
+        traces,
+        instructions: None,
+        import: "",
+        settings: None,
+        markers: &[],
+        project_variable: None,
+        hooks,
+    }
 }
 
-#[rustfmt::skip]
-pub static AGENTS: &[Agent] = &[
-    Agent { aliases: &["claude-code"], instructions: Some("CLAUDE.md"), ..agent("claude", "Claude Code", &[".claude"], Some(Hooks {
+/// Makes the table and the enum that names its rows from one list, so that they cannot disagree.
+macro_rules! agents {
+    ($($id:ident = $row:expr,)*) => {
+        #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+        #[expect(dead_code, reason = "most rows are only ever reached by the name that a user types")]
+        pub enum AgentId { $($id,)* }
+
+        pub static AGENTS: &[Agent] = &[$($row,)*];
+    };
+}
+
+impl AgentId {
+    pub fn row(self) -> &'static Agent {
+        &AGENTS[self as usize]
+    }
+}
+
+agents! {
+    Claude = Agent { aliases: &["claude-code"], instructions: Some("CLAUDE.md"), import: "@AGENTS.md\n", markers: &["CLAUDECODE=1"], project_variable: Some("CLAUDE_PROJECT_DIR"), ..agent("claude", "Claude Code", &[".claude"], Some(Hooks {
         file: ".claude/settings.json",
         runner: Runner::ProjectShell,
         events: &[
@@ -65,17 +101,21 @@ pub static AGENTS: &[Agent] = &[
         fail_closed: Some(("onFailure", "\"block\"")),
         asks: true,
         run_in: Some("2.1.358"),
+        quirks: &[Quirk::TakesNoteBeforeCall],
+        switches: &[".claude/settings.json", ".claude/settings.local.json"],
         ..USUAL
     })) },
-    Agent { aliases: &["codex-cli"], ..agent("codex", "Codex", &[".codex"], Some(Hooks {
+    Codex = Agent { aliases: &["codex-cli"], markers: &["CODEX_THREAD_ID", "CODEX_CI", "CODEX_SANDBOX"], ..agent("codex", "Codex", &[".codex"], Some(Hooks {
         file: ".codex/hooks.json",
         runner: Runner::UserShell { windows_keys: &["commandWindows"] },
         fail_closed: Some(("onFailure", "\"block\"")),
         trust: Some("approve the hooks in /hooks; until then they are skipped silently"),
         run_in: Some("0.177.3"),
+        quirks: &[Quirk::PluginsNeedTrust],
+        guest: Some(Guest { of: &[AgentId::Claude], rank: 3, sent: |payload| payload.has("turn_id") }),
         ..USUAL
     })) },
-    agent("cursor", "Cursor", &[".cursor", ".cursorrules"], Some(Hooks {
+    Cursor = Agent { markers: &["CURSOR_AGENT"], ..agent("cursor", "Cursor", &[".cursor", ".cursorrules"], Some(Hooks {
         file: ".cursor/hooks.json",
         shape: Shape::Flat { version: Some(1) },
         dialect: Dialect::Cursor,
@@ -86,9 +126,17 @@ pub static AGENTS: &[Agent] = &[
         fail_closed: Some(("failClosed", "true")),
         asks: true,
         trust: TRUSTED_FOLDER,
+        quirks: &[Quirk::CannotAskOfWrites],
+        guest: Some(Guest { of: &[AgentId::Claude], rank: 1, sent: |payload| payload.has("cursor_version") || payload.has("workspace_roots") }),
+        asks_at: |payload| payload.event() != Some("preToolUse"),
+        spelling: Spelling {
+            events: Some(["beforeShellExecution", "preToolUse"]),
+            envelope: r#"{"hook_event_name": $event, "workspace_roots": [$root], "command": $line, "tool_name": $tool, "tool_input": $input}"#,
+            ..Spelling::USUAL
+        },
         ..USUAL
-    })),
-    Agent { aliases: &["vscode", "vscode-copilot"], ..agent("copilot", "GitHub Copilot (VS Code and CLI)", &[".github/copilot-instructions.md"], Some(Hooks {
+    })) },
+    Copilot = Agent { aliases: &["vscode", "vscode-copilot"], markers: &["COPILOT_CLI"], ..agent("copilot", "GitHub Copilot (VS Code and CLI)", &[".github/copilot-instructions.md"], Some(Hooks {
         file: ".github/hooks/chock.json",
         shape: Shape::Flat { version: Some(1) },
         dialect: Dialect::Copilot,
@@ -97,61 +145,85 @@ pub static AGENTS: &[Agent] = &[
         asks: true,
         trust: TRUSTED_FOLDER,
         run_in: Some("CLI 1.0.102"),
+        quirks: &[Quirk::HasOwnSurface],
+        guest: Some(Guest { of: &[AgentId::Claude], rank: 5, sent: |payload| {
+            let is_usual = |event| USUAL_EVENTS.iter().any(|(name, _)| *name == event);
+            payload.has("toolArgs") || payload.has("stopReason") || (payload.has("timestamp") && payload.event().is_some_and(is_usual))
+        } }),
         ..USUAL
     })) },
-    Agent { aliases: &["gemini-cli"], instructions: Some("GEMINI.md"), ..agent("gemini", "Gemini CLI", &[".gemini"], Some(Hooks {
+    Gemini = Agent { aliases: &["gemini-cli"], instructions: Some("GEMINI.md"), import: "@./AGENTS.md\n", markers: &["GEMINI_CLI=1"], project_variable: Some("GEMINI_PROJECT_DIR"), ..agent("gemini", "Gemini CLI", &[".gemini"], Some(Hooks {
         file: ".gemini/settings.json",
         asks: true,
         trust: TRUSTED_FOLDER,
         run_in: Some("0.72.0"),
+        switches: &[".gemini/settings.json"],
         ..GEMINI
     })) },
-    Agent { instructions: Some("guidelines.md"), ..agent("tabnine", "Tabnine", &[".tabnine"], Some(Hooks {
+    Tabnine = Agent { instructions: Some("guidelines.md"), ..agent("tabnine", "Tabnine", &[".tabnine"], Some(Hooks {
         file: ".tabnine/agent/settings.json",
         dialect: Dialect::Flat { deny: "deny", block: "deny", says_allow: true, warning: None },
         ..GEMINI
     })) },
-    Agent { instructions: Some(".devin/README.md"), ..agent("devin", "Devin", &[".devin"], Some(Hooks {
+    Devin = Agent { instructions: Some(".devin/README.md"), project_variable: Some("DEVIN_PROJECT_DIR"), ..agent("devin", "Devin", &[".devin"], Some(Hooks {
         file: ".devin/hooks.v1.json",
         shape: Shape::BareGrouped,
         dialect: flat("block", "block"),
+        guest: Some(Guest { of: &[AgentId::Claude], rank: 6, sent: |payload| payload.has("prompt_id") && !payload.has("transcript_path") && payload.mode().is_none() }),
+        spelling: Spelling { tools: ["exec", "write"], ..Spelling::USUAL },
         ..USUAL
     })) },
-    agent("grok", "Grok", &[".grok"], Some(Hooks {
+    Grok = Agent { markers: &["GROK_AGENT=1"], ..agent("grok", "Grok", &[".grok"], Some(Hooks {
         file: ".grok/hooks/agentseam.json",
         dialect: flat("deny", "block"),
         asks: true,
         trust: Some("run /hooks-trust; until then the hooks are skipped silently"),
         run_in: Some("1.0.41"),
+        quirks: &[Quirk::PluginsNeedTrust],
+        guest: Some(Guest { of: &[AgentId::Claude, AgentId::Cursor], rank: 0, sent: |payload| payload.has("hookEventName") && payload.has("workspaceRoot") }),
+        // Only builds that send this key know `ask`; older ones would run the call.
+        asks_at: |payload| payload.has("hook_event_name"),
+        // It also sends Stop when a turn is cancelled or fails.
+        ends_turn: |payload| payload.text(&["/reason"]).is_none_or(|reason| reason == "end_turn"),
+        spelling: Spelling { tools: ["run_terminal_command", "write"], envelope: r#"{"hookEventName": "pre_tool_use", "hook_event_name": $event, "workspaceRoot": $root, "toolName": $tool, "toolInput": $input}"#, ..Spelling::USUAL },
         ..USUAL
-    })),
-    agent("goose", "goose", &[".goose", ".goosehints"], Some(Hooks {
+    })) },
+    Goose = Agent { markers: &["GOOSE_TERMINAL"], ..agent("goose", "goose", &[".goose", ".goosehints"], Some(Hooks {
         file: ".agents/plugins/chock/hooks/hooks.json",
         dialect: flat("block", "block"),
         runner: Runner::UserShell { windows_keys: &[] },
         events: &[("PreToolUse", PreTool), ("PostToolUse", PostTool), ("Stop", Stop), ("SessionStart", SessionStart)],
         fail_closed: Some(("on_failure", "\"block\"")),
+        spelling: Spelling { tools: ["shell", "write"], envelope: r#"{"event": $event, "working_dir": $root, "tool_name": $tool, "tool_input": $input}"#, ..Spelling::USUAL },
         ..USUAL
-    })),
-    agent("openhands", "OpenHands", &[".openhands"], Some(Hooks { file: ".openhands/hooks.json", dialect: flat("deny", "deny"), ..USUAL })),
-    Agent { aliases: &["vibe"], ..agent("mistral-vibe", "Mistral Vibe", &[".vibe"], Some(Hooks {
+    })) },
+    Openhands = agent("openhands", "OpenHands", &[".openhands"], Some(Hooks { file: ".openhands/hooks.json", dialect: flat("deny", "deny"), ..USUAL })),
+    MistralVibe = Agent { aliases: &["vibe"], ..agent("mistral-vibe", "Mistral Vibe", &[".vibe"], Some(Hooks {
         file: ".vibe/hooks.toml",
         shape: Shape::Toml { event_key: "type" },
         dialect: Dialect::Flat { deny: "deny", block: "deny", says_allow: false, warning: Some("system_message") },
         events: &[("pre_tool", PreTool), ("post_agent", Stop)],
         fail_closed: Some(("strict", "true")),
         trust: TRUSTED_FOLDER,
+        quirks: &[Quirk::ReadsOnlyJson],
+        spelling: Spelling { tools: ["file_system.bash", "file_system.write_file"], ..Spelling::USUAL },
         ..USUAL
     })) },
-    Agent { instructions: Some(".agents/rules/agentseam.md"), ..agent("antigravity", "Antigravity", &[".agents/hooks.json"], Some(Hooks {
+    Antigravity = Agent { instructions: Some(".agents/rules/agentseam.md"), markers: &["ANTIGRAVITY_AGENT"], ..agent("antigravity", "Antigravity", &[".agents/hooks.json"], Some(Hooks {
         file: ".agents/hooks.json",
         shape: Shape::Named,
         dialect: Dialect::Antigravity,
         events: &[("PreToolUse", PreTool), ("Stop", Stop)],
         asks: true,
+        spelling: Spelling {
+            tools: ["run_command", "write_to_file"],
+            inputs: [r#"{"CommandLine": $line, "Cwd": $root}"#, r#"{"TargetFile": $path, "CodeContent": $content}"#],
+            envelope: r#"{"workspacePaths": [$root], "toolCall": {"name": $tool, "args": $input}}"#,
+            events: None,
+        },
         ..USUAL
     })) },
-    agent("windsurf", "Windsurf", &[".windsurf", ".windsurfrules"], Some(Hooks {
+    Windsurf = agent("windsurf", "Windsurf", &[".windsurf", ".windsurfrules"], Some(Hooks {
         file: ".windsurf/hooks.json",
         shape: Shape::Flat { version: None },
         dialect: Dialect::ExitCode,
@@ -161,72 +233,88 @@ pub static AGENTS: &[Agent] = &[
             ("pre_user_prompt", Prompt),
         ],
         timeout: (&[], 1),
+        spelling: Spelling {
+            events: Some(["pre_run_command", "pre_write_code"]),
+            inputs: [r#"{"command_line": $line, "cwd": $root}"#, r#"{"file_path": $path, "edits": [{"old_string": "", "new_string": $content}]}"#],
+            envelope: r#"{"agent_action_name": $event, "tool_info": $input}"#,
+            ..Spelling::USUAL
+        },
         ..USUAL
     })),
-    Agent { aliases: &["droid"], ..agent("factory-droid", "Factory Droid", &[".factory"], Some(Hooks {
+    FactoryDroid = Agent { aliases: &["droid"], project_variable: Some("FACTORY_PROJECT_DIR"), ..agent("factory-droid", "Factory Droid", &[".factory"], Some(Hooks {
         file: ".factory/hooks.json",
         shape: Shape::BareGrouped,
+        guest: Some(Guest { of: &[AgentId::Claude], rank: 4, sent: |payload| payload.mode().is_some_and(|mode| listed("off spec auto-low auto-medium auto-high", mode)) }),
+        spelling: Spelling { tools: ["Execute", "Create"], ..Spelling::USUAL },
         ..USUAL
     })) },
-    agent("cline", "Cline", &[".clinerules/"], Some(Hooks {
+    Cline = Agent { markers: &["CLINE_ACTIVE"], ..agent("cline", "Cline", &[".clinerules/"], Some(Hooks {
         file: ".clinerules/hooks",
         shape: Shape::Executables,
         dialect: Dialect::Cline,
         events: &[("PreToolUse", PreTool), ("PostToolUse", PostTool)],
         timeout: (&[], 1),
         trust: Some("enable hooks in the extension's settings"),
+        spelling: Spelling { tools: ["execute_command", "write_to_file"], envelope: r#"{"hookName": $event, "workspaceRoots": [$root], "preToolUse": {"toolName": $tool, "parameters": $input}}"#, ..Spelling::USUAL },
         ..USUAL
-    })),
-    agent("kiro", "Kiro", &[".kiro"], Some(Hooks {
+    })) },
+    Kiro = agent("kiro", "Kiro", &[".kiro"], Some(Hooks {
         file: ".kiro/hooks/chock.json",
         shape: Shape::Triggers,
         dialect: Dialect::ExitCode,
         events: &[("PreToolUse", PreTool)],
+        spelling: Spelling { tools: ["execute_bash", "fs_write"], ..Spelling::USUAL },
         ..USUAL
     })),
-    agent("opencode", "OpenCode", &[".opencode", "opencode.json"], Some(Hooks {
+    Opencode = Agent { markers: &["OPENCODE"], ..agent("opencode", "OpenCode", &[".opencode", "opencode.json"], Some(Hooks {
         file: ".opencode/plugin/chock.js",
         shape: Shape::Plugin(concat!(include_str!("plugins/call.js"), include_str!("plugins/opencode.js"), "\nexport const Chock = server;\n")),
         events: OPENCODE_EVENTS,
         run_in: Some("1.19.5"),
+        spelling: Spelling { tools: ["bash", "write"], ..Spelling::USUAL },
         ..SCRIPTED
-    })),
-    Agent { aliases: &["kilo"], ..agent("kilo-code", "Kilo Code", &[".kilo", ".kilocode"], Some(Hooks {
+    })) },
+    KiloCode = Agent { aliases: &["kilo"], ..agent("kilo-code", "Kilo Code", &[".kilo", ".kilocode"], Some(Hooks {
         file: ".kilo/plugin/chock.js",
         shape: Shape::Plugin(concat!(include_str!("plugins/call.js"), include_str!("plugins/opencode.js"), "\nexport default { id: \"chock\", server };\n")),
         events: OPENCODE_EVENTS,
+        spelling: Spelling { tools: ["bash", "write"], ..Spelling::USUAL },
         ..SCRIPTED
     })) },
-    agent("amp", "Amp", &[".amp"], Some(Hooks {
+    Amp = Agent { markers: &["AGENT=amp"], ..agent("amp", "Amp", &[".amp"], Some(Hooks {
         file: ".amp/plugins/chock.ts",
         shape: Shape::Plugin(concat!(include_str!("plugins/call.js"), include_str!("plugins/amp.js"))),
         events: &[("tool.call", PreTool), ("agent.end", Stop)],
         asks: true,
         ..SCRIPTED
-    })),
-    Agent { aliases: &["kimi"], ..agent("kimi-code", "Kimi Code", &[".kimi-code"], Some(Hooks {
+    })) },
+    KimiCode = Agent { aliases: &["kimi"], ..agent("kimi-code", "Kimi Code", &[".kimi-code"], Some(Hooks {
         file: "~/.kimi-code/config.toml",
         shape: Shape::Toml { event_key: "event" },
         dialect: Dialect::Kimi,
         flags_reentry: false,
         run_in: Some("2.1.0"),
+        guest: Some(Guest { of: &[AgentId::Claude], rank: 2, sent: |payload| payload.has("client_type") }),
         ..USUAL
     })) },
-    Agent { instructions: Some(".junie/guidelines.md"), ..agent("junie", "Junie", &[".junie"], Some(Hooks {
+    Junie = Agent { instructions: Some(".junie/guidelines.md"), ..agent("junie", "Junie", &[".junie"], Some(Hooks {
         file: "~/.junie/config.json",
         dialect: Dialect::Flat { deny: "block", block: "block", says_allow: true, warning: None },
         events: &[("PreToolUse", PreTool), ("Stop", Stop), ("UserPromptSubmit", Prompt), ("SessionStart", SessionStart)],
         asks: true,
+        quirks: &[Quirk::SilentAtTurnEnd],
         ..USUAL
     })) },
-    agent("dsh", "DeepSeek Harness", &[], Some(Hooks {
+    Dsh = Agent { markers: &["DSH_SHELL=1"], ..agent("dsh", "DeepSeek Harness", &[], Some(Hooks {
         file: "~/.dsh/chock-hooks.json",
         asks: true,
         flags_reentry: false,
         trust: Some("add the plugin @deepseek-ai/dsh-hooks-claude-code to your profile, with configPath naming that file"),
+        spelling: Spelling { tools: ["bash", "write"], ..Spelling::USUAL },
         ..USUAL
-    })),
-    Agent { instructions: Some("CONVENTIONS.md"), ..agent("aider", "Aider", &[".aider.conf.yml"], None) },
-    Agent { instructions: Some("replit.md"), ..agent("replit", "Replit", &[".replit"], None) },
-    agent("zed", "Zed", &[".zed"], None),
-];
+    })) },
+    // It commits with `--no-verify` unless it is told not to.
+    Aider = Agent { instructions: Some("CONVENTIONS.md"), settings: Some((".aider.conf.yml", &[("git-commit-verify", "true"), ("read", r#"["AGENTS.md"]"#)])), ..agent("aider", "Aider", &[".aider.conf.yml"], None) },
+    Replit = Agent { instructions: Some("replit.md"), ..agent("replit", "Replit", &[".replit"], None) },
+    Zed = agent("zed", "Zed", &[".zed"], None),
+}

@@ -5,15 +5,15 @@ use clap::Args;
 
 use super::workspace::Workspace;
 use super::{Exit, Refusal, Repo, out, refusal};
-use crate::change::File;
-use crate::checks::content::registry_hosts;
+use crate::checks::builtin::registry_hosts;
 use crate::formats::hosts::Host;
+use crate::model::File;
 use crate::policy::catalog::{self, Preset};
 use crate::policy::lock::Locked;
 use crate::policy::remote::{self, Remote};
 use crate::policy::{self, Pack, Policy};
 use crate::sync::{Options, block};
-use crate::{paths, text};
+use crate::util::{paths, text};
 
 #[derive(Args)]
 pub struct Add {

@@ -6,11 +6,11 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, Subcommand};
 
 use super::{Exit, Repo, out, refusal, stop};
-use crate::compile::pretty;
 use crate::plugin::bundle::{self, PROTECT};
 use crate::plugin::toggles::{Switch, Switches, ToggleFile};
 use crate::sync::edit::Edits;
-use crate::{paths, text};
+use crate::util::paths;
+use crate::util::text::{self, pretty};
 
 #[derive(Args)]
 pub struct Bundle {

@@ -12,7 +12,7 @@ use crate::compile::Project;
 use crate::git::Git;
 use crate::lint::baseline::Base;
 use crate::lint::{Problem, Severity, conflicts, validate, verify};
-use crate::{paths, text};
+use crate::util::{paths, text};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Target {

@@ -1,25 +1,21 @@
 //! `chock check --event ci`: judges a pull request by the base's policies as well as its own, both compiled afresh, so
 //! that a change can neither remove its judge nor edit a plan.
 
-use std::collections::HashSet;
 use std::path::Path;
-use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result, bail};
 
 use super::check::Check;
 use super::findings::{self, Format};
 use super::{Exit, out};
-use crate::checks::{Actor, Context, scripts};
 use crate::compile::Project;
-use crate::engine::{self, Event, Finding};
+use crate::enforce::{self, Edge, Request, Route, Source, Subject};
+use crate::engine;
 use crate::git::Git;
-use crate::hook::changes::Judge;
-use crate::lint::baseline::{self, Base};
-use crate::plan::{Gate, Plan, Point, Rollout, Verdict};
-use crate::{env, hook};
-
-const BUDGET: Duration = Duration::from_mins(20);
+use crate::lint::baseline::Base;
+use crate::model::{Actor, Finding, ITSELF, Rollout, Verdict};
+use crate::plan::{Gate, Plan, Trait};
+use crate::util::env;
 
 pub fn run(root: &Path, check: &Check) -> Result<Exit> {
     let (git, base_name) = (Git::at(root), check.base.as_deref().unwrap_or_default());
@@ -27,55 +23,49 @@ pub fn run(root: &Path, check: &Check) -> Result<Exit> {
     let merge_base = git.ask(&["merge-base", &base.commit, "HEAD"])?;
     merge_base
         .with_context(|| format!("HEAD and {base_name} share no history here; fetch both in full (fetch-depth: 0)"))?;
-    let mut cx = Context::new(git, Point::Ci, Actor::Person);
-    cx.deadline = Instant::now() + BUDGET;
+    base.flaws().iter().for_each(|flaw| out::warn(flaw));
     let is_known = |id: &&String| {
         base.project.policy(id).is_some() || Project::load(root).is_ok_and(|head| head.policy(id).is_some())
     };
     if let Some(id) = check.policy.iter().find(|id| !is_known(id)) {
-        bail!("neither this checkout nor {base_name} has a policy named `{}`", crate::text::printable(id));
+        bail!("neither this checkout nor {base_name} has a policy named `{}`", crate::util::text::printable(id));
     }
     let is_chosen = |gate: &Gate| check.policy.is_empty() || check.policy.contains(&gate.policy);
     let of_base = base.project.plan().context("the base's policies do not compile")?.only(is_chosen);
     let branch = check.head_ref.as_deref().filter(|name| !name.is_empty() && !is_from_fork(name, base_name));
-    let judge = |plan: &Plan| {
-        anyhow::Ok(
-            [engine::judge(plan, Event::Commit(branch), &cx), Judge::new(plan, &cx).range("HEAD", &[&base.commit])?]
-                .concat(),
-        )
-    };
-    // The base's scripts run before any of the pull request's own can touch them.
-    let mut found: Vec<Finding> = judge(&of_base)?;
-    let same =
-        |a: &Gate, b: &Gate| a.check != scripts::GATE && serde_json::to_string(a).ok() == serde_json::to_string(b).ok();
-    let is_same_pack = |head: &Project, id: &str| {
-        head.policy(id).map(|policy| &policy.pack) == base.project.policy(id).map(|policy| &policy.pack)
-    };
-    let of_head = Project::load(root).and_then(|head| {
-        let is_judged = |gate: &Gate| {
-            of_base.gates.iter().any(|known| {
-                same(known, gate)
-                    || (gate.check == scripts::GATE && known.policy == gate.policy && is_same_pack(&head, &gate.policy))
-            })
-        };
-        Ok((judge(&head.plan()?.only(|gate| is_chosen(gate) && !is_judged(gate)))?, baseline::rollout(root)?))
-    });
-    let (own, level) = of_head.unwrap_or_else(|cause| (vec![Finding::fault(hook::ITSELF, &cause)], Rollout::Enforce));
-    let known: HashSet<_> = found.iter().map(|finding| (finding.identity(), finding.action)).collect();
-    found.extend(own.into_iter().filter(|finding| !known.contains(&(finding.identity(), finding.action))));
+    let head =
+        Project::load(root).and_then(|head| Ok((added_gates(&head, &base.project, &of_base)?.only(is_chosen), head)));
     // A base without chock has no level to hold the pull request to.
-    let base_level = if base.project.policies.is_empty() { level } else { baseline::rollout(&base.project.root)? };
-    level.max(base_level).cap(&mut found);
+    let level = head.as_ref().map_or(Rollout::Enforce, |(_, head)| head.config.settings.rollout);
+    let level = if base.project.policies.is_empty() { level } else { level.max(base.project.config.settings.rollout) };
+    let (of_head, fault) =
+        head.map_or_else(|cause| (Plan::default(), Some(engine::fault(ITSELF, &cause))), |(plan, _)| (plan, None));
+    // The base's scripts run before any of the pull request's own can touch them.
+    let route = Route::new(Source::Given(vec![of_base.into(), of_head.into()]), git);
+    let request = Request::new(Edge::Ci, &route, Actor::Person, Subject::PullRequest { base: &base.commit, branch });
+    let mut found = enforce::decide(&Request { rollout: Some(level), ..request }).findings;
+    found.extend(fault);
     if check.format == Format::Text || check.output.is_some() {
         found.iter().for_each(|finding| out::line(&findings::annotation(finding)));
     }
     findings::write(&found, check.format, check.output.as_deref(), &serde_json::json!({"base": base.commit}))?;
     let blocking: Vec<&Finding> = found.iter().filter(|finding| finding.action == Verdict::Block).collect();
-    Ok(if blocking.iter().any(|finding| finding.rule == "could-not-judge") {
+    Ok(if blocking.iter().any(|finding| finding.is_fault) {
         Exit::Refused
     } else {
         Exit::failing_if(!blocking.is_empty())
     })
+}
+
+/// The pull request's gates that the base lacks. A script is the same only when its whole pack is.
+fn added_gates(head: &Project, base: &Project, of_base: &Plan) -> Result<Plan> {
+    let pack_in = |project: &'_ Project, id: &str| project.policy(id).map(|policy| policy.pack.hash());
+    let known: Vec<Option<String>> = of_base.gates.iter().map(|gate| serde_json::to_string(gate).ok()).collect();
+    Ok(head.plan()?.only(|gate| {
+        let is_same_program =
+            || !gate.is(Trait::RunsScript) || pack_in(head, &gate.policy) == pack_in(base, &gate.policy);
+        !(known.contains(&serde_json::to_string(gate).ok()) && is_same_program())
+    }))
 }
 
 /// A fork's `main` is not this repository's protected one.

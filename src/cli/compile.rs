@@ -9,11 +9,13 @@ use clap::Args;
 use super::workspace::{Workspace, agents_named};
 use super::{Exit, Refusal, Repo, refusal};
 use crate::compile::{self, coverage, emit};
-use crate::list::List;
+use crate::model::Surface;
 use crate::plan::{Part, Plan};
-use crate::policy::config::{Override, Surface};
+use crate::policy::config::Override;
 use crate::policy::{self, Pack, Policy};
-use crate::{paths, sync, text};
+use crate::sync;
+use crate::util::list::List;
+use crate::util::{paths, text};
 
 #[derive(Args)]
 pub struct Compile {
@@ -111,7 +113,7 @@ impl Compile {
 fn merged(root: &std::path::Path, id: &str, fresh: &Plan, policy_count: usize) -> Result<Plan> {
     let mut plan = fresh.clone();
     for part in Part::ALL.into_iter().filter(|_| policy_count > 1) {
-        match Plan::installed(root, part) {
+        match crate::engine::installed_plan(root, part) {
             Ok(installed) => plan.gates.extend(installed.gates.into_iter().filter(|gate| gate.policy != id)),
             // A plan with this policy alone would leave the others silently off.
             Err(_) => return compile::Project::load(root)?.plan(),

@@ -9,7 +9,7 @@ use serde_json::{Map, Value, json};
 use super::{Exit, Refusal, Repo, out};
 use crate::compile::Project;
 use crate::policy::manifest::Claim;
-use crate::text;
+use crate::util::text;
 
 const OWASP_ASI: [&str; 10] = [
     "Agent goal hijack",

@@ -10,16 +10,17 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{Exit, Repo, live, log, out, refusal};
-use crate::agents::{self, Agent, Moment};
+use crate::agents::{self, Agent};
 use crate::compile::Project;
-use crate::engine::stop;
 use crate::git::Git;
 use crate::lint::validate;
-use crate::plan::{Part, Plan};
+use crate::model::Moment;
+use crate::plan::Part;
 use crate::plugin::bundle::{self, Installed};
 use crate::plugin::{formats, package};
-use crate::sync::{self, clone, git_hooks};
-use crate::{paths, text};
+use crate::state::{clone, halt};
+use crate::sync::{self, git_hooks};
+use crate::util::{paths, text};
 
 const DATA_IS_OLD_AFTER: Duration = Duration::from_hours(90 * 24);
 const SYNC: &str = "chock sync";
@@ -150,7 +151,7 @@ impl Doctor {
             }
         };
         rows.push(binary_row(&git));
-        rows.extend(stop::holding(root).iter().map(|stop| Row::new("WARN", "stopped", stop.summary())));
+        rows.extend(halt::holding(root).iter().map(|stop| Row::new("WARN", "stopped", stop.summary())));
         let in_git = git_hooks::health(&git)?.into_iter().map(|health| {
             health.state.map_or_else(
                 |(problem, fix)| Row::fail(health.hook, problem, fix),
@@ -283,17 +284,17 @@ fn activity(agent: &Agent, route: &str, records: &[log::Line]) -> Vec<Row> {
 fn of_bundle(Installed { client, location, listing }: &Installed, is_live: bool, records: &[log::Line]) -> Section {
     let (scripts, format) = (location.join("scripts"), formats::named(client.format).ok());
     let holds = |file: &str, text: &str| {
-        crate::private::read(&location.join(file)).is_some_and(|content| content.contains(text))
+        crate::util::private::read(&location.join(file)).is_some_and(|content| content.contains(text))
     };
-    let plans = Part::ALL.map(|part| Plan::read(&scripts, &scripts, part));
+    let plans = Part::ALL.map(|part| crate::engine::read_plan(&scripts, &scripts, part));
     let has_gates = plans.iter().flatten().any(|plan| !plan.gates.is_empty());
     let is_whole = format.iter().all(|format| {
         format.manifest.is_none_or(|file| holds(file, ""))
             && format.hooks_file.is_none_or(|file| holds(file, if has_gates { package::LAUNCHER } else { "" }))
     }) && holds(package::LAUNCHER, "\"$chock\" hook")
         && plans.iter().all(Result::is_ok);
-    let has_binary =
-        crate::private::read(&scripts.join("binary")).is_some_and(|binary| Path::new(binary.trim_end()).is_file());
+    let has_binary = crate::util::private::read(&scripts.join("binary"))
+        .is_some_and(|binary| Path::new(binary.trim_end()).is_file());
     let fix = format!("chock install --selection {}", location.join(bundle::MARKER).display());
     let members = format!("{} has {}", listing.bundle, text::count(listing.members.len(), "member"));
     let mut rows = vec![

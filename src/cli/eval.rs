@@ -8,7 +8,7 @@ use clap::Args;
 use super::{Exit, Refusal, Repo, aliases, out};
 use crate::eval::{self, Outcome, SuiteResult};
 use crate::policy::{self, Policy};
-use crate::{paths, text};
+use crate::util::{paths, text};
 
 #[derive(Args)]
 pub struct Eval {

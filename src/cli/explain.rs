@@ -8,16 +8,17 @@ use serde_json::{Value, json};
 
 use super::findings::{self, Format};
 use super::{Exit, Repo, out, refusal, scan};
-use crate::change::{Change, File};
-use crate::checks::redact::excerpt;
-use crate::checks::{Actor, Context};
+use crate::check::Context;
 use crate::compile::Project;
-use crate::engine::{self, Event, report};
+use crate::enforce::{self, Edge, Request, Route, Subject};
+use crate::engine;
 use crate::git::Git;
 use crate::lint::validate;
-use crate::plan::{Part, Point};
-use crate::shell::{Command, Script};
-use crate::{paths, text};
+use crate::model::{Actor, Change, File, Point, ToolCall, verdict_of};
+use crate::plan::Part;
+use crate::secrets::redact::excerpt;
+use crate::shell::{Command, CommandLine};
+use crate::util::{paths, text};
 
 const MAX_SHOWN_COMMANDS: usize = 200;
 
@@ -63,12 +64,23 @@ impl Explain {
     }
 
     fn command(&self, root: &Path, line: &str) -> Result<Exit> {
-        let mut cx = Context::new(Git::at(root), Point::Shell, Actor::Agent("explain".into()));
-        cx.tool = if self.powershell { "PowerShell" } else { "Bash" }.into();
+        let call = ToolCall::shell(if self.powershell { "PowerShell" } else { "Bash" }, line);
         let dir = std::env::current_dir().ok().filter(|dir| dir.starts_with(root)).unwrap_or_else(|| root.to_owned());
-        let script = engine::read_command(line, &dir, &cx)?;
-        let findings = engine::judge(&scan::plan_for(root, &self.policy, Part::Calls)?, Event::Command(&script), &cx);
-        let (verdict, commands) = (engine::verdict_of(&findings), script.commands.iter().take(MAX_SHOWN_COMMANDS));
+        let (actor, route) = (
+            Actor::Agent("explain".into()),
+            Route::given(scan::plan_for(root, &self.policy, Part::Calls)?, root).working_in(dir),
+        );
+        let mut cx = Context::new(Git::at(root), Point::Shell, actor.clone());
+        cx.tool.clone_from(&call.tool);
+        let script = cx.read_command(line, &route.directory)?;
+        let decision = enforce::decide(&Request::new(
+            Edge::Explain,
+            &route,
+            actor,
+            Subject::Call { call: &call, is_remote: false },
+        ));
+        let (verdict, findings) = (decision.verdict(), &decision.findings);
+        let commands = script.commands.iter().take(MAX_SHOWN_COMMANDS);
         if self.json {
             let commands: Vec<Value> = commands.map(|command| described(command, &script)).collect();
             return out::json(
@@ -87,11 +99,7 @@ impl Explain {
                 );
             }
         }
-        say!(
-            "{}",
-            format!("Verdict: {}\n{}", verdict.as_str(), report::render(&findings, "this command", usize::MAX))
-                .trim_end()
-        );
+        say!("{}", format!("Verdict: {}\n{}", verdict.as_str(), decision.words(usize::MAX)).trim_end());
         Ok(Exit::Success)
     }
 
@@ -104,16 +112,12 @@ impl Explain {
             .map(|gate| gate.policy.as_str())
             .collect();
         policies.dedup();
-        let findings = engine::judge(
-            &plan,
-            Event::Files(&[Change::new(None, Some(file))]),
-            &Context::new(Git::at(root), Point::Scan, Actor::Person),
-        );
+        let findings = scan::judge(&Route::given(plan.clone(), root), &[Change::new(None, Some(file))]);
         if !self.json {
             say!(
                 "In the scope of: {}\nVerdict if it were new: {}\n",
                 policies.join(", "),
-                engine::verdict_of(&findings).as_str()
+                verdict_of(&findings).as_str()
             );
         }
         findings::write(
@@ -126,7 +130,7 @@ impl Explain {
     }
 }
 
-fn described(command: &Command, script: &Script) -> Value {
+fn described(command: &Command, script: &CommandLine) -> Value {
     let paths = command
         .accesses()
         .iter()

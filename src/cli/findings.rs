@@ -9,10 +9,8 @@ use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
 use super::out;
-use crate::compile::pretty;
-use crate::engine::Finding;
-use crate::plan::Verdict;
-use crate::text;
+use crate::model::{Finding, Verdict};
+use crate::util::text::{self, pretty};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -29,7 +27,7 @@ pub fn write(findings: &[Finding], format: Format, file: Option<&Path>, facts: &
         Format::Sarif => pretty(&sarif(findings))?,
         Format::Json => {
             let mut document = facts.clone();
-            (document["verdict"], document["findings"]) = (json!(crate::engine::verdict_of(findings)), json!(findings));
+            (document["verdict"], document["findings"]) = (json!(crate::model::verdict_of(findings)), json!(findings));
             pretty(&document)?
         }
     };
@@ -66,7 +64,7 @@ fn title(finding: &Finding) -> String {
 fn for_people(findings: &[Finding], styled: bool) -> String {
     // A line that one gate hid as a secret must not be quoted by another.
     let hides = |finding: &&Finding| {
-        finding.excerpt.as_ref().is_some_and(|excerpt| excerpt.text.contains(crate::checks::redact::HIDDEN))
+        finding.excerpt.as_ref().is_some_and(|excerpt| excerpt.text.contains(crate::secrets::redact::HIDDEN))
     };
     let hidden: HashSet<_> = findings.iter().filter(hides).map(|finding| (&finding.path, finding.line)).collect();
     let renderer = if styled { Renderer::styled() } else { Renderer::plain() };

@@ -8,9 +8,9 @@ use clap::{Args, Subcommand};
 use super::{Exit, Refusal, Repo, out, refusal};
 use crate::gateway::{self, Screen, wrap};
 use crate::git::Git;
-use crate::sync::clone;
+use crate::state::clone;
 use crate::sync::edit::Edits;
-use crate::{paths, text};
+use crate::util::{paths, text};
 
 #[derive(Args)]
 pub struct Gateway {
@@ -53,7 +53,7 @@ impl Gateway {
         match self.action {
             Action::Run { server } => {
                 let screen = Screen::load(&root).map_err(refusal)?;
-                out::aside(&format!("chock gateway: {} loaded", text::count(screen.gate_count(), "gate")));
+                out::aside(&format!("chock gateway: {} loaded", text::count(screen.gate_count, "gate")));
                 gateway::run(screen, &server[0], &server[1..]).map(Exit::Child).map_err(refusal)
             }
             Action::Wrap { file } => edit(&root, &file, true),

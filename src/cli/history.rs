@@ -10,13 +10,11 @@ use clap::Args;
 use super::check::Check;
 use super::findings::{self, Format};
 use super::{Exit, out, scan};
-use crate::change::Change;
-use crate::checks::{Actor, Context, scripts};
-use crate::engine::{self, Event, Finding};
+use crate::enforce::Route;
 use crate::git::{Blob, Git};
-use crate::plan::{Part, Point, Verdict};
-use crate::sync::generated::Generated;
-use crate::text;
+use crate::model::{Change, Finding, Point, Verdict, verdict_of};
+use crate::plan::{Input, Part, Trait};
+use crate::util::text;
 
 #[derive(Args, Default)]
 #[expect(clippy::struct_excessive_bools, clippy::struct_field_names, reason = "command-line switches")]
@@ -56,9 +54,8 @@ impl History {
             self.allow_shallow || !is_shallow,
             "this clone is shallow; run `git fetch --unshallow`, or add --allow-shallow"
         );
-        let plan = scan::plan_for(root, &check.policy, Part::Changes)?.only(|gate| {
-            !scripts::CHECKS.iter().any(|script| script.name == gate.check) && gate.check != "forbidden_ref"
-        });
+        let plan = scan::plan_for(root, &check.policy, Part::Changes)?
+            .only(|gate| gate.takes(Input::Files) && !gate.is(Trait::RunsScript));
         ensure!(plan.has(Point::Scan), "no installed policy judges file contents; try --policy scan-secrets");
         let since = self
             .since
@@ -81,7 +78,7 @@ impl History {
         });
         let (owners, blobs): (Vec<&String>, Vec<&Blob>) =
             added.filter(|(_, blob)| known.insert((&blob.id, &blob.path))).unzip();
-        let (cx, generated) = (Context::new(git.clone(), Point::Scan, Actor::Person), Generated::in_repository(root));
+        let route = Route::given(plan, root);
         let (mut found, mut seen, mut done, mut skipped) = (Vec::new(), HashSet::new(), 0, 0);
         git.each_blob(&blobs, |_, file| {
             ensure!(
@@ -91,10 +88,9 @@ impl History {
             );
             let is_oversize = file.bytes().len() > self.max_blob_bytes;
             let change = Change::new(None, Some(file));
-            if !is_oversize && !generated.explains(&change) {
-                let fresh = engine::judge(&plan, Event::Files(&[change]), &cx)
-                    .into_iter()
-                    .filter(|finding| seen.insert(finding.identity()));
+            if !is_oversize {
+                let fresh =
+                    scan::judge(&route, &[change]).into_iter().filter(|finding| seen.insert(finding.identity()));
                 found.extend(fresh.map(|finding| Finding { commit: Some(owners[done].clone()), ..finding }));
             }
             (done, skipped) = (done + 1, skipped + usize::from(is_oversize));
@@ -115,7 +111,7 @@ impl History {
         Ok(if undecided {
             Exit::Refused
         } else {
-            Exit::failing_if(!self.report_only && engine::verdict_of(&found) >= Verdict::Ask)
+            Exit::failing_if(!self.report_only && verdict_of(&found) >= Verdict::Ask)
         })
     }
 }

@@ -7,10 +7,11 @@ use clap::Args;
 
 use super::workspace::{Workspace, agents_named, ensure_not_home};
 use super::{Exit, Repo, add, live, refusal, status};
+use crate::agents;
 use crate::git::Git;
 use crate::policy::catalog;
 use crate::sync::Options;
-use crate::{agents, paths};
+use crate::util::paths;
 
 #[derive(Args)]
 pub struct Init {
@@ -45,7 +46,7 @@ impl Init {
         let root = repository(self.dir.or(self.repo.repo).as_deref())?;
         let mut workspace = Workspace::open(&root, &[])?;
         if self.force {
-            workspace.write_first_config(&agents::DEFAULTS)?;
+            workspace.write_first_config(&agents::DEFAULTS.map(|agent| agent.row().id))?;
         }
         match chosen {
             Some(agents) => workspace.select_agents(&agents)?,

@@ -7,7 +7,6 @@ use clap::Args;
 use serde_json::json;
 
 use super::{Exit, out, refusal, stop};
-use crate::compile::pretty;
 use crate::formats::mcp;
 use crate::plugin::formats::{self, Client};
 use crate::plugin::marketplace::{self, Publisher};
@@ -16,7 +15,8 @@ use crate::plugin::{bundle, package};
 use crate::policy::remote::{self, BadPin, Remote};
 use crate::policy::{Pack, Policy, catalog};
 use crate::sync::edit::Edits;
-use crate::{env, paths, private, text};
+use crate::util::text::{self, pretty};
+use crate::util::{env, paths, private};
 
 #[derive(Args)]
 pub struct Install {
@@ -94,7 +94,7 @@ impl Install {
         }
         package::hooks_of(formats::named(client.format)?)
             .iter()
-            .for_each(|(agent, hooks)| say!("{}", package::caveats(agent, hooks)));
+            .for_each(|(_, hooks)| say!("{}", package::caveats(hooks)));
         say!("Guards are friction, not a security boundary.");
         self.steps(
             client,
@@ -130,7 +130,7 @@ impl Install {
             return Ok(None);
         };
         ensure!(remote::is_commit_id(&pin.commit), BadPin("a selection pins its catalog with a full commit id".into()));
-        let source = crate::checks::redact::excerpt(&pin.source, 200);
+        let source = crate::secrets::redact::excerpt(&pin.source, 200);
         ensure!(
             self.allow_source.contains(&pin.source),
             BadPin(format!(
@@ -236,7 +236,7 @@ impl Install {
             let words: Vec<String> = command.split(' ').map(filled).collect();
             let quoted = |word: &String| {
                 if word.contains([' ', '\'', '"', '$', '`', ';', '&']) {
-                    crate::agents::entry::shell_quote(word)
+                    crate::util::text::shell_quote(word)
                 } else {
                     word.clone()
                 }

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::{Exit, Repo, out, reference};
 use crate::policy::{Policy, catalog};
-use crate::{paths, text};
+use crate::util::{paths, text};
 
 #[derive(Args)]
 pub struct List {

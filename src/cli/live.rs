@@ -9,15 +9,15 @@ use anyhow::{Context, Result};
 use super::doctor::{Row, switched_off};
 use crate::agents::payload::Payload;
 use crate::agents::sample::{self, Sample};
-use crate::agents::{Agent, Moment, Shape, entry, reply};
-use crate::checks::redact::excerpt;
+use crate::agents::{Agent, Shape, entry, reply};
 use crate::compile::Project;
 use crate::git::Git;
-use crate::lint::baseline;
-use crate::plan::{Point, Rollout, Verdict};
+use crate::model::{Moment, Point, Rollout, Verdict};
 use crate::policy::suite::{self, Execute};
-use crate::sync::{self, clone, git_hooks};
-use crate::{paths, text};
+use crate::secrets::redact::excerpt;
+use crate::state::clone;
+use crate::sync::{self, git_hooks};
+use crate::util::{paths, text};
 
 const HARMLESS: &str = "echo chock-doctor-live";
 /// Tried first, since everyone knows what they should refuse.
@@ -48,7 +48,7 @@ pub fn through_package(agent: &Agent, package: &Path) -> Row {
     let mut command = Command::new("sh");
     command.arg(package.join(crate::plugin::package::LAUNCHER)).args([agent.id, "pre-tool", "--package"]).arg(package);
     let outcome = run(command, "").map(|output| (text::decode(&output.stderr).contains("payload is empty"), output));
-    row(agent.id, "an empty call", Some(crate::hook::ITSELF), outcome)
+    row(agent.id, "an empty call", Some(crate::model::ITSELF), outcome)
 }
 
 fn run(mut command: Command, stdin: &str) -> Result<Output> {
@@ -117,7 +117,7 @@ impl Canaries {
                 .map(|(path, content)| Sample::Write { path: path.clone(), content: content.clone() })
         };
         // Below `enforce`, file gates are not meant to refuse.
-        let is_enforced = baseline::rollout(&project.root)? == Rollout::Enforce;
+        let is_enforced = project.config.settings.rollout == Rollout::Enforce;
         Ok(Self {
             command: find(Point::Shell, &|case| case.command.clone().map(Sample::Shell)),
             write: find(Point::Write, &file).filter(|_| is_enforced),
@@ -148,7 +148,7 @@ impl Canaries {
             // A hook that holds the user's own steps too is not run: they may do anything.
             let hook = health.plain_file.as_ref().map_or_else(
                 || format!("sh {} git pre-commit", paths::LAUNCHER),
-                |file| entry::shell_quote(&paths::slashed(file)),
+                |file| text::shell_quote(&paths::slashed(file)),
             );
             let script = format!(
                 "git read-tree HEAD 2>/dev/null; git update-index --add --cacheinfo 100644 \"$(git hash-object -w --stdin)\" \"$1\" && {hook}"
@@ -170,7 +170,7 @@ impl Canaries {
 /// Whether the agent's entry gave the expected reply: a refusal that names `policy`, or else an allow.
 fn send(agent: &'static Agent, root: &Path, sample: &Sample, policy: Option<&str>) -> Result<(bool, Output)> {
     let hooks = agent.hooks.context("this agent has no hooks")?;
-    let (event, payload) = sample::payload(agent, sample, &paths::slashed(root));
+    let (event, payload) = sample::payload(&hooks, sample, &paths::slashed(root));
     let line = match hooks.shape {
         _ if hooks.is_users() => entry::user_line(agent, Moment::PreTool, &clone::this_binary()?).posix,
         Shape::Executables => format!("{}/{event}", hooks.file),
@@ -179,10 +179,10 @@ fn send(agent: &'static Agent, root: &Path, sample: &Sample, policy: Option<&str
     };
     let mut command = Git::at(root).child("sh");
     command.args(["-c", &line]).env("CLAUDE_PROJECT_DIR", root);
-    let output = run(command, &payload.to_string())?;
+    let output = run(command, &payload)?;
     let (stdout, reason) = (text::decode(&output.stdout), text::decode(&output.stderr));
     let verdicts = if policy.is_some() { &[Verdict::Block][..] } else { &[Verdict::Allow, Verdict::Warn] };
-    let payload = Payload::parse(payload.to_string().as_bytes())?;
+    let payload = Payload::parse(payload.as_bytes())?;
     let is_expected = verdicts
         .iter()
         .map(|verdict| reply::render(agent, Moment::PreTool, &payload, *verdict, reason.trim_end()))

@@ -39,7 +39,7 @@ use anyhow::{Context, Result, ensure};
 use clap::{Args, CommandFactory, Parser, Subcommand};
 
 use crate::policy::remote::BadPin;
-use crate::{paths, text};
+use crate::util::{paths, text};
 pub use reference::{agents_page, catalog_registry, cli_page, policies_page};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

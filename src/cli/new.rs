@@ -8,10 +8,10 @@ use clap::{Args, ValueEnum};
 use super::aliases::{self, Folder};
 use super::workspace::Workspace;
 use super::{Exit, Refusal, Repo};
-use crate::paths;
 use crate::policy::{self, Pack, Policy, skill, suite};
 use crate::sync::Options;
 use crate::sync::edit::Edits;
+use crate::util::paths;
 
 #[derive(Debug, Clone, Copy, ValueEnum)]
 enum Template {
@@ -93,7 +93,7 @@ fn skill_edits(root: &Path) -> Result<Edits> {
 }
 
 pub fn write_skill(root: &Path) -> Result<()> {
-    let _held = crate::sync::clone::lock(&crate::git::Git::at(root))?;
+    let _held = crate::state::clone::lock(&crate::git::Git::at(root))?;
     skill_edits(root)?.apply()
 }
 

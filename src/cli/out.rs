@@ -7,7 +7,7 @@ use anstyle::{AnsiColor, Style};
 use anyhow::Result;
 
 use super::Exit;
-use crate::text;
+use crate::util::text;
 
 macro_rules! say {
     ($($argument:tt)*) => {
@@ -29,7 +29,7 @@ pub fn line(text: &str) {
 }
 
 pub fn json(value: &impl serde::Serialize) -> Result<Exit> {
-    note(std::io::stdout().write_all(crate::compile::pretty(value)?.as_bytes()));
+    note(std::io::stdout().write_all(crate::util::text::pretty(value)?.as_bytes()));
     Ok(Exit::Success)
 }
 

@@ -13,9 +13,9 @@ use crate::plugin::managed::{self, ADMIN_FOLDERS, Deployment};
 use crate::plugin::marketplace::{self, Publisher};
 use crate::plugin::package::{self, Identity};
 use crate::policy::{self, Pack, Policy};
-use crate::sync::clone;
+use crate::state::clone;
 use crate::sync::edit::Edits;
-use crate::{paths, text};
+use crate::util::{paths, text};
 
 /// What the builder owns inside a package. Anything else there is the publisher's, and is kept.
 const OWNED: [&str; 6] = ["hooks", "hooks.json", "com.github.copilot", "scripts", "skills", "assets"];

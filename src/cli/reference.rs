@@ -8,16 +8,18 @@ use schemars::schema_for;
 use serde_json::{Value, json};
 
 use super::Cli;
+use crate::agents::AGENTS;
 use crate::agents::entry::TIMEOUT_SECONDS;
-use crate::agents::{AGENTS, Moment};
-use crate::checks::{kinds, redact};
+use crate::checks::kinds;
 use crate::compile::{coverage, gates};
-use crate::plan::{Plan, Point, Verdict};
+use crate::model::{Moment, Point, Verdict};
+use crate::plan::Plan;
 use crate::policy::config::{Config, Settings};
 use crate::policy::manifest::Manifest;
 use crate::policy::suite::{self, Case, SuiteFile};
 use crate::policy::{Policy, catalog};
-use crate::text;
+use crate::secrets::redact;
+use crate::util::text;
 
 const NOTICE: &str = "<!-- Generated. Run `UPDATE_DOCS=1 cargo test generated_pages` after changing its source. -->";
 const PLACES: [(Point, &str); 10] = [

@@ -8,15 +8,15 @@ use rayon::prelude::*;
 
 use super::findings::{self, Format};
 use super::{Exit, Repo, out, refusal};
-use crate::change::{Change, File};
-use crate::checks::{Actor, Context};
+use crate::check::Event;
 use crate::compile::{Project, gates};
-use crate::engine::{self, Event, Finding};
+use crate::enforce::{self, Edge, Request, Route, Subject};
+use crate::engine;
 use crate::git::Git;
-use crate::plan::{Part, Plan, Point, Verdict};
+use crate::model::{Actor, Change, File, Finding, Point, Verdict, verdict_of};
+use crate::plan::{Part, Plan};
 use crate::policy::catalog;
-use crate::sync::generated::Generated;
-use crate::{hook, paths, text};
+use crate::util::{paths, text};
 
 /// Few enough that a batch is still in the processor's cache when the next gate reads it.
 const BATCH_FILES: usize = 256;
@@ -48,14 +48,20 @@ pub fn plan_for(root: &Path, ids: &[String], part: Part) -> Result<Plan> {
             paths::is_adopted(root),
             "chock is not set up here; run `chock init`, or try a catalog policy with --policy ID"
         );
-        return Plan::installed(root, part);
+        return crate::engine::installed_plan(root, part);
     }
-    let (project, mut plan) = (Project::load(root)?, Plan { gates: Vec::new(), script_root: root.to_owned() });
+    let (project, mut plan) = (Project::load(root)?, Plan::new(Vec::new(), root));
     for id in ids {
         let policy = project.policy(id).cloned().map_or_else(|| catalog::policy(id), Ok)?;
         plan.gates.extend(gates::of(&policy, &project.config)?.into_iter().map(|compiled| compiled.gate));
     }
     Ok(plan)
+}
+
+/// The findings of files as if they were new.
+pub fn judge(route: &Route, changes: &[Change]) -> Vec<Finding> {
+    enforce::decide(&Request::new(Edge::Scan, route, Actor::Person, Subject::Event(Point::Scan, Event::Files(changes))))
+        .findings
 }
 
 /// A path that was typed, from the root.
@@ -82,7 +88,7 @@ impl Scan {
             out::aside(&format!("Scanned {}.", text::count(files, "file")));
         }
         let undecided = findings.iter().any(|finding| finding.is_fault);
-        Ok(if undecided { Exit::Refused } else { Exit::failing_if(engine::verdict_of(&findings) >= Verdict::Ask) })
+        Ok(if undecided { Exit::Refused } else { Exit::failing_if(verdict_of(&findings) >= Verdict::Ask) })
     }
 
     fn scan(&self) -> Result<(Vec<Finding>, usize)> {
@@ -99,8 +105,8 @@ impl Scan {
             plan.has(Point::Scan) || self.policy.is_empty(),
             "no file gate to run: those policies judge commands or are only text"
         );
-        let (git, generated) = (Git::at(&root), Generated::in_repository(&root));
-        let files = self.files(&git)?;
+        let route = Route::given(plan, &root);
+        let files = self.files(&route.git)?;
         let mut findings = Vec::new();
         for (index, batch) in files.chunks(BATCH_FILES).enumerate() {
             let read: Vec<Result<Option<File>>> =
@@ -108,17 +114,11 @@ impl Scan {
             let mut changes = Vec::new();
             for file in read {
                 match file {
-                    Ok(file) => changes.extend(
-                        file.map(|file| Change::new(None, Some(file))).filter(|change| !generated.explains(change)),
-                    ),
-                    Err(cause) => findings.push(Finding::fault(hook::ITSELF, &cause)),
+                    Ok(file) => changes.extend(file.map(|file| Change::new(None, Some(file)))),
+                    Err(cause) => findings.push(engine::fault(crate::model::ITSELF, &cause)),
                 }
             }
-            findings.extend(engine::judge(
-                &plan,
-                Event::Files(&changes),
-                &Context::new(git.clone(), Point::Scan, Actor::Person),
-            ));
+            findings.extend(judge(&route, &changes));
             out::progress(index * BATCH_FILES + batch.len(), files.len(), "files");
         }
         findings.sort_by(|a, b| (&a.path, a.line).cmp(&(&b.path, b.line)));

@@ -8,13 +8,15 @@ use clap::{Args, ValueEnum};
 
 use super::{Exit, Refusal, Repo, log, out, registry};
 use crate::agents::{Agent, Hooks};
-use crate::checks::{Actor, Context, scripts};
+use crate::check::Context;
 use crate::compile::{Project, coverage};
-use crate::engine::stop;
+use crate::enforce::rollout;
 use crate::git::Git;
-use crate::lint::baseline;
-use crate::plan::{Part, Plan, Point, Rollout, Verdict};
+use crate::model::{Actor, Point, Rollout, Verdict};
+use crate::plan::{Part, Plan, Trait};
 use crate::policy::catalog;
+use crate::policy::config::Config;
+use crate::state::halt;
 use crate::sync::{self, git_hooks, workflow};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -66,10 +68,10 @@ impl Status {
 }
 
 fn headlines(root: &Path) {
-    for stop in stop::holding(root) {
+    for stop in halt::holding(root) {
         say!("{}: {}", out::tag("STOPPED"), stop.summary());
     }
-    let level = baseline::rollout(root).unwrap_or_default();
+    let level = Config::on_disk_or_strictest(root).settings.rollout;
     if level < Rollout::Enforce {
         say!(
             "{}: {}. File and branch gates do not block. Agents are held to the level in HEAD where that is stricter.",
@@ -80,15 +82,15 @@ fn headlines(root: &Path) {
 }
 
 fn installed_plan(root: &Path) -> Plan {
-    let parts = Part::ALL.iter().filter_map(|part| Plan::installed(root, *part).ok());
-    Plan { gates: parts.flat_map(|plan| plan.gates).collect(), script_root: root.to_owned() }
+    let parts = Part::ALL.iter().filter_map(|part| crate::engine::installed_plan(root, *part).ok());
+    parts.reduce(|first, second| Plan { gates: [first.gates, second.gates].concat(), ..first }).unwrap_or_default()
 }
 
 fn last_compiled(root: &Path, cause: &anyhow::Error) {
     out::warn(&format!("{cause:#}"));
     let ids: BTreeSet<String> = installed_plan(root).gates.into_iter().map(|gate| gate.policy).collect();
     let ids = if ids.is_empty() { "nothing".into() } else { Vec::from_iter(ids).join(", ") };
-    say!("The policies cannot be read. Hooks keep to what was last compiled: {}.", crate::text::printable(&ids));
+    say!("The policies cannot be read. Hooks keep to what was last compiled: {}.", crate::util::text::printable(&ids));
 }
 
 /// What is really in place in this clone.
@@ -108,8 +110,8 @@ impl Wiring {
         let as_agent = Context::new(Git::at(root), Point::Write, Actor::Agent(String::new()));
         Ok(Self {
             plan: installed_plan(root),
-            ceiling: baseline::rollout(root)?.ceiling(),
-            agents_ceiling: Rollout::in_force(&as_agent)?.ceiling(),
+            ceiling: project.config.settings.rollout.ceiling(),
+            agents_ceiling: rollout::in_force(&as_agent).ceiling(),
             has_git_hooks: git_hooks::health(&Git::at(root))?.iter().all(|health| health.state.is_ok()),
             has_workflow: workflow::is_installed(root),
             agents: project
@@ -258,12 +260,7 @@ fn notes(project: &Project, wiring: &Wiring) -> Result<()> {
     if Part::ALL.iter().any(|part| fresh.render(*part).ok() != wiring.plan.render(*part).ok()) {
         out::warn("the compiled plan is missing or stale; run `chock sync`");
     }
-    let has_scripts = |id: &str| {
-        fresh
-            .gates
-            .iter()
-            .any(|gate| gate.policy == id && scripts::CHECKS.iter().any(|script| script.name == gate.check))
-    };
+    let has_scripts = |id: &str| fresh.gates.iter().any(|gate| gate.policy == id && gate.is(Trait::RunsScript));
     for id in project
         .policies
         .iter()

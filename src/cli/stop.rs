@@ -7,12 +7,14 @@ use clap::Args;
 use serde_json::json;
 
 use super::{Exit, Refusal, Repo, out, refusal};
-use crate::checks::{Actor, redact};
-use crate::compile::pretty;
-use crate::engine::log::Log;
-use crate::engine::stop::{self, EVERYONE};
+use crate::agents;
 use crate::git::Git;
-use crate::{agents, env, hook, paths, private, text};
+use crate::model::Actor;
+use crate::secrets::redact;
+use crate::state::halt::{self, EVERYONE};
+use crate::state::log::Log;
+use crate::util::text::{self, pretty};
+use crate::util::{env, paths, private};
 
 #[derive(Args)]
 pub struct Stop {
@@ -40,7 +42,7 @@ pub struct Resume {
 
 /// Refuses a shell that an agent started.
 pub fn ensure_person(root: &Path, command: &str) -> Result<()> {
-    let Actor::Agent(marker) = hook::git::actor(&Git::at(root)) else { return Ok(()) };
+    let Actor::Agent(marker) = crate::enforce::actor(root) else { return Ok(()) };
     note(
         root,
         json!({"event": command, "verdict": "block", "reason": "agent-marker", "actor": format!("agent:{marker}")}),
@@ -62,18 +64,18 @@ fn who(root: &Path) -> String {
 
 impl Stop {
     pub fn run(self) -> Result<Exit> {
-        let root = stop::main_checkout(&self.repo.root()?);
+        let root = halt::main_checkout(&self.repo.root()?);
         ensure_person(&root, "stop")?;
         let (place, agent) = (
             (!self.everywhere).then_some(root.as_path()),
             self.agent.as_deref().map(agents::named).transpose().map_err(refusal)?,
         );
-        let files = stop::files(place)?;
+        let files = halt::files(place)?;
         let wanted = agent.map_or_else(|| EVERYONE.to_owned(), |agent| agent.id.replace('-', "_"));
         // A second stop never lifts the first: two different scopes make one that holds for all.
-        let is_widened = files.iter().filter_map(|file| stop::Stop::read(file)).any(|earlier| earlier.scope != wanted);
+        let is_widened = files.iter().filter_map(|file| halt::Stop::read(file)).any(|earlier| earlier.scope != wanted);
         let scope = if is_widened { EVERYONE.to_owned() } else { wanted };
-        let stop = stop::Stop {
+        let stop = halt::Stop {
             scope,
             reason: redact::excerpt(&self.reason, 200),
             who: who(&root),
@@ -105,10 +107,10 @@ impl Stop {
 
 impl Resume {
     pub fn run(self) -> Result<Exit> {
-        let root = stop::main_checkout(&self.repo.root()?);
+        let root = halt::main_checkout(&self.repo.root()?);
         ensure_person(&root, "resume")?;
-        let files = stop::files((!self.everywhere).then_some(&root))?;
-        let Some(stop) = files.iter().find_map(|file| stop::Stop::read(file)) else {
+        let files = halt::files((!self.everywhere).then_some(&root))?;
+        let Some(stop) = files.iter().find_map(|file| halt::Stop::read(file)) else {
             say!("No such stop is in force.");
             return Ok(remaining(&root));
         };
@@ -119,7 +121,7 @@ impl Resume {
         ensure!(answer == word, Refusal("that was not it, so the stop stays".into()));
         // A repository that was moved while stopped is registered under its old path.
         let former = stop.repo.as_deref().map(Path::new).filter(|former| !former.exists());
-        let stale = former.map(|former| stop::files(Some(former))).transpose()?.unwrap_or_default();
+        let stale = former.map(|former| halt::files(Some(former))).transpose()?.unwrap_or_default();
         files.iter().chain(&stale).try_for_each(|file| private::remove(file))?;
         note(
             &root,
@@ -131,7 +133,7 @@ impl Resume {
 }
 
 fn remaining(root: &Path) -> Exit {
-    for stop in stop::holding(root) {
+    for stop in halt::holding(root) {
         let flag = if stop.repo.is_none() { " --everywhere" } else { "" };
         out::warn(&format!("another stop still holds, until `chock resume{flag}`: {}", stop.summary()));
     }

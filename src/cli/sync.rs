@@ -8,7 +8,7 @@ use super::{Exit, Repo, new, out, refusal};
 use crate::lint::validate::drift_word;
 use crate::policy::source::Source;
 use crate::sync::{self, Options, git_hooks, workflow};
-use crate::text;
+use crate::util::text;
 
 #[derive(Args, Default)]
 #[expect(clippy::struct_excessive_bools, reason = "command-line switches")]
@@ -72,7 +72,7 @@ impl Sync {
         let exit = workspace.sync(options)?;
         if ci || workspace.edits.changes().any(|edit| edit.path == workflow::FILE) {
             say!("{} is current. Make `chock-gate` a required status check.", workflow::FILE);
-            match workflow::source(&workspace.project)? {
+            match workflow::source(&workspace.project.config)? {
                 None => out::warn(
                     "no source for chock is known, so the workflow reads the repository variable CHOCK_SOURCE; set that, or run `chock sync --ci --source URL@REV`",
                 ),
@@ -97,7 +97,7 @@ fn check(workspace: &mut Workspace, options: Options) -> Result<Exit> {
         _ => say!("Run `chock sync{}`.", if options.ci { " --ci" } else { "" }),
     }
     if !options.skip_hooks
-        && crate::env::var("CI").is_none()
+        && crate::util::env::var("CI").is_none()
         && git_hooks::health(&workspace.git)?.iter().any(|health| health.state.is_err())
     {
         out::warn("this clone's git hooks do not run chock; `chock doctor` says why");

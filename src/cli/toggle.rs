@@ -8,7 +8,7 @@ use super::{Exit, Refusal, Repo, refusal};
 use crate::compile::Project;
 use crate::policy::Policy;
 use crate::sync::Options;
-use crate::text;
+use crate::util::text;
 
 #[derive(Args)]
 pub struct Target {

@@ -7,9 +7,10 @@ use super::workspace::show_diff;
 use super::{Exit, Refusal, Repo};
 use crate::git::Git;
 use crate::policy::{self, Pack, catalog, skill};
+use crate::state::clone;
+use crate::sync;
 use crate::sync::edit::Edits;
-use crate::sync::{self, clone};
-use crate::{paths, text};
+use crate::util::{paths, text};
 
 #[derive(Args)]
 #[expect(clippy::struct_excessive_bools, reason = "command-line switches")]
@@ -44,7 +45,7 @@ impl Uninstall {
         }
         edits.apply()?;
         drop(held);
-        clone::forget(&git)?;
+        sync::arming::forget(&git)?;
         let kept =
             if self.purge { "" } else { " The policies and the config are kept; `chock sync` puts it all back." };
         say!("Uninstalled: {} changed.{kept}", text::count(edits.changes().count(), "file"));

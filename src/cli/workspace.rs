@@ -7,17 +7,18 @@ use serde_json::Value;
 
 use super::{Exit, out, refusal};
 use crate::agents::{self, Agent};
-use crate::checks::Actor;
 use crate::compile::{Project, index};
 use crate::git::Git;
-use crate::lint::baseline;
+use crate::model::Actor;
 use crate::policy::config::{self, Config};
 use crate::policy::source::Source;
 use crate::policy::{Pack, Policy, catalog};
+use crate::state::clone;
 use crate::sync::edit::{Edit, Edits};
 use crate::sync::git_hooks::{self, Reach};
-use crate::sync::{self, Options, clone, settings};
-use crate::{env, hook, paths, plugin, text};
+use crate::sync::{self, Options, settings};
+use crate::util::{env, paths, text};
+use crate::{enforce, plugin};
 
 pub struct Workspace {
     pub git: Git,
@@ -61,7 +62,8 @@ impl Workspace {
         if paths::is_adopted(&self.git.root) || self.edits.text(paths::CONFIG)?.is_some() {
             return Ok(());
         }
-        let found = agents::AGENTS.iter().filter(|agent| !agents::DEFAULTS.contains(&agent.id));
+        let defaults = agents::DEFAULTS.map(|agent| agent.row().id);
+        let found = agents::AGENTS.iter().filter(|agent| !defaults.contains(&agent.id));
         let found: Vec<&str> = found
             .filter(|agent| agent.traces.iter().any(|trace| self.git.root.join(trace).exists()))
             .filter(|agent| {
@@ -73,7 +75,7 @@ impl Workspace {
         if !found.is_empty() {
             say!("Found the files of {} here, so added to the default agents.", found.join(", "));
         }
-        self.write_first_config(&[&agents::DEFAULTS[..], &found].concat())
+        self.write_first_config(&[&defaults[..], &found].concat())
     }
 
     pub fn set(&mut self, path: &[&str], value: &Value) -> Result<()> {
@@ -111,7 +113,7 @@ impl Workspace {
         let output =
             self.project.compile().context("nothing was changed, and what was compiled before still applies")?;
         // Before the entries that rely on it.
-        clone::record_binary(&self.git, &mut self.edits)?;
+        sync::arming::record_binary(&self.git, &mut self.edits)?;
         sync::committed_edits(&self.project, &output, options, &mut self.edits)?;
         let (tokens, budget) =
             (index::tokens(&output.files[index::FILE]), self.project.config.settings.chock.index.max_tokens);
@@ -127,8 +129,8 @@ impl Workspace {
     pub fn apply(&self) -> Result<()> {
         self.lock.as_ref().map_err(|cause| anyhow!("{cause:#}"))?;
         self.edits.apply()?;
-        if self.edits.changes().next().is_some() && hook::git::actor(&self.git) == Actor::Person {
-            clone::note_written_by_person(&self.git, &self.edits)?;
+        if self.edits.changes().next().is_some() && enforce::actor(&self.git.root) == Actor::Person {
+            sync::arming::note_written_by_person(&self.git, &self.edits)?;
         }
         Ok(())
     }
@@ -167,12 +169,6 @@ impl Workspace {
                 }
                 _ => {}
             }
-        }
-        if baseline::rollout(&self.git.root).is_ok_and(|level| level > config.settings.rollout) {
-            idle.push((
-                vec!["rollout"],
-                "hooks enforce unless this is one plain line, such as `rollout: observe`".into(),
-            ));
         }
         idle.iter().map(|(path, message)| config.document.error(path, message).to_string()).collect()
     }

@@ -1,55 +1,32 @@
 //! What a policy really does at each hook point, read from its compiled gates and never from its own claim.
 
 use anyhow::Result;
-use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use super::Project;
-use crate::agents::{Agent, Hooks, Moment};
-use crate::plan::{Gate, Plan, Point, Verdict};
+use crate::agents::{Agent, Hooks, Quirk};
+use crate::model::{Moment, Point, Surface, Verdict};
+use crate::plan::{Gate, Plan, Trait};
 use crate::policy::Policy;
-use crate::policy::config::Surface;
 
 pub const FILE: &str = ".chock/coverage.json";
-const BEFORE_A_CALL: [Point; 3] = [Point::Shell, Point::ToolCall, Point::Write];
-
-/// The strictest thing that a gate can do: its action, unless all its rules stay below that.
-pub fn ceiling(gate: &Gate) -> Verdict {
-    #[derive(Deserialize)]
-    struct Rule {
-        action: Option<Verdict>,
-    }
-    #[derive(Deserialize)]
-    struct Params {
-        rules: Vec<Rule>,
-    }
-    let in_params = || serde_json::from_str(gate.params.get()).map(|params: Params| params.rules);
-    let rules: Vec<Rule> =
-        gate.rules.map_or_else(in_params, |rules| serde_json::from_str(rules.get())).unwrap_or_default();
-    rules.iter().map(|rule| rule.action.unwrap_or(gate.action)).max().unwrap_or(gate.action).min(gate.action)
-}
 
 /// The strictest verdict that a policy can give at any of these points.
 pub fn strictest(plan: &Plan, id: &str, points: &[Point]) -> Verdict {
     let here = plan.gates.iter().filter(|gate| gate.policy == id && gate.at.iter().any(|point| points.contains(point)));
-    here.map(ceiling).max().unwrap_or_default()
+    here.map(Gate::ceiling).max().unwrap_or_default()
 }
 
 /// What a policy does at one point in one client.
 pub fn in_client(plan: &Plan, id: &str, point: Point, hooks: &Hooks) -> Verdict {
-    let moment = match point {
-        Point::TurnEnd => Moment::Stop,
-        Point::Prompt => Moment::Prompt,
-        _ => Moment::PreTool,
-    };
-    let can_ask = hooks.asks
-        && moment == Moment::PreTool
-        && !(hooks.dialect == crate::agents::Dialect::Cursor && point == Point::Write);
+    let moment = point.moment().unwrap_or(Moment::PreTool);
+    let can_ask =
+        hooks.asks && moment == Moment::PreTool && !(hooks.is(Quirk::CannotAskOfWrites) && point == Point::Write);
+    let only_warns = || plan.at(point).any(|gate| gate.policy == id && gate.is(Trait::WarnsIfUnasked));
     match strictest(plan, id, &[point]) {
         _ if !hooks.has(moment) => Verdict::Allow,
         Verdict::Ask if moment == Moment::Stop => Verdict::Warn,
-        // This guard lets a switch through, with a note, where nobody can be asked.
-        Verdict::Ask if !can_ask && id == "ask-credential-switching" => Verdict::Warn,
+        Verdict::Ask if !can_ask && only_warns() => Verdict::Warn,
         Verdict::Ask if !can_ask => Verdict::Block,
         verdict => verdict,
     }
@@ -67,7 +44,7 @@ pub fn label(verdict: Verdict) -> &'static str {
 /// One word for a policy in one agent, given whether that agent's hooks and git's are in place.
 pub fn level(project: &Project, plan: &Plan, policy: &Policy, hooks: Option<&Hooks>, at_commit: bool) -> &'static str {
     let enforces = |points: &[Point]| strictest(plan, policy.id(), points) >= Verdict::Ask;
-    match hooks.filter(|_| enforces(&BEFORE_A_CALL)) {
+    match hooks.filter(|_| enforces(&Point::BEFORE_A_CALL)) {
         _ if !project.config.is_enabled(policy) => "disabled",
         Some(hooks) if hooks.fails_closed() && hooks.run_in.is_some() => "enforceable",
         Some(_) => "best-effort",
@@ -94,5 +71,5 @@ pub fn render(project: &Project, plan: &Plan, agents: &[&Agent]) -> Result<Strin
         };
         (policy.id().to_owned(), agents.iter().map(cell).collect::<Map<_, _>>().into())
     };
-    super::pretty(&project.policies.iter().map(of_policy).collect::<Map<String, Value>>())
+    crate::util::text::pretty(&project.policies.iter().map(of_policy).collect::<Map<String, Value>>())
 }

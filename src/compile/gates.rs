@@ -1,16 +1,23 @@
 //! Turns a policy's gates and scripts into the plan's gates, refusing what could not work.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
+use super::sets;
+use crate::check::{Family, Meta};
+use crate::checks::settle::settle;
 use crate::checks::{self, Registered, scripts};
-use crate::globs::Globs;
-use crate::plan::{self, Gate, Loaded, Point, Rule, Verdict};
+use crate::model::{Point, Trigger, Verdict};
+use crate::pattern::Form;
+use crate::plan::{Gate, Input, Rule};
 use crate::policy::Policy;
-use crate::policy::config::{Config, Surface};
-use crate::policy::manifest::{GateSpec, Kind, Trigger, word};
-use crate::{text, yaml};
+use crate::policy::config::Config;
+use crate::policy::manifest::{GateSpec, Kind};
+use crate::util::globs::Globs;
+use crate::util::text;
+use crate::util::version::TooNew;
+use crate::util::yaml::{self, Misfit, word};
 
 const DEFAULT_MESSAGE: &str = "This repository's policy does not allow this. Ask a person if it is needed.";
 
@@ -26,24 +33,23 @@ pub const GIT_SCRIPTS: [(Trigger, Point, &str); 3] = [
 pub struct Compiled {
     pub gate: Gate,
     pub spec: Value,
-}
-
-pub fn surface_of(point: Point) -> Surface {
-    match point {
-        Point::Shell | Point::ToolCall | Point::Prompt | Point::Write => Surface::PreToolUse,
-        Point::TurnEnd => Surface::Stop,
-        Point::Commit | Point::CommitMsg | Point::Push | Point::Scan => Surface::GitHook,
-        Point::Ci => Surface::CiGate,
-        Point::Gateway => Surface::McpGateway,
-    }
+    /// What the manifest says and the gate cannot do. `of` fails on these.
+    pub flaws: Vec<String>,
 }
 
 /// Every gate of the policy, whatever the config's toggles say.
 pub fn of(policy: &Policy, config: &Config) -> Result<Vec<Compiled>> {
-    let declared = policy
-        .manifest
-        .gates()
-        .map(|(path, spec)| Declared { policy, spec, path, params: spec.params.clone() }.compile(config));
+    let gates = despite_flaws(policy, config)?;
+    let flaws: Vec<&str> = gates.iter().flat_map(|compiled| &compiled.flaws).map(String::as_str).collect();
+    anyhow::ensure!(flaws.is_empty(), flaws.join("\n"));
+    Ok(gates)
+}
+
+/// As `of`, for a pull request's base: if its flaws failed, the pull request that mends them could not pass.
+pub fn despite_flaws(policy: &Policy, config: &Config) -> Result<Vec<Compiled>> {
+    let declared = policy.manifest.gates().map(|(path, spec)| {
+        Declared { policy, spec, path, params: spec.params.clone(), flaws: Vec::new() }.compile(config)
+    });
     let mut gates = crate::policy::collect_all(declared)?;
     let hook = policy.manifest.hook.as_ref();
     for trigger in hook.and_then(|hook| hook.script.as_ref()).iter().flat_map(|script| script.on.iter()) {
@@ -72,45 +78,12 @@ pub fn of(policy: &Policy, config: &Config) -> Result<Vec<Compiled>> {
     Ok(gates)
 }
 
-fn script_gate(policy: &Policy, check: &str, point: Point, script: &str) -> Result<Compiled> {
-    let params = json!({"script": script});
-    let gate = Gate {
-        policy: policy.id().to_owned(),
-        check: check.to_owned(),
-        at: vec![point],
-        action: Verdict::Block,
-        message: DEFAULT_MESSAGE.to_owned(),
-        paths: Globs::default(),
-        files: Globs::default(),
-        outside_repo: Globs::default(),
-        tools: Globs::default(),
-        waiver: None,
-        loaded: Loaded::default(),
-        rules: None,
-        params: plan::unparsed(&params)?,
-    };
-    Ok(Compiled { gate, spec: json!({"kind": check, "params": params}) })
-}
-
-/// Where a kind of gate runs for one trigger. Nothing when it cannot take that trigger.
-fn points(kind: Kind, trigger: Trigger) -> Option<&'static [Point]> {
-    use Kind::{Builtin, Command, ContentRegex, EgressAllowlist, ForbiddenRef, Patterns, Script};
-    Some(match (kind, trigger) {
-        (Command, Trigger::Command | Trigger::ToolUse | Trigger::ToolCall) | (Builtin, Trigger::Command) => {
-            &[Point::Shell]
-        }
-        (EgressAllowlist, Trigger::ToolUse | Trigger::ToolCall) => &[Point::Gateway],
-        (Command | EgressAllowlist, _) => return None,
-        (_, Trigger::Commit) => &[Point::Commit, Point::Ci],
-        (_, Trigger::Push) => &[Point::Push],
-        (ForbiddenRef, Trigger::ToolUse) => &[],
-        (ContentRegex | Patterns | Builtin, Trigger::ToolUse) => &[Point::Write, Point::TurnEnd, Point::Gateway],
-        (_, Trigger::ToolUse) => &[Point::Write, Point::TurnEnd],
-        (ContentRegex | Script | Builtin, Trigger::ToolCall) => &[Point::ToolCall],
-        (ContentRegex | Patterns | Script | Builtin, Trigger::PromptSubmit) => &[Point::Prompt],
-        (Builtin, Trigger::CommitMsg) => &[Point::CommitMsg],
-        _ => return None,
-    })
+fn script_gate(policy: &Policy, name: &str, point: Point, script: &str) -> Result<Compiled> {
+    let params = Map::from_iter([("script".to_owned(), script.into())]);
+    let spec = json!({"kind": name, "params": params});
+    let mut gate = Gate::new(policy.id(), name, vec![point], Verdict::Block, DEFAULT_MESSAGE.to_owned());
+    settle(&mut gate, checks::named(name).context("no such script runner")?, params, &[])?;
+    Ok(Compiled { gate, spec, flaws: Vec::new() })
 }
 
 /// A gate from the manifest. The params that the engine reads itself are taken out; the rest go to the check.
@@ -119,6 +92,7 @@ struct Declared<'p> {
     spec: &'p GateSpec,
     path: Vec<String>,
     params: Map<String, Value>,
+    flaws: Vec<String>,
 }
 
 impl Declared<'_> {
@@ -128,7 +102,7 @@ impl Declared<'_> {
             .error(&self.path.iter().map(String::as_str).chain(below.iter().copied()).collect::<Vec<_>>(), message)
     }
 
-    fn param_fault(&self, key: Option<&str>, (path, message): checks::ParamsError) -> anyhow::Error {
+    fn param_fault(&self, key: Option<&str>, Misfit { path, message }: Misfit) -> anyhow::Error {
         self.fault(
             &["params"].into_iter().chain(key).chain(path.iter().map(String::as_str)).collect::<Vec<_>>(),
             &message,
@@ -142,21 +116,51 @@ impl Declared<'_> {
             .transpose()
     }
 
-    fn points(&self) -> Result<Vec<Point>> {
-        let (kind, on) = (self.spec.kind, &self.spec.on);
-        let mut at = if on.is_empty() && kind == Kind::Command { vec![Point::Shell] } else { Vec::new() };
+    fn flaw(&mut self, below: &[&str], message: &str) {
+        self.flaws.push(self.fault(below, message).to_string());
+    }
+
+    fn points(&mut self, meta: &Meta) -> Result<Vec<Point>> {
+        let on = &self.spec.on;
+        let mut at = if on.is_empty() && self.spec.kind == Kind::Command { vec![Point::Shell] } else { Vec::new() };
         for trigger in on.iter() {
-            let unfit = || self.fault(&["on"], &format!("a `{}` gate cannot run on `{}`", word(&kind), word(trigger)));
-            at.extend(points(kind, *trigger).ok_or_else(unfit)?);
+            let Some(points) = meta.points(*trigger) else {
+                let fits =
+                    Trigger::ALL.iter().filter(|other| meta.points(**other).is_some_and(|points| !points.is_empty()));
+                let fits = fits.map(word).collect::<Vec<_>>().join(", ");
+                self.flaw(
+                    &["on"],
+                    &format!("a `{}` gate cannot run on `{}`; it takes {fits}", meta.name, word(trigger)),
+                );
+                continue;
+            };
+            at.extend(points);
         }
         at.sort_unstable();
         at.dedup();
-        if at.is_empty() {
+        if at.is_empty() && self.flaws.is_empty() {
             return Err(
                 self.fault(&["on"], "names no event at which this gate can run, such as `on: [commit, tool_use]`")
             );
         }
         Ok(at)
+    }
+
+    /// A builtin's `rules` may only name what its check can find, and each once.
+    fn check_rule_ids(&mut self, listed: &[Rule], gate: &Gate) -> Result<()> {
+        let declared = gate.rules()?;
+        let ids = || declared.iter().map(|rule| rule.id.as_str());
+        for (index, Rule { id, .. }) in listed.iter().enumerate() {
+            let place = ["params", "rules", &index.to_string(), "id"];
+            if listed[..index].iter().any(|earlier| earlier.id == *id) {
+                self.flaw(&place, &format!("`{id}` is listed twice, and only the first would count; keep one"));
+            } else if ids().all(|known| known != id) {
+                let hint = Some(text::did_you_mean(id, ids())).filter(|hint| !hint.is_empty());
+                let hint = hint.unwrap_or_else(|| format!("; it has {}", ids().collect::<Vec<_>>().join(", ")));
+                self.flaw(&place, &format!("{} has no rule `{id}`{hint}", gate.check));
+            }
+        }
+        Ok(())
     }
 
     fn check(&mut self) -> Result<&'static Registered> {
@@ -165,10 +169,16 @@ impl Declared<'_> {
         } else {
             word(&self.spec.kind)
         };
-        checks::named(&name).ok_or_else(|| {
-            let hint = text::did_you_mean(&name, checks::builtins().map(|check| check.name));
-            self.fault(&["params", "check"], &format!("this chock has no builtin check `{name}`{hint}"))
-        })
+        let builtins = || checks::of_family(Family::Builtin).map(|check| (check.meta)().name);
+        let unknown = format!("this chock has no builtin check `{name}`{}", text::did_you_mean(&name, builtins()));
+        let check = checks::named(&name).ok_or_else(|| self.fault(&["params", "check"], &unknown))?;
+        if self.spec.kind == Kind::Builtin && (check.meta)().family != Family::Builtin {
+            self.flaw(
+                &["params", "check"],
+                &format!("{unknown}; give the gate its own `kind`, and keep a script in implementations/"),
+            );
+        }
+        Ok(check)
     }
 
     /// Fills in what lies outside the manifest: a script's path, and refs from the config.
@@ -208,7 +218,7 @@ impl Declared<'_> {
     }
 
     fn compile(mut self, config: &Config) -> Result<Compiled> {
-        let (spec, at) = (self.spec, self.points()?);
+        let spec = self.spec;
         let action = spec.action.unwrap_or(Verdict::Block);
         if action == Verdict::Allow {
             return Err(
@@ -225,40 +235,60 @@ impl Declared<'_> {
             }
         }
         let check = self.check()?;
+        let meta = (check.meta)();
+        let at = self.points(&meta)?;
         let tools: Globs = self.take("tools")?.unwrap_or_default();
-        if at.contains(&Point::ToolCall) == tools.is_empty() && spec.kind != Kind::EgressAllowlist {
+        if at.contains(&Point::ToolCall) == tools.is_empty()
+            && spec.kind != Kind::EgressAllowlist
+            && self.flaws.is_empty()
+        {
             return Err(
                 self.fault(&["params", "tools"], "`tools` and `on: [tool_call]` go together; give both or neither")
             );
         }
-        let is_outside =
-            |glob: &crate::globs::Glob| glob.as_str().starts_with('~') || crate::paths::is_absolute(glob.as_str());
+        let is_outside = |glob: &crate::util::globs::Glob| {
+            glob.as_str().starts_with('~') || crate::util::paths::is_absolute(glob.as_str())
+        };
         if !spec.outside_repo.iter().all(|glob| is_outside(glob) && at.contains(&Point::Write)) {
             return Err(
                 self.fault(&["outside_repo"], "takes globs that start with `/` or `~`, on a gate with `tool_use`")
             );
         }
-        let takes_waiver = matches!(spec.kind, Kind::ContentRegex | Kind::Patterns | Kind::Builtin);
+        if !spec.files.is_empty() && !meta.inputs.contains(&Input::Files) {
+            self.flaw(&["files"], &format!("a `{}` gate judges no files, so this narrows nothing; remove it, or use a rule's `reads` and `writes`", meta.name));
+        }
         // An empty pattern would waive every line.
         self.params.retain(|key, value| key != "allowlist_pragma" || *value != "");
-        let waiver = if takes_waiver { self.take("allowlist_pragma")? } else { None };
-        let rules: Option<Vec<Rule>> = if spec.kind == Kind::Builtin { self.take("rules")? } else { None };
-        let gate = Gate {
-            policy: self.policy.id().to_owned(),
-            check: check.name.to_owned(),
-            params: (check.compile)(&Value::Object(std::mem::take(&mut self.params)))
-                .map_err(|fault| self.param_fault(None, fault))?,
-            rules: rules.map(|rules| plan::unparsed(&rules)).transpose()?,
+        let waiver = if meta.takes_waiver { self.take("allowlist_pragma")? } else { None };
+        let listed: Vec<Rule> =
+            if meta.family == Family::Builtin { self.take("rules")?.unwrap_or_default() } else { Vec::new() };
+        let params_version = spec.params_version.unwrap_or(1);
+        if params_version > meta.params_version {
+            return Err(self.fault(&["params_version"], &TooNew("this gate".into()).to_string()));
+        }
+        let mut gate = Gate {
             files: spec.files.clone(),
             outside_repo: spec.outside_repo.clone(),
-            at,
-            action,
-            message,
             paths,
             tools,
             waiver,
-            loaded: Loaded::default(),
+            params_version,
+            ..Gate::new(self.policy.id(), meta.name, at, action, message)
         };
-        Ok(Compiled { gate, spec: shown })
+        let mut params = std::mem::take(&mut self.params);
+        params.values_mut().for_each(|value| sets::expand(value, config));
+        let settled = settle(&mut gate, check, params.clone(), &listed);
+        if let Err(misfit) = settled {
+            // A pattern in the plan's own spelling is only a flaw.
+            let fault = self.param_fault(None, misfit);
+            if Form::Plan.read(|| settle(&mut gate, check, params, &listed)).is_err() {
+                return Err(fault);
+            }
+            // It was never checked, and may fail on every file.
+            gate.at.clear();
+            self.flaws.push(fault.to_string());
+        }
+        self.check_rule_ids(&listed, &gate)?;
+        Ok(Compiled { gate, spec: shown, flaws: self.flaws })
     }
 }

@@ -5,11 +5,11 @@ use std::fmt::Write;
 use anyhow::Result;
 
 use super::Project;
+use crate::model::Surface;
 use crate::plan::{Gate, Plan};
-use crate::policy::config::Surface;
 use crate::policy::manifest::{Artifact, Enforcement};
 use crate::policy::{Policy, skill};
-use crate::{paths, text};
+use crate::util::{paths, text};
 
 pub const FILE: &str = ".agents/policies/INDEX.md";
 pub const EXTENDED_FILE: &str = ".agents/policies/INDEX-extended.md";

@@ -4,12 +4,12 @@ use std::fmt::Write;
 
 use anyhow::Result;
 
-use crate::agents::entry::shell_quote;
 use crate::agents::payload::Payload;
-use crate::agents::{Agent, Dialect, Moment, reply};
-use crate::plan::Verdict;
+use crate::agents::{Agent, Dialect, Quirk, reply};
+use crate::model::{Moment, Verdict};
 use crate::policy::config::{Config, OnMissing};
 use crate::policy::source::Source;
+use crate::util::text::shell_quote;
 
 const RECORDED_BINARY: &str = r#"# `chock sync` records the binary's path in git's own folder, so no committed file holds it.
 chock=
@@ -66,7 +66,7 @@ fn script(fast_path: &str, message: &str, refuses: bool, agents: &[&Agent], has_
         // Exit 2 refuses a call in most clients. These read only JSON, and some need it to allow one too.
         let reads_only_json =
             matches!(hooks.dialect, Dialect::Cursor | Dialect::Cline | Dialect::Antigravity | Dialect::Script)
-                || agent.id == "mistral-vibe";
+                || hooks.is(Quirk::ReadsOnlyJson);
         let is_silent =
             |moment| reply::render(agent, moment, &Payload::default(), Verdict::Allow, "").stdout.is_empty();
         if reads_only_json && (refuses || !is_silent(Moment::PreTool)) {

@@ -6,6 +6,7 @@ pub mod gates;
 pub mod index;
 pub mod launcher;
 pub mod registry;
+mod sets;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -15,11 +16,12 @@ use rayon::prelude::*;
 
 use crate::agents::{self, Agent};
 use crate::git::Git;
+use crate::pattern::Form;
 use crate::plan::{Gate, Part, Plan};
 use crate::policy::config::Config;
 use crate::policy::lock::Lock;
 use crate::policy::{self, Pack, Policy, catalog};
-use crate::{paths, pattern};
+use crate::util::paths;
 use gates::Compiled;
 
 /// Everything that a repository's generated files follow from.
@@ -30,6 +32,8 @@ pub struct Project {
     pub policies: Vec<Policy>,
     /// As last written, for where each pack came from.
     pub lock: Lock,
+    /// A pull request's base, in which a flawed gate does what it can rather than fail.
+    pub is_base: bool,
 }
 
 pub struct Output {
@@ -54,16 +58,11 @@ impl Project {
             bail!("this sparse checkout leaves out {dir}; run `{}`", paths::CHECK_OUT);
         }
         let (config, policies) = (Config::load(root)?, policy::load_all(root, paths::POLICIES, ids)?);
-        Ok(Self { root: root.to_owned(), config, policies, lock: Lock::load(root)? })
+        Ok(Self { root: root.to_owned(), config, policies, lock: Lock::load(root)?, is_base: false })
     }
 
     pub fn agents(&self) -> Result<Vec<&'static Agent>> {
-        let names = &self.config.settings.chock.supported_agents;
-        for (index, name) in names.iter().enumerate() {
-            let at = ["chock", "supported_agents", &index.to_string()];
-            agents::select(&[name]).map_err(|cause| self.config.document.error(&at, &cause.to_string()))?;
-        }
-        agents::select(names)
+        agents_of(&self.config)
     }
 
     pub fn policy(&self, id: &str) -> Option<&Policy> {
@@ -76,9 +75,11 @@ impl Project {
 
     /// A policy's gates, at the points that the config leaves them.
     pub fn gates_of(&self, policy: &Policy) -> Result<Vec<Compiled>> {
-        let mut compiled = pattern::known_to_compile(catalog::holds(policy), || gates::of(policy, &self.config))?;
+        let form = if catalog::holds(policy) { Form::Catalog } else { Form::Manifest };
+        let of = if self.is_base { gates::despite_flaws } else { gates::of };
+        let mut compiled = form.read(|| of(policy, &self.config))?;
         for Compiled { gate, .. } in &mut compiled {
-            gate.at.retain(|point| self.config.allows(policy, gates::surface_of(*point)));
+            gate.at.retain(|point| self.config.allows(policy, point.surface()));
         }
         compiled.retain(|compiled| !compiled.gate.at.is_empty());
         Ok(compiled)
@@ -91,7 +92,11 @@ impl Project {
 
     pub fn plan(&self) -> Result<Plan> {
         let gates = self.each_enabled()?.into_iter().flat_map(|(_, gates)| gates).map(|compiled| compiled.gate);
-        Ok(Plan { gates: gates.collect(), script_root: self.root.clone() })
+        Ok(self.plan_of(gates.collect()))
+    }
+
+    fn plan_of(&self, gates: Vec<Gate>) -> Plan {
+        Plan { agent_variables: self.config.settings.agent_commit_env.to_vec(), ..Plan::new(gates, &self.root) }
     }
 
     pub fn compile(&self) -> Result<Output> {
@@ -108,7 +113,7 @@ impl Project {
             );
             gates.extend(compiled.into_iter().map(|compiled| compiled.gate));
         }
-        let plan = Plan { gates, script_root: self.root.clone() };
+        let plan = self.plan_of(gates);
         files.extend(plan_files(&plan)?);
         files.extend(index::files(self, &plan)?);
         files.extend(emit::session_helper(&plan));
@@ -128,7 +133,11 @@ pub fn plan_files(plan: &Plan) -> Result<Vec<(String, String)>> {
         .collect()
 }
 
-/// Indented by two, with a final newline.
-pub fn pretty(value: &impl serde::Serialize) -> Result<String> {
-    Ok(serde_json::to_string_pretty(value)? + "\n")
+pub fn agents_of(config: &Config) -> Result<Vec<&'static Agent>> {
+    let names = &config.settings.chock.supported_agents;
+    for (index, name) in names.iter().enumerate() {
+        let at = ["chock", "supported_agents", &index.to_string()];
+        agents::select(&[name]).map_err(|cause| config.document.error(&at, &cause.to_string()))?;
+    }
+    agents::select(names)
 }

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::Project;
 use crate::policy::{MANIFEST, Policy, skill};
-use crate::{paths, text};
+use crate::util::{paths, text};
 
 pub const FILE: &str = ".chock/registry.json";
 
@@ -53,5 +53,5 @@ fn entry(policy: &Policy) -> Value {
 }
 
 pub fn render(project: &Project) -> Result<String> {
-    super::pretty(&json!({"version": "0.0.1", "entries": entries(project)}))
+    crate::util::text::pretty(&json!({"version": "0.0.1", "entries": entries(project)}))
 }

@@ -1,19 +1,20 @@
 //! One findings engine for every file gate: scope, waivers, and keeping only what the baseline lacks.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
+use std::hash::Hash;
 
 use anyhow::Result;
 use rayon::prelude::*;
 
-use super::finding::{self, Excerpt, Finding};
-use crate::change::{Change, File};
-use crate::checks::{Check, Context, Hit, Waivable, redact};
-use crate::plan::{Gate, Part, Point, Verdict};
-use crate::{env, paths, text};
+use super::waivers::Waivers;
+use super::{Loaded, excerpt, finding};
+use crate::check::{Check, Context, Hit, Quote};
+use crate::model::{Change, File, Finding, Point, Verdict};
+use crate::plan::{Gate, Part, Trait};
+use crate::util::{env, paths, text};
 
 /// With fewer files, starting threads costs more than it saves.
 const PARALLEL_FROM: usize = 24;
-const EXCERPT_CHARACTERS: usize = 160;
 
 /// A hit's rule, ceiling and key: what one copy in the baseline must share to cancel it.
 type Identity = (String, Option<Verdict>, String);
@@ -39,7 +40,8 @@ fn is_own(gate: &Gate, path: &str) -> bool {
     inside.is_some_and(|rest| paths::below(&gate.policy, rest).is_some() || is_plan(rest))
 }
 
-pub fn judge(gate: &Gate, changes: &[Change], cx: &Context) -> Result<Vec<Finding>> {
+pub(super) fn judge(loaded: &Loaded, changes: &[Change], cx: &Context) -> Result<Vec<Finding>> {
+    let gate = &loaded.gate;
     let mut scoped: Vec<&Change> = changes
         .iter()
         .filter(|change| change.new.iter().chain(&change.old).any(|file| in_scope(gate, &file.path)))
@@ -47,7 +49,7 @@ pub fn judge(gate: &Gate, changes: &[Change], cx: &Context) -> Result<Vec<Findin
     if scoped.is_empty() {
         return Ok(Vec::new());
     }
-    let check = super::load(gate)?;
+    let check = loaded.check()?;
     scoped.retain(|change| check.wants(change));
     let judging = Judging { gate, check, cx };
     let per_file: Result<Vec<Vec<Hit>>> = if scoped.len() < PARALLEL_FROM {
@@ -72,27 +74,31 @@ pub fn judge(gate: &Gate, changes: &[Change], cx: &Context) -> Result<Vec<Findin
             change.map_or_else(|| Ok(in_one_file.to_vec()), |change| judging.unwaived(in_one_file.to_vec(), change))?,
         );
     }
-    let rules = finding::rules_of(gate)?;
-    let is_secret = check.finds_secrets() || gate.check == crate::checks::scripts::GATE;
-    let secret_lines: HashSet<_> =
-        hits.iter().filter(|hit| hit.is_secret).map(|hit| (hit.path.clone(), hit.line)).collect();
+    let rules = gate.rules()?;
+    // A line is shown no further than the most guarded hit on it allows.
+    let mut quotes: HashMap<_, Quote> = HashMap::new();
+    let least = if gate.is(Trait::FindsSecrets) || gate.is(Trait::RunsScript) { Quote::Masked } else { Quote::Line };
+    for hit in &hits {
+        let quote = quotes.entry((hit.path.clone(), hit.line_number())).or_insert(least);
+        *quote = hit.quote.max(*quote);
+    }
     let findings = hits.into_iter().filter_map(|mut hit| {
-        let is_secret = is_secret || secret_lines.contains(&(hit.path.clone(), hit.line));
+        let quote = quotes[&(hit.path.clone(), hit.line_number())];
         let file = change_of(&hit).and_then(|change| change.new.as_ref());
         let excerpt = file
-            .zip(hit.line)
+            .zip(hit.line_number())
             .filter(|_| matches!(cx.point, Point::Scan | Point::Ci))
-            .map(|(file, line)| excerpt(file.line(line).text, &hit, is_secret));
+            .map(|(file, line)| excerpt::of(file.line(line).text, &hit, quote));
         hit.key = file.map(|file| key(&hit, file)).or(hit.key);
-        Some(Finding { excerpt, follows_rollout: true, ..finding::from_hit(gate, &rules, hit)? })
+        Some(Finding { excerpt, ..finding::from_hit(gate, &rules, hit)? })
     });
     Ok(findings.collect())
 }
 
 fn key(hit: &Hit, file: &File) -> String {
-    hit.key
-        .clone()
-        .unwrap_or_else(|| text::sha256(hit.line.map_or(file.path.as_str(), |line| file.line(line).text.trim())))
+    hit.key.clone().unwrap_or_else(|| {
+        text::sha256(hit.line_number().map_or(file.path.as_str(), |line| file.line(line).text.trim()))
+    })
 }
 
 fn identity(hit: &Hit, file: &File) -> Identity {
@@ -100,7 +106,7 @@ fn identity(hit: &Hit, file: &File) -> Identity {
 }
 
 /// Takes one copy out of a tally, if it has any.
-fn take(tally: &mut HashMap<Identity, usize>, identity: &Identity) -> bool {
+fn take<K: Eq + Hash>(tally: &mut HashMap<K, usize>, identity: &K) -> bool {
     tally.get_mut(identity).filter(|copies| **copies > 0).map(|copies| *copies -= 1).is_some()
 }
 
@@ -120,8 +126,8 @@ impl Judging<'_> {
     fn baseline(&self, change: &Change) -> Result<HashMap<Identity, usize>> {
         let (mut tally, hits) = (HashMap::new(), self.whole_file(change.old.as_ref())?);
         if let Some(old) = change.old.as_ref().filter(|_| !hits.is_empty()) {
-            let waivers = self.waivers(old, |_| Ok(true))?;
-            for hit in hits.iter().filter(|hit| !is_waived(hit, &waivers)) {
+            let waivers = Waivers::in_file(self.gate, old)?;
+            for hit in hits.iter().filter(|hit| waivers.covering(hit).is_none()) {
                 *tally.entry(identity(hit, old)).or_default() += 1;
             }
         }
@@ -129,7 +135,7 @@ impl Judging<'_> {
     }
 
     fn new_hits(&self, change: &Change) -> Result<Vec<Hit>> {
-        let mut hits = self.unwaived(self.whole_file(change.new.as_ref())?, change)?;
+        let mut hits = self.unwaived_in_file(change)?;
         if let Some(new) = change.new.as_ref().filter(|_| !hits.is_empty()) {
             let mut baseline = self.baseline(change)?;
             // Of two equal lines, the one that the diff shows as added is the one to report.
@@ -142,10 +148,10 @@ impl Judging<'_> {
                         .get(hunks.partition_point(|hunk| hunk.added.end <= line))
                         .is_some_and(|hunk| hunk.added.contains(&line))
                 };
-                hits.sort_by_key(|hit| hit.line.is_some_and(is_added));
+                hits.sort_by_key(|hit| hit.line_number().is_some_and(is_added));
             }
             hits.retain(|hit| hit.always_new || !take(&mut baseline, &identity(hit, new)));
-            hits.sort_by_key(|hit| hit.line);
+            hits.sort_by_key(Hit::line_number);
         }
         let of_change = self.check.change(change, self.cx)?.into_iter().map(Hit::always_new).collect();
         hits.extend(self.unwaived(of_change, change)?);
@@ -158,8 +164,8 @@ impl Judging<'_> {
     /// Only a finding that is its line, or a secret, stays the same in another file. A check that also watches places
     /// outside the repository cares where a thing is kept.
     fn may_have_moved(&self, hit: &Hit) -> bool {
-        let is_portable = hit.key.is_none() || (self.check.finds_secrets() && self.gate.outside_repo.is_empty());
-        is_portable && hit.line.is_some() && !hit.always_new
+        let is_portable = hit.key.is_none() || (self.gate.is(Trait::FindsSecrets) && self.gate.outside_repo.is_empty());
+        is_portable && hit.line_number().is_some() && !hit.always_new
     }
 
     /// Drops each hit whose line was removed from another file of the same change.
@@ -187,57 +193,50 @@ impl Judging<'_> {
         Ok(())
     }
 
+    /// Hits that no baseline can hold, without those that a waiver covers.
     fn unwaived(&self, mut hits: Vec<Hit>, change: &Change) -> Result<Vec<Hit>> {
-        if let Some(file) = change.new.as_ref().filter(|_| !hits.is_empty()) {
-            let committed_path = &change.old.as_ref().unwrap_or(file).path;
-            let waivers = self.waivers(file, |line| self.cx.honours_waiver(committed_path, line))?;
-            hits.retain(|hit| !is_waived(hit, &waivers));
-        }
+        let Some(file) = change.new.as_ref().filter(|_| !hits.is_empty()) else { return Ok(hits) };
+        let committed_path = &change.old.as_ref().unwrap_or(file).path;
+        let waivers =
+            Waivers::in_file(self.gate, file)?.keep(|line| self.cx.honours_waiver(file, committed_path, line))?;
+        hits.retain(|hit| waivers.covering(hit).is_none());
         Ok(hits)
     }
 
-    /// The numbers of the lines that hold a waiver which `counts`.
-    fn waivers(&self, file: &File, counts: impl Fn(&str) -> Result<bool>) -> Result<BTreeSet<usize>> {
-        let lines = self.gate.waiver.as_ref().map(|pragma| pragma.lines(file)).transpose()?.unwrap_or_default();
-        lines
-            .iter()
-            .map(|(line, _)| Ok(counts(line.text)?.then_some(line.number)))
-            .filter_map(Result::transpose)
-            .collect()
+    /// The new version's own hits, without those that a waiver covers. An agent's waiver counts only where the baseline
+    /// or HEAD has the same finding under the same waiver, and a second copy is new.
+    fn unwaived_in_file(&self, change: &Change) -> Result<Vec<Hit>> {
+        let mut hits = self.whole_file(change.new.as_ref())?;
+        let Some(file) = change.new.as_ref().filter(|_| !hits.is_empty() && self.cx.takes_waivers) else {
+            return Ok(hits);
+        };
+        let waivers = Waivers::in_file(self.gate, file)?;
+        if !self.cx.is_agent() || hits.iter().all(|hit| waivers.covering(hit).is_none()) {
+            hits.retain(|hit| waivers.covering(hit).is_none());
+            return Ok(hits);
+        }
+        let committed = self.cx.committed(&change.old.as_ref().unwrap_or(file).path)?;
+        let mut granted = self.waived_in(change.old.as_ref())?;
+        for (identity, copies) in self.waived_in(committed.as_deref())? {
+            let known = granted.entry(identity).or_default();
+            *known = copies.max(*known);
+        }
+        hits.retain(|hit| {
+            !waivers.covering(hit).is_some_and(|waiver| take(&mut granted, &(identity(hit, file), waiver.to_owned())))
+        });
+        Ok(hits)
     }
-}
 
-fn is_waived(hit: &Hit, waivers: &BTreeSet<usize>) -> bool {
-    match (hit.waivable, hit.line) {
-        (Waivable::Never, _) => false,
-        (_, None) => !waivers.is_empty(),
-        (Waivable::AlsoAt(other), Some(line)) => waivers.contains(&line) || waivers.contains(&other),
-        (Waivable::InPlace, Some(line)) => waivers.contains(&line),
-    }
-}
-
-/// A secret's line is shown only up to the name that it is assigned to.
-fn excerpt(line: &str, hit: &Hit, is_secret: bool) -> Excerpt {
-    let span = hit
-        .span
-        .clone()
-        .filter(|span| line.get(span.clone()).is_some())
-        .unwrap_or(line.len() - line.trim_start().len()..line.len());
-    let shown = |part: &str| text::printable(&part.replace('\t', "    "));
-    let window = line.floor_char_boundary(span.start.saturating_sub(EXCERPT_CHARACTERS * 4))
-        ..line.ceil_char_boundary(span.end + EXCERPT_CHARACTERS * 4);
-    if is_secret {
-        let name_end = line[..span.start].find(['=', ':']).filter(|end| *end < EXCERPT_CHARACTERS / 2);
-        let before = name_end.map(|end| shown(&redact::redact(&line[..=end])) + " ").unwrap_or_default();
-        return Excerpt { span: before.len()..before.len() + redact::HIDDEN.len(), text: before + redact::HIDDEN };
-    }
-    if window.len() > EXCERPT_CHARACTERS || redact::redact(line) != line {
-        let text = shown(&redact::excerpt(&line[window], EXCERPT_CHARACTERS));
-        return Excerpt { span: 0..text.len(), text };
-    }
-    let (before, matched) = (shown(&line[..span.start]), shown(&line[span.clone()]));
-    Excerpt {
-        span: before.len()..before.len() + matched.len(),
-        text: [before, matched, shown(&line[span.end..])].concat(),
+    /// How often a file has each finding under each waiver.
+    fn waived_in(&self, file: Option<&File>) -> Result<HashMap<(Identity, String), usize>> {
+        let mut tally = HashMap::new();
+        let Some(file) = file else { return Ok(tally) };
+        let waivers = Waivers::in_file(self.gate, file)?;
+        for hit in self.whole_file(Some(file))? {
+            if let Some(waiver) = waivers.covering(&hit) {
+                *tally.entry((identity(&hit, file), waiver.to_owned())).or_default() += 1;
+            }
+        }
+        Ok(tally)
     }
 }

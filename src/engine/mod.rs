@@ -1,97 +1,145 @@
-//! The engine: a plan and an event in, findings out. Git hooks, agent hooks, CI, the gateway, evals, `explain` and
-//! `scan` all come through `judge`.
+//! The engine: a plan and an event in, findings out. It decides nothing else; that is `enforce`'s work.
 
+mod excerpt;
 mod files;
 mod finding;
-pub mod log;
-pub mod report;
-pub mod rollout;
-pub mod stop;
+mod waivers;
 
-use anyhow::{Context as _, Result, anyhow};
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
 
-use crate::change::Change;
-use crate::checks::{self, Check, CommitMessage, Context, Hit, Hits, RefUpdate, ToolCall};
-use crate::plan::{Gate, Plan, Verdict};
-use crate::shell::{self, Origin, Script, Syntax};
-use crate::{env, paths};
+use anyhow::{Context as _, Result, ensure};
+
+use crate::check::{Check, Context, Event, Hits};
+use crate::checks::{self, settle};
+use crate::model::{Finding, ITSELF, Point, Verdict};
+use crate::plan::{Gate, Part, Plan, Trait};
+use crate::shell::CommandLine;
+use crate::util::paths;
+use crate::util::version::TooNew;
 pub use files::in_scope;
-pub use finding::{Excerpt, Finding, verdict_of};
+pub use finding::fault;
 
-#[derive(Clone, Copy)]
-pub enum Event<'a> {
-    Command(&'a Script),
-    Files(&'a [Change]),
-    /// The act of committing, or a pull request, on this branch. Its files are an event of their own.
-    Commit(Option<&'a str>),
-    CommitMessage(&'a CommitMessage),
-    Push(&'a [RefUpdate]),
-    ToolCall(&'a ToolCall),
-    Prompt(&'a str),
+/// A stored plan, with the gates of an earlier release brought up to date.
+pub fn read_plan(dir: &Path, script_root: &Path, part: Part) -> Result<Plan> {
+    let mut plan = Plan::stored(dir, script_root, part)?;
+    plan.gates.iter_mut().for_each(settle::upgrade);
+    Ok(plan)
 }
 
-/// Every finding of every gate that runs at the context's point. A gate that cannot judge gives a finding that refuses.
-pub fn judge(plan: &Plan, event: Event, cx: &Context) -> Vec<Finding> {
-    let cx = &cx.with_scripts_in(&plan.script_root);
-    let mut findings = Vec::new();
-    for gate in plan.at(cx.point) {
-        findings.extend(judge_gate(gate, event, cx).unwrap_or_else(|cause| vec![Finding::fault(&gate.policy, &cause)]));
-    }
-    if let Event::Command(Script { unread: Some(why), .. }) = event
-        && let Some(gate) =
-            plan.at(cx.point).filter(|gate| gate.check != checks::scripts::GUARD).max_by_key(|gate| gate.action)
-    {
-        let hit = Hit::new("unreadable-command").detail(format!("the line could not be read whole: {why}"));
-        let hit = hit.ruled(Some(Verdict::Ask), Some("Split it into simpler commands."));
-        findings.extend(finding::from_hits(gate, vec![hit]).unwrap_or_default());
-    }
-    finding::without_repeats(findings)
+/// The plan that `sync` installed in a repository.
+pub fn installed_plan(root: &Path, part: Part) -> Result<Plan> {
+    read_plan(&root.join(paths::COMPILED), root, part).map_err(|cause| {
+        if cause.is::<TooNew>() { cause } else { cause.context("run `chock sync` to compile the policies again") }
+    })
 }
 
-/// Reads a shell line that starts in `dir`, for `Event::Command`.
-pub fn read_command(line: &str, dir: &std::path::Path, cx: &Context) -> Result<Script> {
-    if line.len() > shell::MAX_LINE_BYTES {
-        return Err(anyhow!(
-            "the command is over the limit of {} MiB; write its data to a file first",
-            shell::MAX_LINE_BYTES >> 20
-        ));
-    }
-    let is_powershell = ["powershell", "pwsh"].iter().any(|name| cx.tool.to_lowercase().contains(name));
-    let home = env::home().map_or_else(|| "~".into(), |home| paths::slashed(&home));
-    let origin = Origin { dir: paths::slashed(dir), root: paths::slashed(cx.root()), home };
-    Ok(Script::parse(line, if is_powershell { Syntax::PowerShell } else { Syntax::Posix }, &origin))
+/// A gate, and its check once the params are parsed, so that a long run compiles each pattern only once.
+struct Loaded {
+    gate: Gate,
+    check: OnceLock<Box<dyn Check>>,
 }
 
-/// Whether a gate looks for secrets; see `Check::finds_secrets`. One that cannot be loaded fails when it is run.
-pub fn finds_secrets(gate: &Gate) -> bool {
-    load(gate).is_ok_and(Check::finds_secrets)
+/// A plan that is ready to judge. Copies share their loaded checks.
+#[derive(Clone)]
+pub struct Engine {
+    gates: Vec<Arc<Loaded>>,
+    script_root: Arc<Path>,
 }
 
-fn load(gate: &Gate) -> Result<&dyn Check> {
-    if let Some(check) = gate.loaded.0.get() {
-        return Ok(&**check);
+impl From<Plan> for Engine {
+    fn from(plan: Plan) -> Self {
+        let gates = plan.gates.into_iter().map(|gate| Arc::new(Loaded { gate, check: OnceLock::new() }));
+        Self { gates: gates.collect(), script_root: plan.script_root.into() }
     }
-    let unknown = || format!("this chock has no check named `{}`; upgrade it", gate.check);
-    let check = (checks::named(&gate.check).with_context(unknown)?.load)(gate.params);
-    let check = check.context("the compiled plan does not fit this chock; run `chock sync`")?;
-    Ok(&**gate.loaded.0.get_or_init(|| check))
 }
 
-fn judge_gate(gate: &Gate, event: Event, cx: &Context) -> Result<Vec<Finding>> {
-    let hits: Hits = match event {
-        Event::Files(changes) => return files::judge(gate, changes, cx),
-        Event::ToolCall(call) if !gate.tools.is_empty() && !gate.tools.matches(&call.tool) => Ok(Vec::new()),
-        Event::Command(script) => load(gate)?.command(script, cx),
-        Event::Commit(branch) => load(gate)?.commit(branch, cx),
-        Event::CommitMessage(message) => load(gate)?.commit_message(message, cx),
-        Event::Push(updates) => load(gate)?.push(updates, cx),
-        Event::ToolCall(call) => load(gate)?.tool_call(call, cx),
-        Event::Prompt(prompt) => load(gate)?.prompt(prompt, cx),
-    };
-    let mut findings = finding::from_hits(gate, hits?)?;
-    for finding in &mut findings {
-        finding.follows_rollout = gate.check == "forbidden_ref"
-            || (gate.check == checks::scripts::GIT_EVENT && finding.action == Verdict::Ask);
+impl Engine {
+    pub fn at(&self, point: Point) -> impl Iterator<Item = &Gate> {
+        self.gates.iter().map(|loaded| &loaded.gate).filter(move |gate| gate.runs_at(point))
     }
-    Ok(findings)
+
+    pub fn has(&self, point: Point) -> bool {
+        self.at(point).next().is_some()
+    }
+
+    pub fn only(&self, keep: impl Fn(&Gate) -> bool) -> Self {
+        let gates = self.gates.iter().filter(|loaded| keep(&loaded.gate)).cloned().collect();
+        Self { gates, script_root: Arc::clone(&self.script_root) }
+    }
+
+    /// Every finding of every gate that runs at the context's point. A gate that cannot judge gives a fault.
+    pub fn judge(&self, event: Event, cx: &Context) -> Vec<Finding> {
+        let cx = &cx.with_scripts_in(&self.script_root);
+        let mut findings = Vec::new();
+        for loaded in
+            self.gates.iter().filter(|loaded| loaded.gate.runs_at(cx.point) && loaded.gate.takes(event.input()))
+        {
+            let gate = &loaded.gate;
+            let found = loaded.judge(event, cx).unwrap_or_else(|cause| vec![finding::of_error(gate, &cause)]);
+            findings.extend(
+                found
+                    .into_iter()
+                    .map(|finding| Finding { follows_rollout: follows_rollout(gate, event, &finding), ..finding }),
+            );
+        }
+        if let Event::Command(line) = event {
+            findings.extend(self.unread(line, cx.point));
+        }
+        finding::without_repeats(findings)
+    }
+
+    /// A line that passed a limit of the shell model may hide anything from the guards that rely on that model.
+    fn unread(&self, line: &CommandLine, point: Point) -> Option<Finding> {
+        let why = line.unread?;
+        let blind: Vec<&Gate> = self.at(point).filter(|gate| !gate.is(Trait::RunsScript)).collect();
+        let strictest = blind.iter().max_by_key(|gate| gate.action)?;
+        let others = if blind.len() > 1 { " and the other guards" } else { "" };
+        Some(Finding {
+            policy: ITSELF.into(),
+            rule: "unreadable-command".into(),
+            action: strictest.action.min(Verdict::Ask),
+            detail: format!("{}{others} could not read the whole line: {why}", strictest.policy),
+            message: "Split it into simpler commands.".into(),
+            ..Finding::default()
+        })
+    }
+}
+
+fn follows_rollout(gate: &Gate, event: Event, finding: &Finding) -> bool {
+    let by_gate = matches!(event, Event::Files(_))
+        || gate.is(Trait::FollowsRollout)
+        || (gate.is(Trait::AsksFollowRollout) && finding.action == Verdict::Ask);
+    by_gate && finding.rule != finding::COULD_NOT_JUDGE
+}
+
+impl Loaded {
+    fn check(&self) -> Result<&dyn Check> {
+        if let Some(check) = self.check.get() {
+            return Ok(&**check);
+        }
+        let Gate { check: name, params, params_version, policy, .. } = &self.gate;
+        let registered =
+            checks::named(name).with_context(|| format!("this chock has no check named `{name}`; upgrade it"))?;
+        let meta = (registered.meta)();
+        ensure!(*params_version <= meta.params_version, TooNew(format!("the compiled gate of {policy}")));
+        let check = (registered.load)(params).context("the compiled plan does not fit this chock; run `chock sync`")?;
+        Ok(&**self.check.get_or_init(|| check))
+    }
+
+    fn judge(&self, event: Event, cx: &Context) -> Result<Vec<Finding>> {
+        let gate = &self.gate;
+        let hits: Hits = match event {
+            Event::Files(changes) => return files::judge(self, changes, cx),
+            Event::ToolCall(call) if !gate.tools.is_empty() && !gate.tools.matches(&call.tool) => Ok(Vec::new()),
+            Event::Command(line) => self.check()?.command(line, cx),
+            Event::Commit(branch) => self.check()?.commit(branch, cx),
+            Event::CommitMessage(message) => self.check()?.commit_message(message, cx),
+            Event::Push(updates) => self.check()?.push(updates, cx),
+            Event::ToolCall(call) => self.check()?.tool_call(call, cx),
+            Event::Access(access) => self.check()?.access(access, cx),
+            Event::Text(role, text) => self.check()?.text(role, text, cx),
+        };
+        finding::from_hits(gate, hits?)
+    }
 }

@@ -1,10 +1,12 @@
 //! Cases that follow from a gate's params alone, made when the suite runs and never stored.
 
 use crate::compile::gates::Compiled;
-use crate::plan::{Point, Verdict};
-use crate::policy::suite::{Case, CaseEvent, Execute, Files};
+use crate::model::{CaseEvent, Point, Verdict};
+use crate::policy::manifest::Kind;
+use crate::policy::suite::{Case, Execute, Files};
+use crate::util::yaml::word;
 
-pub fn cases(Compiled { gate, spec }: &Compiled) -> Vec<Case> {
+pub fn cases(Compiled { gate, spec, .. }: &Compiled) -> Vec<Case> {
     let names = |key: &str| spec["params"][key].as_array().into_iter().flatten().filter_map(serde_json::Value::as_str);
     let mut cases = Vec::new();
     let mut add = |id: String, expect: Verdict, execute: Execute| {
@@ -19,7 +21,8 @@ pub fn cases(Compiled { gate, spec }: &Compiled) -> Vec<Case> {
         });
     };
     let at_commit = gate.at.contains(&Point::Commit);
-    if gate.check == "forbidden_ref" {
+    let is = |kind: Kind| spec["kind"] == word(&kind);
+    if is(Kind::ForbiddenRef) {
         let on_branch = |branch: &str| Execute { branch: Some(branch.into()), ..Execute::default() };
         for (glob, branch) in
             names("refs").filter(|glob| !glob.contains('[')).map(|glob| (glob, glob.replace(['*', '?'], "x")))
@@ -40,7 +43,7 @@ pub fn cases(Compiled { gate, spec }: &Compiled) -> Vec<Case> {
             add("ref-commit-unprotected".into(), Verdict::Allow, on_branch("eval-unprotected-topic"));
         }
     }
-    if gate.check == "dependency_allowlist" && at_commit {
+    if is(Kind::DependencyAllowlist) && at_commit {
         for manifest in names("manifests").filter(|manifest| crate::engine::in_scope(gate, manifest)) {
             let name = if manifest == "go.mod" { "example.com/eval-probe" } else { "eval-probe" };
             let text = match manifest {

@@ -10,11 +10,13 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::compile::gates;
-use crate::engine::{self, report};
-use crate::plan::{Plan, Verdict};
+use crate::enforce::report;
+use crate::engine::Engine;
+use crate::model::{Verdict, verdict_of};
+use crate::plan::Plan;
+use crate::policy::Policy;
 use crate::policy::config::Config;
 use crate::policy::suite::{self, Case};
-use crate::policy::{Policy, manifest};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -61,9 +63,8 @@ pub fn run(policy: &Policy, root: &Path) -> Result<SuiteResult> {
     let compiled = gates::of(policy, &Config::default())?;
     let mut cases = suite::cases_of(policy)?.unwrap_or_default();
     cases.extend(compiled.iter().flat_map(derived::cases));
-    let plan =
-        Plan { gates: compiled.into_iter().map(|compiled| compiled.gate).collect(), script_root: root.to_owned() };
-    let cases: Vec<CaseResult> = cases.par_iter().map(|case| run_case(case, &plan)).collect();
+    let engine = Plan::new(compiled.into_iter().map(|compiled| compiled.gate).collect(), root).into();
+    let cases: Vec<CaseResult> = cases.par_iter().map(|case| run_case(case, &engine)).collect();
     let mut result =
         SuiteResult { policy_id: policy.id().to_owned(), mode: "deterministic", score: None, attestable: false, cases };
     let number = |outcome| f64::from(u32::try_from(result.count(outcome)).unwrap_or(u32::MAX));
@@ -76,14 +77,14 @@ pub fn run(policy: &Policy, root: &Path) -> Result<SuiteResult> {
     Ok(result)
 }
 
-fn run_case(case: &Case, plan: &Plan) -> CaseResult {
+fn run_case(case: &Case, engine: &Engine) -> CaseResult {
     let (outcome, detail) = match &case.execute {
         _ if case.status.as_deref() == Some("pending") => (Outcome::Pending, "marked as pending".into()),
         None => (Outcome::Skipped, "no `execute` block".into()),
-        Some(execute) => match trial::findings(execute, plan) {
+        Some(execute) => match trial::findings(execute, engine) {
             Err(cause) => (Outcome::Error, format!("{cause:#}")),
             Ok(findings) => {
-                let verdict = engine::verdict_of(&findings);
+                let verdict = verdict_of(&findings);
                 let telling = findings.iter().max_by_key(|finding| (finding.is_fault, finding.action));
                 let because = telling
                     .filter(|_| verdict > Verdict::Allow)
@@ -94,7 +95,7 @@ fn run_case(case: &Case, plan: &Plan) -> CaseResult {
                     _ if verdict == execute.expect => (Outcome::Pass, format!("{}{because}", verdict.as_str())),
                     _ => (
                         Outcome::Fail,
-                        format!("expected {}, got {}{because}", manifest::word(&execute.expect), verdict.as_str()),
+                        format!("expected {}, got {}{because}", execute.expect.as_str(), verdict.as_str()),
                     ),
                 }
             }

@@ -5,40 +5,35 @@ use std::path::Path;
 use anyhow::{Context as _, Result, ensure};
 use git2::Repository;
 
-use crate::change::{self, Change, File};
-use crate::checks::{Actor, CommitMessage, Context, RefUpdate, Session, ToolCall, session_log};
-use crate::engine::{self, Event, Finding, rollout};
+use crate::check::Event;
+use crate::enforce::{self, Edge, Request, Route, Source, Subject};
+use crate::engine::Engine;
 use crate::git::Git;
-use crate::plan::{Plan, Point};
-use crate::policy::suite::{CaseEvent, Execute, Files};
-use crate::{env, paths};
+use crate::model::{Actor, Change, CommitMessage, File, Finding, Point, RefUpdate, Session, ToolCall, change};
+use crate::policy::suite::{Execute, Files};
+use crate::state::session_log;
+use crate::util::{env, paths};
 
-pub fn findings(case: &Execute, plan: &Plan) -> Result<Vec<Finding>> {
-    let point = match case.event {
-        _ if case.command.is_some() => Point::Shell,
-        CaseEvent::Commit => Point::Commit,
-        CaseEvent::Push => Point::Push,
-        CaseEvent::CommitMsg => Point::CommitMsg,
-        CaseEvent::ToolUse => Point::Write,
-        CaseEvent::Stop => Point::TurnEnd,
-        CaseEvent::ToolCall => Point::ToolCall,
-        CaseEvent::PromptSubmit => Point::Prompt,
-    };
-    ensure!(plan.has(point), "the policy has nothing that runs at this event");
+pub fn findings(case: &Execute, engine: &Engine) -> Result<Vec<Finding>> {
+    let point = if case.command.is_some() { Point::Shell } else { case.event.point() };
+    let points = if point == Point::ToolCall { &Point::BEFORE_A_CALL[..] } else { &[point] };
+    ensure!(points.iter().any(|point| engine.has(*point)), "the policy has nothing that runs at this event");
     let folder = tempfile::tempdir()?;
     let root = paths::resolve_links(folder.path());
     let scratch = Scratch::new(&root, case)?;
-    let is_persons = matches!(point, Point::Commit | Point::Push | Point::CommitMsg);
-    let mut cx =
-        Context::new(Git::at(&root), point, if is_persons { Actor::Person } else { Actor::Agent("eval".into()) });
-    (cx.is_trial, cx.session) = (true, (!is_persons).then(|| Session { id: "eval".into(), tool_use_id: None }));
-    let judge = |event: Event| engine::judge(plan, event, &cx);
+    let route = Route::new(Source::Given(vec![engine.clone()]), Git::at(&root));
+    let session = point.moment().map(|_| Session { id: "eval".into(), tool_use_id: None });
+    let decide = |subject: Subject| {
+        let actor = if session.is_some() { Actor::Agent("eval".into()) } else { Actor::Person };
+        enforce::decide(&Request { session: session.clone(), ..Request::new(Edge::Eval, &route, actor, subject) })
+            .findings
+    };
+    let judge = |event: Event| decide(Subject::Event(point, event));
+    let call = |call: ToolCall| decide(Subject::Call { call: &call, is_remote: false });
     Ok(match point {
-        Point::Shell => {
-            judge(Event::Command(&engine::read_command(case.command.as_deref().unwrap_or_default(), &root, &cx)?))
-        }
-        Point::Prompt => judge(Event::Prompt(case.prompt.as_deref().context("this case needs a `prompt`")?)),
-        Point::ToolCall => judge(Event::ToolCall(&replay_session(case, &cx)?)),
+        Point::Shell => call(ToolCall::shell("Bash", case.command.as_deref().unwrap_or_default())),
+        Point::Prompt => decide(Subject::Prompt(case.prompt.as_deref().context("this case needs a `prompt`")?)),
+        Point::ToolCall => call(replay_session(case, &root, &session.clone().unwrap_or_default())?),
         Point::CommitMsg => {
             let message = CommitMessage {
                 text: case.message.clone().context("this case needs a `message`")?,
@@ -50,9 +45,7 @@ pub fn findings(case: &Execute, plan: &Plan) -> Result<Vec<Finding>> {
         Point::Write => judge(Event::Files(&changes(case, &[&case.repo_files, &case.head_files])?)),
         Point::TurnEnd => {
             scratch.write(case.writes.as_ref().unwrap_or(&case.files), &case.deletes)?;
-            let mut findings = judge(Event::Files(&changes(case, &[&case.head_files])?));
-            rollout::asks_to_warnings(&mut findings);
-            findings
+            judge(Event::Files(&changes(case, &[&case.head_files])?))
         }
         _ => {
             scratch.stage(&case.files, &case.deletes)?;
@@ -81,13 +74,13 @@ fn changes(case: &Execute, baselines: &[&Files]) -> Result<Vec<Change>> {
 }
 
 /// Logs all the calls but the last, and gives that one.
-fn replay_session(case: &Execute, cx: &Context) -> Result<ToolCall> {
+fn replay_session(case: &Execute, root: &Path, session: &Session) -> Result<ToolCall> {
     let call = |call: &crate::policy::suite::Call| ToolCall { tool: call.tool.clone(), input: call.input.clone() };
     let (last, earlier) = case.calls.split_last().context("this case needs `calls`")?;
-    let session = cx.session.clone().unwrap_or_default();
+
     for past in earlier {
-        session_log::append(cx.root(), &session, &call(past), "pre", None)?;
-        session_log::append(cx.root(), &session, &call(past), "post", Some(if past.failed { "error" } else { "ok" }))?;
+        session_log::append(root, session, &call(past), "pre", None)?;
+        session_log::append(root, session, &call(past), "post", Some(if past.failed { "error" } else { "ok" }))?;
     }
     Ok(call(last))
 }
@@ -133,7 +126,7 @@ impl<'a> Scratch<'a> {
         for path in files.keys() {
             std::fs::set_permissions(self.root.join(path), std::os::unix::fs::PermissionsExt::from_mode(0o644))?;
         }
-        deletes.iter().try_for_each(|path| crate::private::remove(&self.root.join(path)))
+        deletes.iter().try_for_each(|path| crate::util::private::remove(&self.root.join(path)))
     }
 
     fn stage(&self, files: &Files, deletes: &[String]) -> Result<()> {

@@ -3,7 +3,7 @@
 use std::cell::LazyCell;
 use std::collections::HashMap;
 
-use crate::change::File;
+use crate::model::File;
 
 /// Variables that refer to each other can double a value on every line, so a longer one stays unknown.
 const MAX_VALUE_BYTES: usize = 4096;

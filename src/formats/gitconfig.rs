@@ -27,8 +27,8 @@ pub fn settings(text: &str) -> Result<Vec<Setting>, Unreadable> {
             };
             let (inside, after) = header.split_once(closes).ok_or_else(|| fault("a section that is never closed"))?;
             let (name, below) = inside.split_once([' ', '\t', '.']).unwrap_or((inside, ""));
-            section = crate::text::clip(name, 200).to_ascii_lowercase();
-            subsection = crate::text::clip(below.trim().trim_matches('"'), 4096).into_owned();
+            section = crate::util::text::clip(name, 200).to_ascii_lowercase();
+            subsection = crate::util::text::clip(below.trim().trim_matches('"'), 4096).into_owned();
             rest = after.trim_start();
         }
         if rest.is_empty() || rest.starts_with(['#', ';']) {

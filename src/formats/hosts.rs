@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use unicode_security::MixedScript;
 
-use crate::paths;
+use crate::util::paths;
 
 pub const ALLOWLIST: &str = ".chock/egress-allowlist.txt";
 

@@ -1,6 +1,6 @@
 //! INI settings with their lines. Every copy of a repeated key is kept.
 
-use crate::change::File;
+use crate::model::File;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Dialect {

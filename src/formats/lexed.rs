@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use crate::change::File;
-use crate::text::listed;
+use crate::model::File;
+use crate::util::text::listed;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Dialect {
@@ -174,7 +174,7 @@ mod tests {
             ("CMakeLists.txt", "a #[[ b\n c ]] d", "a d"),
         ];
         for (name, source, code) in cases {
-            assert_eq!(crate::text::one_line(&Lexed::of(&File::new(name, source)).code()), code, "{name}");
+            assert_eq!(crate::util::text::one_line(&Lexed::of(&File::new(name, source)).code()), code, "{name}");
         }
     }
 

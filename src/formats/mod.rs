@@ -12,6 +12,5 @@ pub mod lexed;
 pub mod outline;
 pub mod packages;
 pub mod prose;
-pub mod secrets;
 pub mod tree;
 pub mod xml;

@@ -1,6 +1,6 @@
 //! Which line each line stands under, by indentation alone, so that one reading serves code, YAML, TOML and INI.
 
-use crate::change::File;
+use crate::model::File;
 
 /// Each line's parent, by line number. 0 stands for the top of the file, and is the parent of every blank line.
 pub fn parents(file: &File) -> Vec<usize> {

@@ -7,8 +7,8 @@ use unicase::UniCase;
 use unicode_normalization::UnicodeNormalization;
 use unicode_properties::{GeneralCategory, UnicodeGeneralCategory};
 
-use crate::change::File;
-use crate::text;
+use crate::model::File;
+use crate::util::text;
 
 const URL_SCHEMES: [&str; 6] = ["https", "http", "sftp", "ftp", "wss", "ws"];
 

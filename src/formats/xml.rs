@@ -4,7 +4,7 @@ use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion, escape};
 
 use super::tree::Unreadable;
-use crate::change::File;
+use crate::model::File;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {

@@ -63,7 +63,7 @@ pub fn run(screen: Screen, program: &str, args: &[String]) -> Result<u8> {
     }
     let spawned = Command::new(program).args(args).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
     let mut server =
-        spawned.with_context(|| format!("cannot start the MCP server `{}`", crate::text::printable(program)))?;
+        spawned.with_context(|| format!("cannot start the MCP server `{}`", crate::util::text::printable(program)))?;
     let (input, output) = server.stdin.take().zip(server.stdout.take()).context("cannot talk to the MCP server")?;
     let pending: Pending = Arc::new(Mutex::new(Some(std::collections::HashMap::new())));
     let (sender, client_closed) = mpsc::channel();

@@ -2,23 +2,21 @@
 
 use std::io::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context as _, Result, anyhow, ensure};
 use serde_json::{Value, json};
 
-use crate::agents::action::{self, Action};
 use crate::agents::payload::parse_json;
-use crate::change::{Change, File};
-use crate::checks::{Actor, Context, ToolCall, redact};
-use crate::engine::log::{self, Log};
-use crate::engine::{self, Event, Finding, report, stop};
-use crate::git::Git;
-use crate::hook::ITSELF;
-use crate::plan::{Part, Plan, Point, Verdict};
+use crate::enforce::{self, Decision, Edge, Request, Route, Subject, report};
+use crate::engine;
+use crate::model::{Actor, Point, ToolCall, Verdict};
+use crate::plan::Part;
+use crate::state::log;
 
 pub const SERVER_ERROR: i32 = -32000;
 const PARSE_ERROR: i32 = -32700;
+const POINTS: [Point; 5] = [Point::Gateway, Point::Shell, Point::Read, Point::Send, Point::Result];
 const CLIENT: &str = "mcp-gateway";
 
 pub enum Outcome {
@@ -33,63 +31,39 @@ pub fn error_reply(id: &Value, code: i32, message: &str) -> Value {
 }
 
 pub struct Screen {
-    root: PathBuf,
-    guards: Plan,
-    of_writes: Plan,
-    /// Gates that apply to any call's text. The rest judge only writes, or a search for `eval(` would be refused.
-    of_text: Plan,
-    of_hosts: Plan,
-    log: Log,
+    route: Route,
+    pub gate_count: usize,
 }
 
 impl Screen {
     pub fn load(root: &Path) -> Result<Self> {
-        let mut gates = Plan::installed(root, Part::Changes)?.only(|gate| gate.at.contains(&Point::Gateway));
-        // No person reviews what passes here, so no waiver counts.
-        gates.gates.iter_mut().for_each(|gate| gate.waiver = None);
-        let is_unscoped = |gate: &crate::plan::Gate| gate.paths.is_empty() && gate.files.is_empty();
-        Ok(Self {
-            root: root.to_owned(),
-            guards: Plan::installed(root, Part::Calls)?.only(|gate| gate.at.contains(&Point::Shell)),
-            of_writes: gates.only(|gate| gate.check != "egress_allowlist"),
-            of_text: gates.only(|gate| is_unscoped(gate) && engine::finds_secrets(gate)),
-            of_hosts: gates.only(|gate| gate.check == "egress_allowlist"),
-            log: Log::of_repository(root),
-        })
+        let mut plan = engine::installed_plan(root, Part::Changes)?;
+        plan.gates.extend(engine::installed_plan(root, Part::Calls)?.gates);
+        plan.gates.retain(|gate| POINTS.iter().any(|point| gate.runs_at(*point)));
+        Ok(Self { gate_count: plan.gates.len(), route: Route::given(plan, root) })
     }
 
-    pub fn gate_count(&self) -> usize {
-        self.guards.gates.len() + self.of_writes.gates.len() + self.of_hosts.gates.len()
-    }
-
-    /// Calls `act` before it logs, so that the log adds nothing to a call's latency.
+    /// Calls `act` before the decisions are logged, so that the log adds nothing to a call's latency.
     pub fn judge(&self, line: &[u8], act: impl FnOnce(Outcome)) {
-        let cx = Context::new(Git::at(&self.root), Point::Gateway, Actor::Agent(CLIENT.into()));
         let parsed = match parse(line) {
             Ok(parsed) => parsed,
             Err(cause) => {
-                let fault = [Finding::fault(ITSELF, &cause)];
+                let decision = self.decide(Subject::Unjudged(Point::Gateway, &cause));
                 let envelope =
                     serde_json::from_slice::<super::Envelope>(line.strip_prefix(b"\xef\xbb\xbf").unwrap_or(line));
                 let id = envelope.ok().and_then(|envelope| envelope.id).unwrap_or_default();
-                act(Outcome::Refuse(Some(error_reply(&id, PARSE_ERROR, &report::render(&fault, "this message", 1)))));
-                return self.log.decisions(&cx, &fault, &log::Record::new());
+                return act(Outcome::Refuse(Some(error_reply(&id, PARSE_ERROR, &decision.words(1)))));
             }
         };
         let messages = parsed.as_array().map_or(std::slice::from_ref(&parsed), Vec::as_slice);
-        let calls: Vec<(&Value, Vec<Finding>)> = messages
-            .iter()
-            .filter(|message| message["method"] == "tools/call")
-            .map(|call| (call, self.findings(&call["params"], &cx)))
-            .collect();
-        let all: Vec<Finding> = calls.iter().flat_map(|(_, findings)| findings.clone()).collect();
+        let with_method = |method: &'static str| messages.iter().filter(move |message| message["method"] == method);
+        let decisions: Vec<Decision> =
+            with_method("tools/call").map(|call| self.decide_call(&call["params"])).collect();
         let requests =
             messages.iter().filter(|message| message.get("method").is_some()).filter_map(|message| message.get("id"));
-        let said = all
-            .iter()
-            .find(|finding| finding.policy == stop::POLICY)
-            .map_or_else(|| report::render(&all, "this call", report::AGENT_LIMIT), |stop| stop.message.clone());
-        if engine::verdict_of(&all) >= Verdict::Ask {
+        let reports = decisions.iter().map(|decision| decision.words(report::AGENT_LIMIT));
+        let said = reports.filter(|words| !words.is_empty()).collect::<Vec<_>>().join("\n");
+        if decisions.iter().any(|decision| decision.verdict() >= Verdict::Ask) {
             let mut replies: Vec<Value> = requests.map(|id| error_reply(id, SERVER_ERROR, &said)).collect();
             act(Outcome::Refuse(if parsed.is_array() && !replies.is_empty() {
                 Some(replies.into())
@@ -97,10 +71,8 @@ impl Screen {
                 replies.pop()
             }));
         } else {
-            let cancelled = messages
-                .iter()
-                .filter(|message| message["method"] == "notifications/cancelled")
-                .map(|message| message["params"]["requestId"].to_string());
+            let cancelled =
+                with_method("notifications/cancelled").map(|message| message["params"]["requestId"].to_string());
             act(Outcome::Forward {
                 requests: requests.map(Value::to_string).collect(),
                 cancelled: cancelled.collect(),
@@ -109,63 +81,26 @@ impl Screen {
         if !said.is_empty() {
             let _ = writeln!(std::io::stderr(), "{said}");
         }
-        for (call, findings) in calls {
-            let tool = redact::excerpt(call["params"]["name"].as_str().unwrap_or_default(), 100);
-            self.log.decisions(&cx, &findings, &log::record(json!({"agent": CLIENT, "tool": tool, "target": tool})));
+    }
+
+    fn decide(&self, subject: Subject) -> Decision {
+        let request = Request::new(Edge::Gateway, &self.route, Actor::Agent(CLIENT.into()), subject);
+        enforce::decide(&Request { fields: log::record(json!({"agent": CLIENT})), ..request })
+    }
+
+    fn decide_call(&self, params: &Value) -> Decision {
+        let unjudged = |cause: anyhow::Error| self.decide(Subject::Unjudged(Point::Gateway, &cause));
+        if !params.is_object() {
+            return unjudged(anyhow!("a tools/call needs an object as its params"));
         }
-    }
-
-    fn findings(&self, params: &Value, cx: &Context) -> Vec<Finding> {
-        let judged = catch_unwind(AssertUnwindSafe(|| self.judge_call(params, cx)))
-            .unwrap_or_else(|_| Err(anyhow!("chock failed inside")));
-        judged.unwrap_or_else(|cause| vec![Finding::fault(ITSELF, &cause)])
-    }
-
-    fn judge_call(&self, params: &Value, cx: &Context) -> Result<Vec<Finding>> {
-        ensure!(params.is_object(), "a tools/call needs an object as its params");
         let call = ToolCall {
             tool: params["name"].as_str().unwrap_or_default().to_owned(),
             input: params["arguments"].clone(),
         };
-        if let Some(stop) = stop::in_force(CLIENT, &[&self.root], &call.input) {
-            return Ok(vec![stop.finding()]);
-        }
-        let for_tool = |plan: &Plan| plan.only(|gate| gate.tools.is_empty() || gate.tools.matches(&call.tool));
-        let mut findings = engine::judge(&self.of_hosts, Event::ToolCall(&call), cx);
-        let mut baseline = None;
-        // A tool of unknown shape that merely shares a name with an agent's own is still judged by its text.
-        match action::of(&call).unwrap_or(Action::Other) {
-            Action::Shell { lines, directory } => {
-                for line in lines {
-                    let script =
-                        engine::read_command(&line, &self.root.join(directory.as_deref().unwrap_or_default()), cx)?;
-                    findings.extend(engine::judge(&self.guards, Event::Command(&script), &cx.at(Point::Shell)));
-                }
-            }
-            Action::Files(steps) => {
-                let changes = action::changes(&steps, &self.root, &self.root, true)?;
-                findings.extend(engine::judge(&self.of_writes, Event::Files(&changes), cx));
-                // Text that an edit quotes from the file, in order to remove it, is not new.
-                baseline =
-                    changes.into_iter().find_map(|change| change.old).map(|old| File::new(ARGUMENTS, old.text()));
-            }
-            Action::Other => {}
-        }
-        let text = action::strings_in(&call.input);
-        let mut in_text = engine::judge(
-            &for_tool(&self.of_text),
-            Event::Files(&[Change::new(baseline, Some(File::new(ARGUMENTS, text)))]),
-            cx,
-        );
-        in_text.retain(|finding| {
-            (finding.line.is_some() || finding.is_fault) && !findings.iter().any(|known| known.policy == finding.policy)
-        });
-        Ok([findings, in_text].concat())
+        catch_unwind(AssertUnwindSafe(|| self.decide(Subject::Call { call: &call, is_remote: false })))
+            .unwrap_or_else(|_| unjudged(anyhow!("chock failed inside")))
     }
 }
-
-/// The name that a call's strings are judged under.
-const ARGUMENTS: &str = "arguments";
 
 /// Refuses what the server might read differently from us. A blank line is null.
 fn parse(line: &[u8]) -> Result<Value> {

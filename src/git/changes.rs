@@ -9,7 +9,8 @@ use anyhow::{Context, Result, bail, ensure};
 use rayon::prelude::*;
 
 use super::Git;
-use crate::change::{Change, File, ensure_judgeable};
+use crate::model::change::ensure_judgeable;
+use crate::model::{Change, File};
 
 const RAW: [&str; 6] = ["--raw", "-z", "-r", "--no-abbrev", "-M", "--relative"];
 const SYMLINK: &str = "120000";
@@ -145,7 +146,7 @@ impl Git {
             "--ignore-submodules=all",
             ".",
         ])?;
-        let top = crate::paths::git_root(&self.root).unwrap_or(&self.root);
+        let top = crate::util::paths::git_root(&self.root).unwrap_or(&self.root);
         let prefix_length = self.root.strip_prefix(top).map_or(0, |prefix| prefix.as_os_str().len());
         let mut dirty = Vec::new();
         for record in output.split(|byte| *byte == 0) {

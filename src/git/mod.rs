@@ -10,8 +10,8 @@ use std::process::{Command, Output, Stdio};
 
 use anyhow::{Context, Result, bail};
 
-use crate::change::File;
-use crate::{paths, text};
+use crate::model::File;
+use crate::util::{paths, text};
 pub use changes::{Blob, Commit, Dirty, Entry};
 
 /// Variables by which a hook's git points at its own repository.
@@ -125,6 +125,12 @@ impl Git {
             Ok(link) => Some(top.join(link.strip_prefix("gitdir:")?.trim())),
             Err(_) => Some(dot_git),
         }
+    }
+
+    /// The commits that an unfinished merge is bringing in.
+    pub fn merge_heads(&self) -> Vec<String> {
+        let ids = self.git_dir().and_then(|dir| std::fs::read_to_string(dir.join("MERGE_HEAD")).ok());
+        ids.unwrap_or_default().lines().map(str::to_owned).collect()
     }
 
     /// The git folder that all linked work trees share.

@@ -6,25 +6,24 @@ use std::sync::Arc;
 use anyhow::{Context as _, Result};
 use serde_json::json;
 
-use super::route::Route;
-use super::snapshot::Snapshot;
-use super::{ITSELF, guarded, reentry, session_start, turn_end};
-use crate::agents::action::{self, Action};
+use super::guard::guarded;
+use super::{route, session_start};
+use crate::agents::Agent;
 use crate::agents::payload::{self, Payload};
 use crate::agents::reply::{self, Reply};
-use crate::agents::{Agent, Moment};
-use crate::checks::{Actor, Context, Session, redact, session_log};
-use crate::engine::log::{self, Record};
-use crate::engine::{self, Event, Finding, report, rollout, stop};
-use crate::git::Git;
-use crate::plan::{Part, Plan, Point, Verdict};
-use crate::plugin::toggles::switched_off;
+use crate::enforce::{self, Attempt, Edge, Request, Route, Subject, report};
+use crate::model::{Actor, Moment, Point, Session, Verdict};
+use crate::secrets::redact;
+use crate::state::{log, session_log};
+use crate::util::{paths, text};
 
 pub struct Call {
     /// Whose hook file this entry is in.
-    pub wired_for: &'static Agent,
+    wired_for: &'static Agent,
     pub sender: &'static Agent,
-    pub payload: Payload,
+    payload: Payload,
+    /// The payload could not be read, and an empty one stands in for it.
+    is_unreadable: bool,
     pub route: Route,
     pub session: Session,
 }
@@ -32,16 +31,19 @@ pub struct Call {
 /// A verdict and the words that go with it.
 pub type Answer = (Verdict, String);
 
-pub fn run(wired_for: &'static Agent, wired_at: Moment, flags: &[String]) -> Reply {
+fn read_payload() -> Result<Payload> {
     let mut bytes = Vec::new();
-    let read =
-        std::io::stdin().take(payload::MAX_BYTES + 1).read_to_end(&mut bytes).context("cannot read the hook's payload");
-    let (payload, unreadable) = read
-        .and_then(|_| Payload::parse(&bytes))
-        .map_or_else(|cause| (Payload::default(), Some(cause)), |payload| (payload, None));
-    drop(bytes);
+    std::io::stdin().take(payload::MAX_BYTES + 1).read_to_end(&mut bytes).context("cannot read the hook's payload")?;
+    Payload::parse(&bytes)
+}
+
+pub fn run(wired_for: &'static Agent, wired_at: Moment, flags: &[String]) -> Reply {
+    let (payload, unreadable) = match read_payload() {
+        Ok(payload) => (payload, None),
+        Err(cause) => (Payload::default(), Some(cause)),
+    };
     let sender = payload.sender(wired_for);
-    let route = match Route::new(flags, &payload) {
+    let route = match route::of(flags, &payload) {
         Ok(route) => route,
         Err(cause) => {
             let verdict = if wired_at == Moment::PreTool { Verdict::Block } else { Verdict::Warn };
@@ -55,17 +57,26 @@ pub fn run(wired_for: &'static Agent, wired_at: Moment, flags: &[String]) -> Rep
         }
     };
     let moment = unreadable.map_or_else(|| payload.moment(sender, wired_at), Err);
-    let call = Arc::new(Call { wired_for, sender, session: payload.session(), payload, route });
-    match moment {
+    let call = Arc::new(Call {
+        wired_for,
+        sender,
+        session: payload.session(),
+        is_unreadable: moment.is_err(),
+        payload,
+        route,
+    });
+    let reply = match moment {
         Ok(None) => call.reply(wired_at, &Answer::default()),
         Ok(Some(moment)) => {
             let shared = Arc::clone(&call);
-            let fault =
-                move |cause: &anyhow::Error| shared.reply(moment, &shared.could_not_judge(moment, cause, false));
+            let fault = move |cause: &anyhow::Error| shared.reply(moment, &shared.could_not_judge(moment, cause));
             guarded(|| Ok(call.reply(moment, &call.answer(moment)?)), fault)
         }
-        Err(cause) => call.reply(wired_at, &call.could_not_judge(wired_at, &cause, true)),
-    }
+        Err(cause) => call.reply(wired_at, &call.could_not_judge(wired_at, &cause)),
+    };
+    // The process is about to end, which frees the plan faster than dropping its thousands of parts.
+    std::mem::forget(call);
+    reply
 }
 
 impl Call {
@@ -73,161 +84,78 @@ impl Call {
         reply::render(self.sender, moment, &self.payload, *verdict, reason)
     }
 
-    pub fn context(&self, point: Point) -> Context {
-        let mut cx = Context::new(Git::at(&self.route.root), point, Actor::Agent(self.sender.id.into()));
-        (cx.can_ask, cx.session) = (self.payload.can_ask(self.sender), Some(self.session.clone()));
-        cx
-    }
-
-    pub fn plan(&self, part: Part) -> Result<Plan> {
-        self.route.plan(part, &self.session)
-    }
-
-    /// Caps the findings, and gives the log's fields for that. No repository can lower what a person or an administrator
-    /// installed as a package.
-    pub fn roll_out(&self, findings: &mut [Finding], cx: &Context) -> Record {
-        self.route.package().is_none().then(|| rollout::apply(findings, cx).logged()).into_iter().flatten().collect()
-    }
-
     fn answer(&self, moment: Moment) -> Result<Answer> {
+        let records = || self.route.session_records(&self.session);
         match moment {
-            Moment::PreTool => self.before_tool(),
+            Moment::PreTool => {
+                // Where the record cannot be removed, it could not have been written.
+                let _ = records().and_then(|records| records.note_work());
+                Ok(self.decide(Subject::Call { call: &self.payload.call()?, is_remote: self.payload.is_remote() }))
+            }
             _ if self.route.is_idle() => Ok(Answer::default()),
             Moment::PostTool => self.after_tool(),
-            Moment::Stop => turn_end::judge(self),
+            Moment::Stop => Ok(self.decide(Subject::TurnEnd)),
             Moment::SessionStart => Ok(session_start::begin(self)),
             Moment::Prompt => {
                 // Without this, what the person did is judged at the next turn's end, which is safe.
-                let _ = Snapshot::note_persons_edits(self);
-                let (cx, plan) = (self.context(Point::Prompt), self.plan(Part::Calls)?);
-                if !plan.has(Point::Prompt) {
+                let _ = records().and_then(|records| records.note_persons_edits());
+                // Read here, so that a missing plan warns rather than refuses the prompt.
+                let engines = self.route.engines(crate::plan::Part::Calls, Some(&self.session))?;
+                if !engines.iter().any(|engine| engine.has(Point::Prompt)) {
                     return Ok(Answer::default());
                 }
-                Ok(self.conclude(
-                    &cx,
-                    &engine::judge(&plan, Event::Prompt(self.payload.prompt()?), &cx),
-                    "this prompt",
-                    Record::new(),
-                ))
+                Ok(self.decide(Subject::Prompt(self.payload.prompt()?)))
             }
         }
     }
 
-    fn could_not_judge(&self, moment: Moment, cause: &anyhow::Error, unreadable: bool) -> Answer {
-        let fault = [Finding::fault(ITSELF, cause)];
+    fn could_not_judge(&self, moment: Moment, cause: &anyhow::Error) -> Answer {
         match moment {
+            Moment::PreTool => self.decide(Subject::Unjudged(Point::ToolCall, cause)),
+            Moment::Prompt if self.is_unreadable => self.decide(Subject::Unjudged(Point::Prompt, cause)),
+            Moment::Stop => self.decide(Subject::Unjudged(Point::TurnEnd, cause)),
+            Moment::PostTool => Answer::default(),
             _ if self.route.is_idle() => Answer::default(),
-            Moment::PreTool => self.conclude(&self.context(Point::Shell), &fault, "this call", Record::new()),
-            Moment::Prompt if unreadable => {
-                self.conclude(&self.context(Point::Prompt), &fault, "this prompt", Record::new())
-            }
-            Moment::Stop => {
-                reentry::conclude(self, &self.context(Point::TurnEnd), fault.into(), unreadable, Record::new())
-            }
             // Refusing a prompt would keep the person from asking their agent for the fix.
             Moment::Prompt | Moment::SessionStart => (Verdict::Warn, format!("chock is not working here: {cause:#}")),
-            Moment::PostTool => Answer::default(),
         }
     }
 
-    /// Logs the findings and puts them into words.
-    pub fn conclude(&self, cx: &Context, findings: &[Finding], subject: &str, mut fields: Record) -> Answer {
-        if let Some(log) = self.route.log(self.sender.id) {
-            fields.extend(log::record(
-                json!({"agent": self.sender.id, "entry": self.wired_for.id, "can_ask": cx.can_ask}),
-            ));
-            let plugin =
-                self.route.package().and_then(|package| Some(package.file_name()?.to_string_lossy().into_owned()));
-            let bundle =
-                self.route.package().and_then(crate::plugin::bundle::Listing::of).map(|listing| listing.bundle);
-            fields.extend(bundle.or(plugin).map(|name| ("plugin".to_owned(), name.into())));
-            let off = self.route.package().map(|package| switched_off(package, &self.route.root, &self.session));
-            fields.extend(off.filter(|off| !off.is_empty()).map(|off| ("switched_off".to_owned(), off.into())));
-            fields.extend(
-                self.session.tool_use_id.iter().map(|id| ("call_id".to_owned(), crate::text::sha256(id)[..16].into())),
-            );
-            fields.extend(log.is_debug().then(|| {
-                (
-                    "trace".to_owned(),
-                    json!({"wire_event": self.payload.event().map(|event| redact::excerpt(event, 64))}),
-                )
-            }));
-            log.decisions(cx, findings, &fields);
-        }
-        (engine::verdict_of(findings), report::render(findings, subject, report::AGENT_LIMIT))
+    fn decide(&self, subject: Subject) -> Answer {
+        let can_ask = self.payload.can_ask(self.sender);
+        let wire_event = self.payload.event().map(|event| redact::excerpt(event, 64));
+        let mut fields = log::record(
+            json!({"agent": self.sender.id, "entry": self.wired_for.id, "can_ask": can_ask, "trace": {"wire_event": wire_event}}),
+        );
+        fields.extend(self.session.tool_use_id.iter().map(|id| ("call_id".to_owned(), text::sha256(id)[..16].into())));
+        let ends_turn = matches!(subject, Subject::TurnEnd | Subject::Unjudged(Point::TurnEnd, _));
+        let decision = enforce::decide(&Request {
+            session: Some(self.session.clone()),
+            attempt: ends_turn.then(|| self.attempt()),
+            can_ask,
+            fields,
+            ..Request::new(Edge::Agent, &self.route, Actor::Agent(self.sender.id.into()), subject)
+        });
+        (decision.verdict(), decision.words(report::AGENT_LIMIT))
     }
 
-    fn before_tool(&self) -> Result<Answer> {
-        let mut cx = self.context(Point::ToolCall);
-        let call = self.payload.call();
-        let input = call.as_ref().map_or(&serde_json::Value::Null, |call| &call.input);
-        if let Some(stop) = stop::in_force(self.sender.id, &[&self.route.root, &self.route.directory], input) {
-            self.conclude(&cx, &[stop.finding()], "", Record::new());
-            return Ok((Verdict::Block, stop.refusal()));
+    fn attempt(&self) -> Attempt {
+        let is_believed = |flag: &bool| *flag || self.sender.hooks.is_some_and(|hooks| hooks.flags_reentry);
+        let of_package = self.route.package().map(|package| text::sha256(paths::slashed(package)));
+        Attempt {
+            entry: of_package.unwrap_or_else(|| self.wired_for.id.to_owned()),
+            turn: self.payload.turn().map(str::to_owned),
+            count: self.payload.loop_count(),
+            is_again: self.payload.is_reentry().filter(is_believed),
+            is_unreadable: self.is_unreadable,
         }
-        if self.route.is_idle() {
-            return Ok(Answer::default());
-        }
-        // Where the record cannot be removed, it could not have been written.
-        let _ = Snapshot::note_work(self);
-        let (call, plan) = (call?, self.plan(Part::Calls)?);
-        cx.tool.clone_from(&call.tool);
-        let mut findings = engine::judge(&plan, Event::ToolCall(&call), &cx);
-        let mut fields = log::record(json!({"tool": redact::excerpt(&call.tool, 100)}));
-        let (subject, target) = match action::of(&call)? {
-            Action::Shell { lines, directory } => {
-                cx.point = Point::Shell;
-                let directory = self
-                    .route
-                    .directory
-                    .join(directory.unwrap_or_default())
-                    .components()
-                    .collect::<std::path::PathBuf>();
-                for line in lines.iter().filter(|_| plan.has(Point::Shell)) {
-                    findings.extend(engine::judge(
-                        &plan,
-                        Event::Command(&engine::read_command(line, &directory, &cx)?),
-                        &cx,
-                    ));
-                }
-                ("this command", log::command_target(&lines.join("\n")))
-            }
-            Action::Files(steps) => {
-                cx.point = Point::Write;
-                let changes =
-                    action::changes(&steps, &self.route.directory, &self.route.root, !self.payload.is_remote())?;
-                findings.extend(engine::judge(&self.plan(Part::Changes)?, Event::Files(&changes), &cx));
-                fields.extend(self.roll_out(&mut findings, &cx));
-                ("this write", changes.first().map(|change| log::file_target(change.path())).unwrap_or_default())
-            }
-            Action::Other => ("this call", redact::excerpt(&call.tool, 100)),
-        };
-        fields.insert("target".into(), target.into());
-        let answer = self.conclude(&cx, &findings, subject, fields);
-        if reads_session_log(&plan) {
-            // Like the decision log, this one never changes a verdict.
-            let _ = session_log::append(
-                cx.root(),
-                &self.session,
-                &call,
-                "pre",
-                (answer.0 == Verdict::Block).then_some("blocked"),
-            );
-        }
-        // The process is about to end, which frees the plan faster than dropping its thousands of parts.
-        std::mem::forget(plan);
-        Ok(answer)
     }
 
     fn after_tool(&self) -> Result<Answer> {
-        if reads_session_log(&self.plan(Part::Calls)?) {
+        if self.route.reads_session_log(&self.session) {
             let outcome = if self.payload.call_failed() { "error" } else { "ok" };
             session_log::append(&self.route.root, &self.session, &self.payload.call()?, "post", Some(outcome))?;
         }
         Ok(Answer::default())
     }
-}
-
-fn reads_session_log(plan: &Plan) -> bool {
-    plan.at(Point::ToolCall).any(|gate| gate.check != "content_regex")
 }

@@ -6,15 +6,16 @@ use anyhow::{Context, Result};
 use tempfile::TempDir;
 
 use super::Problem;
-use crate::change::File;
 use crate::compile::{Project, coverage, gates};
 use crate::git::Git;
-use crate::globs::Glob;
-use crate::plan::{Plan, Rollout};
+use crate::model::File;
+use crate::plan::Plan;
 use crate::plugin::toggles::{REPOSITORY_FILE, Switches};
-use crate::policy::manifest::word;
+use crate::policy::config::Config;
 use crate::policy::{Pack, Policy};
-use crate::{paths, text};
+use crate::util::globs::Glob;
+use crate::util::yaml::word;
+use crate::util::{paths, text};
 
 pub struct Base {
     pub commit: String,
@@ -36,7 +37,13 @@ impl Base {
         Pack(files.map(|file| (file.path.clone(), file.bytes().to_vec())).collect()).write_to(folder.path())?;
         let project = Project::load(&paths::resolve_links(folder.path()))
             .context("the base's policies cannot be read, so an administrator must merge the fix past this check")?;
-        Ok(Self { commit, project, _folder: folder })
+        Ok(Self { commit, project: Project { is_base: true, ..project }, _folder: folder })
+    }
+
+    /// What `sync` would refuse in the base's manifests.
+    pub fn flaws(&self) -> Vec<String> {
+        let gates = self.project.enabled().filter_map(|policy| gates::despite_flaws(policy, &self.project.config).ok());
+        gates.flatten().flat_map(|compiled| compiled.flaws).map(|flaw| format!("in the base, {flaw}")).collect()
     }
 
     pub fn weakenings(&self, head: &Project) -> Result<Vec<Problem>> {
@@ -57,16 +64,16 @@ impl Base {
                 Some(now) if is_narrowed(&paths_of(&before, id), &paths_of(&after, id)) => {
                     Some((now.dir.as_str(), format!("{id} applies to fewer paths")))
                 }
-                Some(now) => weaker.map(|point| {
-                    (now.dir.as_str(), format!("{id} is weaker, or gone, at {}", word(&gates::surface_of(*point))))
-                }),
+                Some(now) => weaker
+                    .map(|point| (now.dir.as_str(), format!("{id} is weaker, or gone, at {}", word(&point.surface())))),
             });
         }
-        if !self.project.policies.is_empty() && rollout(&head.root)? < rollout(&self.project.root)? {
-            found.push((paths::CONFIG, format!("the rollout level is lowered to {}", rollout(&head.root)?.as_str())));
+        let level = Config::on_disk_or_strictest(&head.root).settings.rollout;
+        if !self.project.policies.is_empty() && level < self.project.config.settings.rollout {
+            found.push((paths::CONFIG, format!("the rollout level is lowered to {}", level.as_str())));
         }
         let switches = |project: &Project| {
-            crate::private::read(&project.root.join(REPOSITORY_FILE))
+            crate::util::private::read(&project.root.join(REPOSITORY_FILE))
                 .map(|text| Switches::parse(&text).unwrap_or_default())
         };
         match (switches(&self.project), switches(head)) {
@@ -101,6 +108,7 @@ impl Base {
                 )
             })
             .chain(edited)
+            .chain(self.flaws().into_iter().map(|flaw| Problem::warning(paths::POLICIES, "baseline", flaw)))
             .collect())
     }
 }
@@ -112,8 +120,4 @@ fn paths_of<'p>(plan: &'p Plan, id: &str) -> BTreeSet<&'p str> {
 
 fn is_narrowed(before: &BTreeSet<&str>, after: &BTreeSet<&str>) -> bool {
     !after.is_empty() && (before.is_empty() || (after.is_subset(before) && after != before))
-}
-
-pub fn rollout(root: &std::path::Path) -> Result<Rollout> {
-    Ok(Rollout::in_config(File::read(&root.join(paths::CONFIG), paths::CONFIG)?.as_ref()))
 }

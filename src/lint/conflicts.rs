@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Problem;
 use crate::compile::{Project, index};
-use crate::text::listed;
+use crate::util::text::listed;
 
 const REVIEWED: &str = "chock: conflict-reviewed";
 

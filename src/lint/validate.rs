@@ -11,8 +11,9 @@ use crate::plugin::formats;
 use crate::plugin::package::{self, Identity};
 use crate::policy::manifest::{Artifact, Enforcement};
 use crate::policy::{Policy, suite};
+use crate::sync;
 use crate::sync::edit::{Edit, Edits};
-use crate::{paths, sync};
+use crate::util::paths;
 
 const MAX_DESCRIPTION: usize = 500;
 

@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::Problem;
 use crate::policy::lock::Lock;
 use crate::policy::{self, Pack};
-use crate::{paths, text};
+use crate::util::{paths, text};
 
 pub fn run(root: &Path) -> Result<Vec<Problem>> {
     let (lock, dirs) = (Lock::load(root)?, policy::discover(root, paths::POLICIES)?);

@@ -16,24 +16,35 @@ use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::de::value::MapAccessDeserializer;
 use serde::{Deserialize, Deserializer, Serialize, de};
 
-use crate::change::{File, Line};
-use crate::list::List;
+use crate::model::{File, Line};
+use crate::util::list::List;
 use prefilter::Prefilter;
 
 const BACKTRACK_LIMIT: usize = 10_000_000;
 const COMPILED_SIZE_LIMIT: usize = 256 << 20;
 
-thread_local! {
-    static KNOWN_TO_COMPILE: std::cell::Cell<bool> = const { std::cell::Cell::new(false) };
+/// What is being read. Serde offers no other way to tell a nested field.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    /// A manifest: only a string will do, and it is test-compiled.
+    Manifest,
+    /// The catalog's own manifests, whose patterns its tests have compiled. That is most of the cost of compiling a policy.
+    Catalog,
+    /// A plan: the object form too, which nothing checks again.
+    Plan,
 }
 
-/// Runs `read` without test-compiling the patterns that it reads, which is most of the cost of compiling a policy. For
-/// the catalog's own, which its tests have compiled. Serde offers no other way to tell a nested field.
-pub fn known_to_compile<T>(is_known: bool, read: impl FnOnce() -> T) -> T {
-    let before = KNOWN_TO_COMPILE.replace(is_known);
-    let value = read();
-    KNOWN_TO_COMPILE.set(before);
-    value
+thread_local! {
+    static READING: std::cell::Cell<Form> = const { std::cell::Cell::new(Form::Manifest) };
+}
+
+impl Form {
+    pub fn read<T>(self, read: impl FnOnce() -> T) -> T {
+        let before = READING.replace(self);
+        let value = read();
+        READING.set(before);
+        value
+    }
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -61,7 +72,7 @@ impl Pattern {
         let tree = fancy_regex::Expr::parse_tree(&regex).map_err(|cause| invalid(&cause))?;
         let pattern =
             Self { needs: Prefilter::of(&tree.expr), regex, ascii: OnceLock::new(), unicode: OnceLock::new() };
-        if !KNOWN_TO_COMPILE.get() {
+        if READING.get() == Form::Manifest {
             pattern.compiled(true).map_err(|cause| invalid(&cause))?;
         }
         Ok(pattern)
@@ -165,6 +176,9 @@ impl<'de> de::Visitor<'de> for SourceOrCompiled {
     }
 
     fn visit_map<A: de::MapAccess<'de>>(self, fields: A) -> Result<Pattern, A::Error> {
+        if READING.get() != Form::Plan {
+            return Err(de::Error::invalid_type(de::Unexpected::Map, &self));
+        }
         Pattern::deserialize(MapAccessDeserializer::new(fields))
     }
 }

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use fancy_regex::{Assertion, Expr, LookAround};
 use serde::{Deserialize, Serialize};
 
-use crate::change::{File, Line};
+use crate::model::{File, Line};
 
 const MAX_CLAUSES: usize = 3;
 const MAX_SPELLINGS: usize = 16;

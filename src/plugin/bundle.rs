@@ -9,10 +9,11 @@ use serde_json::json;
 use super::formats::{self, CLIENTS, Client};
 use super::package::{self, Identity};
 use super::selection::{Origin, Selection};
-use crate::compile::pretty;
-use crate::plan::{Part, Point};
+use crate::model::Point;
+use crate::plan::Part;
 use crate::policy::{MANIFEST, Pack, Policy};
-use crate::{env, private, sync, text};
+use crate::util::text::{self, pretty};
+use crate::util::{env, private};
 
 pub const PROTECT: &str = "chock-guardrails-protect";
 pub const MARKER: &str = "chock.selection.json";
@@ -75,7 +76,7 @@ pub fn build(
     let listing = Listing { bundle: identity.name.clone(), members: listed.collect() };
     pack.insert(LISTING, pretty(&listing)?);
     add_marker(&mut pack, selection, policies)?;
-    pack.insert("scripts/binary", sync::clone::this_binary()? + "\n");
+    pack.insert("scripts/binary", crate::state::clone::this_binary()? + "\n");
     Ok((pack, listing))
 }
 

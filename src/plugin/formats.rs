@@ -3,7 +3,7 @@
 use anyhow::{Result, anyhow};
 
 use crate::agents::Shape;
-use crate::text;
+use crate::util::text;
 
 #[derive(Debug)]
 pub struct Format {

@@ -5,8 +5,8 @@ use serde_json::json;
 
 use super::package;
 use crate::agents::{self, Hooks};
-use crate::compile::pretty;
 use crate::policy::{Pack, Policy};
+use crate::util::text::pretty;
 
 pub const ADMIN_FOLDERS: [&str; 3] =
     ["/etc/claude-code", "/Library/Application Support/ClaudeCode", "C:/Program Files/ClaudeCode"];
@@ -26,11 +26,11 @@ pub fn build(policies: &[&Policy], deployment: &Deployment) -> Result<Pack> {
     let Deployment { admin_folder, binary, fails_closed, lock } = deployment;
     for path in [admin_folder, binary] {
         ensure!(
-            crate::paths::is_absolute(path) && !path.contains(['"', '$', '`', '\\', '\n']),
+            crate::util::paths::is_absolute(path) && !path.contains(['"', '$', '`', '\\', '\n']),
             "{path} must be an absolute path without quotes, `$` or backslashes"
         );
     }
-    let (agent, mut bundle) = (agents::named("claude")?, Pack::default());
+    let (agent, mut bundle) = (agents::AgentId::Claude.row(), Pack::default());
     let plan = package::plan_of(policies, &mut bundle)?;
     let hooks = agent
         .hooks

@@ -8,9 +8,9 @@ use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
 use super::formats::{FORMATS, Format};
-use crate::compile::{index, pretty};
+use crate::compile::index;
 use crate::policy::{self, Pack};
-use crate::text;
+use crate::util::text::{self, pretty};
 
 const DESCRIPTION: &str = "chock policies as plugins. Each says what it enforces in its client.";
 
@@ -59,7 +59,7 @@ pub fn listed(dir: &Path, format: &Format) -> Result<Vec<Listed>> {
 
 /// The index in Claude Code's shape, which Codex, Copilot and Droid read too. `within` is the packages' folder.
 pub fn index_of(publisher: &Publisher, within: &str, plugins: &[Listed]) -> Value {
-    let entry = |Listed { folder, manifest, .. }: &Listed| json!({"name": manifest["name"], "source": format!("./{}", crate::paths::join(within, folder)), "description": manifest["description"], "version": manifest["version"]});
+    let entry = |Listed { folder, manifest, .. }: &Listed| json!({"name": manifest["name"], "source": format!("./{}", crate::util::paths::join(within, folder)), "description": manifest["description"], "version": manifest["version"]});
     let mut owner = json!({"name": publisher.owner});
     if let Some(url) = &publisher.owner_url {
         owner["url"] = url.as_str().into();

@@ -7,13 +7,13 @@ use serde_json::{Value, json};
 
 use super::formats::Format;
 use crate::agents::entry::{self, Line};
-use crate::agents::{self, Agent, Hooks, Moment};
-use crate::checks::scripts;
-use crate::compile::{self, coverage, gates, index, launcher};
-use crate::plan::{Part, Plan, Point, Verdict};
+use crate::agents::{self, Agent, Hooks};
+use crate::compile::{coverage, gates, index, launcher};
+use crate::model::{Moment, Point, Verdict};
+use crate::plan::{Part, Plan, Trait};
 use crate::policy::config::Config;
 use crate::policy::{Pack, Policy};
-use crate::{paths, text};
+use crate::util::{paths, text};
 
 pub const LAUNCHER: &str = "scripts/launch.sh";
 /// Where a plugin's gates run. Git hooks, CI and the session log need a repository that is set up.
@@ -67,12 +67,12 @@ pub fn plan_of(policies: &[&Policy], pack: &mut Pack) -> Result<Plan> {
     for policy in policies {
         // One policy's scripts lie in `scripts/` itself; a bundle's members each get a folder.
         let folder = if policies.len() == 1 { String::new() } else { format!("{}/", policy.id()) };
-        for gates::Compiled { mut gate, spec } in gates::of(policy, &Config::default())? {
+        for gates::Compiled { mut gate, spec, .. } in gates::of(policy, &Config::default())? {
             gate.at.retain(|point| POINTS.contains(point));
             if gate.at.is_empty() {
                 continue;
             }
-            if [scripts::GATE, scripts::GUARD].contains(&gate.check.as_str()) {
+            if gate.is(Trait::RunsScript) {
                 let script = text::base_name(spec["params"]["script"].as_str().unwrap_or_default());
                 gate.params = crate::plan::unparsed(&json!({"script": format!("{folder}{script}")}))?;
                 let files = policy
@@ -161,7 +161,7 @@ fn by_verdict(plan: &Plan, policies: &[&Policy], hooks: &Hooks) -> String {
 }
 
 /// How the client's hooks fail, and what it needs first.
-pub fn caveats(agent: &Agent, hooks: &Hooks) -> String {
+pub fn caveats(hooks: &Hooks) -> String {
     let failure = if hooks.fail_closed.is_some() {
         "A hook that fails is set to refuse the call."
     } else {
@@ -169,7 +169,7 @@ pub fn caveats(agent: &Agent, hooks: &Hooks) -> String {
     };
     let trust = hooks
         .trust
-        .filter(|_| agent.id == "codex" || agent.id == "grok")
+        .filter(|_| hooks.is(agents::Quirk::PluginsNeedTrust))
         .map(|step| format!(" First {step}."))
         .unwrap_or_default();
     format!("It needs the chock binary, and refuses calls without it. {failure}{trust}")
@@ -204,11 +204,11 @@ pub fn build(format: &Format, identity: &Identity, policies: &[&Policy], locatio
         } else {
             (agent.title, "")
         };
-        statement = Some(format!(" [In {title} it {what}. {}{limit}]", caveats(agent, hooks)));
+        statement = Some(format!(" [In {title} it {what}. {}{limit}]", caveats(hooks)));
         pack.0.extend(
             format
                 .hooks_file
-                .map(|file| compile::pretty(&entries).map(|json| (file.to_owned(), json.into_bytes())))
+                .map(|file| text::pretty(&entries).map(|json| (file.to_owned(), json.into_bytes())))
                 .transpose()?,
         );
     }
@@ -218,7 +218,7 @@ pub fn build(format: &Format, identity: &Identity, policies: &[&Policy], locatio
     }
     if let Some(file) = format.manifest {
         let description = format!("{}{}", identity.description, statement.unwrap_or_default());
-        pack.insert(file, compile::pretty(&manifest(format, identity, &description, &entries))?);
+        pack.insert(file, text::pretty(&manifest(format, identity, &description, &entries))?);
     }
     if format.name == "codex" {
         pack.insert("assets/icon.svg", ICON);
@@ -283,5 +283,5 @@ fn manifest(format: &Format, identity: &Identity, description: &str, entries: &V
 
 /// The objects' fields as one object.
 fn without_nulls(parts: impl IntoIterator<Item = Value>) -> Value {
-    parts.into_iter().flat_map(crate::engine::log::record).filter(|(_, value)| !value.is_null()).collect()
+    parts.into_iter().flat_map(crate::state::log::record).filter(|(_, value)| !value.is_null()).collect()
 }

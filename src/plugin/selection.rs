@@ -7,7 +7,7 @@ use base64::Engine;
 use serde::{Deserialize, Serialize};
 
 use crate::policy::{self, ID_RULE};
-use crate::yaml::Document;
+use crate::util::yaml::Document;
 
 pub const DEFAULT_BUNDLE: &str = "chock-guardrails";
 
@@ -77,7 +77,7 @@ impl Selection {
             return Ok(Self { folder: Path::new(given).canonicalize()?.parent().map(Path::to_owned), ..selection });
         }
         let json = base64::engine::general_purpose::URL_SAFE_NO_PAD.decode(given.rsplit("#s=").next().unwrap_or(given));
-        let unknown = || format!("`{}` is neither a file nor a selection code", crate::text::clip(given, 200));
+        let unknown = || format!("`{}` is neither a file nor a selection code", crate::util::text::clip(given, 200));
         Document::parse("the selection", &json.ok().with_context(unknown)?)?.read()
     }
 
@@ -89,7 +89,7 @@ impl Selection {
             "a bundle's version is three numbers, such as 1.0.0"
         );
         for name in self.policies.iter().map(|member| &member.id).chain([&self.bundle.name]) {
-            ensure!(policy::is_valid_id(name), "`{}` is not a name: use {ID_RULE}", crate::text::printable(name));
+            ensure!(policy::is_valid_id(name), "`{}` is not a name: use {ID_RULE}", crate::util::text::printable(name));
             ensure!(
                 self.policies.iter().filter(|member| member.id == *name).count() < 2,
                 "the selection names {name} twice"

@@ -7,11 +7,9 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::bundle::{Listing, PROTECT};
-use crate::checks::{Session, session_log};
-use crate::engine::Finding;
 use crate::git::Git;
-use crate::plan::Verdict;
-use crate::{env, private, text};
+use crate::model::{Finding, Session, Verdict};
+use crate::util::{env, private, text};
 
 pub const REPOSITORY_FILE: &str = ".chock/guardrails.json";
 
@@ -117,8 +115,7 @@ impl ToggleFile {
 pub fn switched_off(package: &Path, root: &Path, session: &Session) -> Vec<String> {
     let (Some(listing), Some(user_dir)) = (Listing::of(package), env::user_dir()) else { return Vec::new() };
     let mut off = ToggleFile::in_force(root).map(|file| file.off(&listing.bundle)).unwrap_or_default();
-    let binding =
-        user_dir.join("state").join(format!("{}.{}.session.json", session_log::file_stem(session), listing.bundle));
+    let binding = user_dir.join("state").join(format!("{}.{}.session.json", session.file_stem(), listing.bundle));
     let bind = || private::write(&binding, off.join("\n").as_bytes()).ok().map(|()| off.join("\n"));
     let at_start = private::read(&binding).or_else(bind).unwrap_or_default();
     off.retain(|id| at_start.lines().any(|earlier| earlier == id));

@@ -5,8 +5,8 @@ use include_dir::{Dir, DirEntry, include_dir};
 use serde::Deserialize;
 
 use super::{Pack, Policy};
-use crate::yaml::Document;
-use crate::{paths, text};
+use crate::util::yaml::Document;
+use crate::util::{paths, text};
 
 static CATALOG: Dir = include_dir!("$CARGO_MANIFEST_DIR/catalog");
 

@@ -5,30 +5,15 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use schemars::JsonSchema;
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
 use super::Policy;
 use super::manifest::Enforcement;
-use crate::list::List;
-use crate::paths;
-use crate::plan::Rollout;
-use crate::yaml::{Document, or_default};
-
-/// A kind of compiled output, and the folder that it goes in.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema, clap::ValueEnum)]
-#[serde(rename_all = "kebab-case")]
-pub enum Surface {
-    AmbientRule,
-    GitHook,
-    CiGate,
-    PreToolUse,
-    Stop,
-    AgentHooks,
-    McpGateway,
-    ManagedSetting,
-    Gateway,
-}
+use crate::model::{File, Rollout, Surface};
+use crate::util::list::List;
+use crate::util::paths;
+use crate::util::yaml::{Document, or_default};
 
 /// A repository's settings for chock.
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
@@ -151,6 +136,15 @@ impl Config {
         let config = Self { settings: document.read::<Option<Settings>>()?.unwrap_or_default(), document };
         config.list_at("chock.defaults.protected_branches")?;
         Ok(config)
+    }
+
+    /// For settings that loosen: a link in the file's place, or any fault in it, gives the defaults, which are the strictest.
+    pub fn or_strictest(file: Option<&File>) -> Self {
+        file.filter(|file| !file.is_symlink).and_then(|file| Self::parse(file.bytes()).ok()).unwrap_or_default()
+    }
+
+    pub fn on_disk_or_strictest(root: &Path) -> Self {
+        Self::or_strictest(File::read(&root.join(paths::CONFIG), paths::CONFIG).ok().flatten().as_ref())
     }
 
     /// The list of names at a dotted path. Empty when there is none.

@@ -6,8 +6,9 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 use super::{Policy, catalog};
-use crate::{paths, text};
+use crate::util::{paths, text, version};
 
+const VERSION: u32 = 2;
 const LOCAL: &str = "local";
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -40,8 +41,12 @@ impl Lock {
     pub fn load(root: &Path) -> Result<Self> {
         match std::fs::read(root.join(paths::LOCK)) {
             Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => Ok(Self::default()),
-            bytes => serde_json::from_str(&text::decode(&bytes?))
-                .with_context(|| format!("{} is damaged; restore it, or delete it and sync", paths::LOCK)),
+            bytes => {
+                let damaged = || format!("{} is damaged; restore it, or delete it and sync", paths::LOCK);
+                let whole: serde_json::Value = serde_json::from_str(&text::decode(&bytes?)).with_context(damaged)?;
+                version::ensure_known(paths::LOCK, &whole["lockfile_version"], VERSION)?;
+                serde_json::from_value(whole).with_context(damaged)
+            }
         }
     }
 
@@ -72,6 +77,6 @@ impl Lock {
 
     pub fn render(packs: Vec<Locked>) -> Result<String> {
         let engine = format!(">={}.{},<1", env!("CARGO_PKG_VERSION_MAJOR"), env!("CARGO_PKG_VERSION_MINOR"));
-        Ok(serde_json::to_string_pretty(&Self { lockfile_version: "2".into(), engine, packs })? + "\n")
+        Ok(serde_json::to_string_pretty(&Self { lockfile_version: VERSION.to_string().into(), engine, packs })? + "\n")
     }
 }

@@ -6,11 +6,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::globs::Globs;
-use crate::list::List;
-use crate::plan::Verdict;
-use crate::text;
-use crate::yaml::{Flag, or_default};
+use crate::model::{Trigger, Verdict};
+use crate::util::globs::Globs;
+use crate::util::list::List;
+use crate::util::text;
+use crate::util::yaml::{Flag, or_default};
 
 /// Declares the manifest with a further list of keys that are accepted in any shape and have no effect.
 macro_rules! manifest {
@@ -99,11 +99,6 @@ impl Manifest {
     }
 }
 
-/// A word from the manifest, as it is spelt there.
-pub fn word(value: &impl Serialize) -> String {
-    serde_json::to_value(value).ok().and_then(|value| value.as_str().map(str::to_owned)).unwrap_or_default()
-}
-
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Artifact {
@@ -152,23 +147,6 @@ pub enum Kind {
     Script,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Trigger {
-    /// Before an agent's shell call.
-    Command,
-    /// At commit, and in CI.
-    Commit,
-    #[serde(rename = "commit-msg")]
-    CommitMsg,
-    Push,
-    /// Before an agent's write, and at the end of its turn.
-    ToolUse,
-    /// Before any call of the tools in `params.tools`.
-    ToolCall,
-    PromptSubmit,
-}
-
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct GateSpec {
@@ -187,6 +165,8 @@ pub struct GateSpec {
     /// Absolute or `~/` globs outside the repository at which an agent's write is judged too.
     #[serde(default)]
     pub outside_repo: Globs,
+    /// The version of the check that `params` were written for. The default is 1.
+    pub params_version: Option<u32>,
     pub params: Map<String, Value>,
 }
 

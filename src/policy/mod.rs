@@ -16,8 +16,8 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 use rayon::prelude::*;
 
-use crate::yaml::Document;
-use crate::{paths, text};
+use crate::util::yaml::Document;
+use crate::util::{paths, text};
 use manifest::{Artifact, Manifest};
 pub use pack::Pack;
 

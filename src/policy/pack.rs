@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 use sha2::{Digest, Sha256};
 
-use crate::paths;
+use crate::util::paths;
 
 const MAX_BYTES: u64 = 64 << 20;
 

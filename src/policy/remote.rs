@@ -6,10 +6,10 @@ use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
 
 use super::{Pack, catalog};
-use crate::checks::redact::redact;
 use crate::git::Git;
-use crate::yaml::Document;
-use crate::{paths, text};
+use crate::secrets::redact::redact;
+use crate::util::yaml::Document;
+use crate::util::{paths, text};
 
 const SAFE_FETCH: [&str; 7] = [
     "core.hooksPath=/dev/null",

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use crate::yaml::Document;
-use crate::{paths, text};
+use crate::util::yaml::Document;
+use crate::util::{paths, text};
 
 /// The skill that `install-skills` writes, by name and text.
 pub const AUTHORING: (&str, &str) = ("write-chock-policy", include_str!("authoring_skill.md"));
@@ -30,7 +30,7 @@ impl Skill {
 /// By id. The folder is shared with other tools, so one that does not parse is passed over.
 pub fn load_all(root: &Path) -> Vec<Skill> {
     let read = |entry: std::fs::DirEntry| {
-        let text = crate::private::read(&entry.path().join("SKILL.md"))?;
+        let text = crate::util::private::read(&entry.path().join("SKILL.md"))?;
         let (front_matter, _) = text.strip_prefix("---")?.split_once("\n---")?;
         Some(Skill {
             id: entry.file_name().into_string().ok()?,

@@ -8,8 +8,8 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::Policy;
-use crate::plan::Verdict;
-use crate::yaml::{Document, or_default};
+use crate::model::{CaseEvent, Verdict};
+use crate::util::yaml::{Document, or_default};
 
 pub const FILE: &str = "evals/suite.yaml";
 
@@ -40,23 +40,6 @@ pub struct Case {
     pub provenance: Option<String>,
     /// Without this the case is prose for people, and is skipped.
     pub execute: Option<Execute>,
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum CaseEvent {
-    #[default]
-    #[serde(alias = "pre-commit")]
-    Commit,
-    #[serde(alias = "pre-push")]
-    Push,
-    #[serde(rename = "commit-msg")]
-    CommitMsg,
-    #[serde(alias = "pre-tool-use")]
-    ToolUse,
-    Stop,
-    ToolCall,
-    PromptSubmit,
 }
 
 /// Text by path.

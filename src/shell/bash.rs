@@ -7,7 +7,7 @@ use shuck_ast::{BinaryOp, CompoundCommand as Compound, WordPart};
 
 use super::tree::{self, Node, Piece, Redirection, Token};
 use super::{RedirectKind, loose};
-use crate::text::listed;
+use crate::util::text::listed;
 
 /// The parser slows down sharply on deep brackets and on very long lines; `loose` reads those in linear time.
 const MAX_BRACKET_DEPTH: usize = 24;

@@ -6,8 +6,8 @@ use std::rc::Rc;
 
 use super::variables::Variables;
 use super::{Access, Args, Origin, Source, Syntax, Word, access, options};
-use crate::paths;
-use crate::text::listed;
+use crate::util::paths;
+use crate::util::text::listed;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Place {
@@ -57,7 +57,7 @@ pub struct Command {
     pub syntax: Syntax,
     /// The working directory; unknown after `cd` to an expansion, and off this machine.
     pub dir: Option<Rc<str>>,
-    /// Indexes of `Script::commands`; see `Script::upstream` and `Script::launchers`.
+    /// Indexes of `CommandLine::commands`; see `CommandLine::upstream` and `CommandLine::launchers`.
     pub piped_from: Range<usize>,
     pub parent: Option<usize>,
     pub(super) environment: Variables,

@@ -1,7 +1,7 @@
 //! Where a shell or an interpreter takes its program from.
 
 use super::{Command, Word, is_shell, options, path_words};
-use crate::text::listed;
+use crate::util::text::listed;
 
 const STANDARD_INPUT: &str = "- /dev/stdin /dev/fd/0 /proc/self/fd/0";
 
@@ -115,7 +115,7 @@ fn powershell(words: &[Word]) -> Program {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::shell::Script;
+    use crate::shell::CommandLine;
 
     #[test]
     fn the_program_is_told_from_its_arguments() {
@@ -136,7 +136,7 @@ mod tests {
             ("pwsh -NoProfile -c -", "stdin"),
             ("jq .", "none"),
         ] {
-            let found = match Script::embedded(line).commands[0].program_source() {
+            let found = match CommandLine::embedded(line).commands[0].program_source() {
                 Some(Program::Inline(code)) => format!("inline {}", code.text),
                 Some(Program::File(file)) => format!("file {}", file.text),
                 Some(Program::Stdin) => "stdin".into(),

@@ -3,7 +3,7 @@
 use super::options::{self, Args};
 use super::variables::Variables;
 use super::{Command, Place, Syntax, Word};
-use crate::text::listed;
+use crate::util::text::listed;
 
 const SHELLS: &str = "sh bash zsh dash ksh ash mksh yash fish csh tcsh";
 

@@ -4,7 +4,7 @@
 
 use super::tree::{self, Node, Piece, Redirection, Token};
 use super::{RedirectKind, Syntax};
-use crate::text::listed;
+use crate::util::text::listed;
 
 const KEYWORDS: &str = "if then elif else fi while until do done esac ! { } try catch finally";
 

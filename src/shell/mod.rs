@@ -16,15 +16,14 @@ mod powershell;
 mod tree;
 mod variables;
 mod walk;
-mod word;
 
+pub use crate::model::{Source, Word};
 pub use access::{Access, MAX_PATH_BYTES, Reach, Use, inline_code, is_scratch, path_words};
 pub use command::{Command, Place, Redirect, RedirectKind};
 pub use interpreter::Program;
 pub use launch::is_shell;
 pub use options::{Args, Opt, family};
 pub use path_set::{PathSet, Wildcards};
-pub use word::{Expansion, Source, Word};
 
 /// A longer line is refused unread.
 pub const MAX_LINE_BYTES: usize = 4 << 20;
@@ -45,7 +44,7 @@ pub struct Origin {
 }
 
 #[derive(Debug, Default)]
-pub struct Script {
+pub struct CommandLine {
     /// The line as it was given.
     pub text: String,
     /// In the order they would start. A wrapper such as `sudo` comes just before the command that it runs.
@@ -57,7 +56,7 @@ pub struct Script {
     has_filled_outputs: bool,
 }
 
-impl Script {
+impl CommandLine {
     pub fn parse(text: &str, syntax: Syntax, origin: &Origin) -> Self {
         Self { text: text.to_owned(), ..walk::read(text, syntax, origin, true) }
     }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use super::Word;
-use crate::text::listed;
+use crate::util::text::listed;
 
 /// Programs, and those of their options that take a value. `git commit` is the options after that subcommand.
 /// An option that ends in `?` takes a value only when it is attached.

@@ -5,18 +5,18 @@ use std::sync::OnceLock;
 use serde::{Deserialize, Serialize};
 
 use super::{MAX_PATH_BYTES, Origin};
-use crate::globs::Glob;
-use crate::paths;
+use crate::util::globs::Glob;
+use crate::util::paths;
 
 /// Fewer literal characters say too little about what a glob is after.
 const TELLING_CHARACTERS: usize = 3;
 
-/// Space-separated paths in any case, with `*` and `?` (which also stands for a space) within a segment. One that starts
-/// with `~/` or `/` is anchored there; any other is found at any depth. Each takes in what lies below it.
+/// Paths in any case, with `*` and `?` within a segment. One that starts with `~/` or `/` is anchored there; any other is found at any depth. Each takes in what lies below it.
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct PathSet {
-    source: String,
+    #[serde(deserialize_with = "crate::util::words::items")]
+    source: Vec<String>,
     #[serde(skip)]
     entries: OnceLock<Vec<Vec<Segment>>>,
 }
@@ -90,8 +90,9 @@ fn all_match(entry: &[Segment], names: &[&str], wildcards: Wildcards) -> bool {
 /// Paths are given as `Origin::name_of` spells them.
 impl PathSet {
     fn entries(&self) -> &[Vec<Segment>] {
-        let entry = |source: &str| source.split('/').map(Segment::new).collect();
-        self.entries.get_or_init(|| self.source.to_lowercase().split_ascii_whitespace().map(entry).collect())
+        let entry =
+            |source: &String| source.to_lowercase().trim_end_matches('/').split('/').map(Segment::new).collect();
+        self.entries.get_or_init(|| self.source.iter().map(entry).collect())
     }
 
     pub fn holds(&self, path: &str, wildcards: Wildcards) -> bool {
@@ -173,7 +174,7 @@ mod tests {
     use super::*;
 
     fn set(source: &str) -> PathSet {
-        PathSet { source: source.into(), ..PathSet::default() }
+        PathSet { source: source.split(' ').map(str::to_owned).collect(), ..PathSet::default() }
     }
 
     #[test]

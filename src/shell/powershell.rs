@@ -1,7 +1,7 @@
 //! Tells PowerShell from bash in a line whose shell the client does not name.
 
 use super::{Command, Source, Syntax, Word};
-use crate::text::listed;
+use crate::util::text::listed;
 
 const VERBS: &str =
     "add clear copy get invoke move new out register remove rename select set start stop tee unblock write";

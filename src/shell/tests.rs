@@ -2,8 +2,8 @@
 
 use super::*;
 
-fn read(line: &str) -> Script {
-    Script::parse(
+fn read(line: &str) -> CommandLine {
+    CommandLine::parse(
         line,
         Syntax::Posix,
         &Origin { dir: "/repo/src".into(), root: "/repo".into(), home: "/home/dev".into() },

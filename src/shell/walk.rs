@@ -9,8 +9,8 @@ use super::command::program_name;
 use super::launch::{self, Launch, Run};
 use super::tree::{self, Node, Piece, Redirection, Token};
 use super::variables::{self, Variables};
-use super::{Command, Origin, Place, Program, Redirect, Script, Syntax, Word, bash, loose, powershell};
-use crate::text::listed;
+use super::{Command, CommandLine, Origin, Place, Program, Redirect, Syntax, Word, bash, loose, powershell};
+use crate::util::text::listed;
 
 /// Substitutions, nested shells and wrappers, counted together.
 const MAX_DEPTH: usize = 16;
@@ -45,7 +45,7 @@ pub struct Frame {
 }
 
 pub struct Walker {
-    pub script: Script,
+    pub script: CommandLine,
     pub scope: Scope,
     /// Whether `a\b` is read as the Windows path `a/b`, and whether the line has such a backslash.
     pub backslash_separates: bool,
@@ -58,7 +58,7 @@ pub struct Walker {
     programs_read: HashMap<*const Word, Rc<Word>>,
 }
 
-pub fn read(text: &str, syntax: Syntax, origin: &Origin, fills_outputs: bool) -> Script {
+pub fn read(text: &str, syntax: Syntax, origin: &Origin, fills_outputs: bool) -> CommandLine {
     // CRLF ends a line as LF does, but a backslash before it joins nothing.
     let with_lf = text
         .contains('\r')
@@ -66,7 +66,7 @@ pub fn read(text: &str, syntax: Syntax, origin: &Origin, fills_outputs: bool) ->
     let text = with_lf.as_deref().unwrap_or(text);
     let start = Scope { dir: Some(origin.dir.as_str().into()), ..Scope::default() };
     let mut walker = Walker {
-        script: Script::default(),
+        script: CommandLine::default(),
         scope: start.clone(),
         backslash_separates: false,
         saw_backslash: false,
@@ -142,7 +142,8 @@ impl Walker {
             let (nodes, balanced) = loose::parse(text, Syntax::PowerShell);
             // Of what is PowerShell alone, bash's reading is noise.
             if balanced && is_not_bash && first == 0 {
-                self.script = Script { unbalanced: was_unbalanced, unread: self.script.unread, ..Script::default() };
+                self.script =
+                    CommandLine { unbalanced: was_unbalanced, unread: self.script.unread, ..CommandLine::default() };
             }
             self.scope = start;
             self.run_all(&nodes, &Frame { syntax: Syntax::PowerShell, ..frame.clone() });

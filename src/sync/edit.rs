@@ -8,9 +8,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, ensure};
 use tempfile::TempPath;
 
-use super::clone;
 use crate::git::Git;
-use crate::{paths, text};
+use crate::state::clone;
+use crate::util::{paths, text};
 
 const MAX_SHARED_FILE_BYTES: u64 = 16 << 20;
 const STAGING_PREFIX: &str = ".chock-staged-";
@@ -71,7 +71,7 @@ impl Edit {
                 if self.path.starts_with(".chock/") || self.path == paths::LOCK {
                     shown(line)
                 } else {
-                    shown(&crate::checks::redact::redact(line))
+                    shown(&crate::secrets::redact::redact(line))
                 }
             })
             .collect();
@@ -267,7 +267,7 @@ impl Edits {
                 .with_context(|| format!("cannot replace {}", edit.path))?;
         }
         for edit in self.changes().filter(|edit| edit.after.is_none()) {
-            crate::private::remove(&edit.location)?;
+            crate::util::private::remove(&edit.location)?;
             let folders = edit.location.ancestors().skip(1).take_while(|folder| {
                 *folder != self.root && folder.starts_with(&self.root) && !folder.ends_with(".git/hooks")
             });

@@ -2,50 +2,50 @@
 //!
 //! A file counts only when it is byte for byte what `sync` or the catalog gives; a path alone excuses nothing.
 
-use std::cell::OnceCell;
 use std::collections::{BTreeMap, HashMap};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use super::managed::Managed;
 use super::{Options, managers};
 use crate::agents::AGENTS;
-use crate::change::{Change, File};
 use crate::compile::{Project, index};
+use crate::model::{Change, File};
+use crate::policy::config::Config;
 use crate::policy::{Pack, catalog, skill};
-use crate::{paths, text};
+use crate::util::{paths, text};
 
 const SHARED_NAMES: &str =
     "AGENTS.md .gitignore .gitattributes .aider.conf.yml chock.yml lefthook.yml lefthook.yaml .pre-commit-config.yaml";
 
-#[derive(Default)]
-struct Expected {
-    files: BTreeMap<String, String>,
-    shared: Vec<Managed>,
+pub struct Generated {
+    root: PathBuf,
+    /// Each is worked out only when a change touches such a path, and is empty when the policies do not compile.
+    owned: OnceLock<BTreeMap<String, String>>,
+    shared: OnceLock<Vec<Managed>>,
+    packs: Mutex<HashMap<String, Pack>>,
 }
 
-pub struct Generated<'a> {
-    root: &'a Path,
-    /// Worked out only when a change touches such a path. Empty when the policies do not compile.
-    expected: OnceCell<Expected>,
-    packs: std::cell::RefCell<HashMap<String, Pack>>,
-}
-
-impl<'a> Generated<'a> {
-    pub fn in_repository(root: &'a Path) -> Self {
-        Self { root, expected: OnceCell::new(), packs: std::cell::RefCell::default() }
+impl Generated {
+    pub fn in_repository(root: &Path) -> Self {
+        Self { root: root.to_owned(), owned: OnceLock::new(), shared: OnceLock::new(), packs: Mutex::default() }
     }
 
-    fn expected(&self) -> &Expected {
-        let work_out = || {
-            let project = Project::load(self.root).ok().filter(|_| paths::is_adopted(self.root))?;
-            let mut files = project.compile().ok()?.files;
-            files.extend(managers::own_files(self.root));
-            let shared =
-                super::shared_files(&project, &project.agents().ok()?, Options { ci: true, ..Options::default() })
-                    .ok()?;
-            Some(Expected { files, shared })
-        };
-        self.expected.get_or_init(|| work_out().unwrap_or_default())
+    fn owned(&self) -> &BTreeMap<String, String> {
+        self.owned.get_or_init(|| {
+            let project = Project::load(&self.root).ok().filter(|_| paths::is_adopted(&self.root));
+            let files = project.and_then(|project| project.compile().ok()).map(|output| output.files);
+            files.into_iter().flat_map(|files| files.into_iter().chain(managers::own_files(&self.root))).collect()
+        })
+    }
+
+    /// These follow from the config alone, so an edit to `.gitignore` compiles nothing.
+    fn shared(&self) -> &[Managed] {
+        self.shared.get_or_init(|| {
+            let config = Config::load(&self.root).ok().filter(|_| paths::is_adopted(&self.root));
+            let options = Options { ci: true, ..Options::default() };
+            config.and_then(|config| super::shared_files(&self.root, &config, options).ok()).unwrap_or_default()
+        })
     }
 
     pub fn explains(&self, change: &Change) -> bool {
@@ -55,11 +55,11 @@ impl<'a> Generated<'a> {
             || super::OWNED_FILES.contains(&path)
             || path == paths::LOCK;
         if is_owned {
-            let files = &self.expected().files;
+            let files = self.owned();
             return files.contains_key(index::FILE) && files.get(path).map(String::as_bytes) == new;
         }
         if let Some((id, name)) = paths::below(paths::POLICIES, path).and_then(|rest| rest.split_once('/')) {
-            let mut packs = self.packs.borrow_mut();
+            let mut packs = self.packs.lock().unwrap_or_else(PoisonError::into_inner);
             let pack = packs
                 .entry(id.to_owned())
                 .or_insert_with(|| catalog::pack(id).map(|(_, pack)| pack).unwrap_or_default());
@@ -73,7 +73,7 @@ impl<'a> Generated<'a> {
             return new == Some(skill::AUTHORING.1.as_bytes());
         }
         may_be_shared(path)
-            && self.expected().shared.iter().filter(|file| file.path == path).any(|file| is_our_edit(file, change))
+            && self.shared().iter().filter(|file| file.path == path).any(|file| is_our_edit(file, change))
     }
 }
 

@@ -11,8 +11,8 @@ use super::edit::{Content, Edits};
 use super::managed::Managed;
 use super::managers::{self, HUSKY};
 use crate::git::Git;
-use crate::paths::{self, CHECK_OUT, COMPILED, LAUNCHER};
-use crate::text;
+use crate::util::paths::{self, CHECK_OUT, COMPILED, LAUNCHER};
+use crate::util::text;
 
 pub const HOOKS: [&str; 4] = ["pre-commit", "pre-merge-commit", "commit-msg", "pre-push"];
 const SHEBANG: &str = "#!/bin/sh\n";

@@ -141,7 +141,7 @@ fn prune_list(list: &CstArray, keep: &Value) -> bool {
 /// The file with exactly our entries of `ours` in it. When it has them already, not a byte changes.
 pub fn add_entries(text: &str, ours: &Value) -> Result<String> {
     if text.is_empty() {
-        return crate::compile::pretty(ours);
+        return crate::util::text::pretty(ours);
     }
     let document = Document::parse(text)?;
     prune(&document.top, ours);

@@ -95,6 +95,6 @@ impl Managed {
             return edits.write(&self.path, text.as_bytes(), false);
         }
         let target = edits.locate(&self.path, true)?;
-        edits.delete(&crate::paths::slashed(&target))
+        edits.delete(&crate::util::paths::slashed(&target))
     }
 }

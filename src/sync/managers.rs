@@ -10,7 +10,7 @@ use super::block::{self, Block, HASH_MARKERS};
 use super::git_hooks::{self, HOOKS};
 use super::managed::Managed;
 use super::settings;
-use crate::paths::LAUNCHER;
+use crate::util::paths::LAUNCHER;
 
 const LEFTHOOK_CONFIGS: [&str; 6] = [
     "lefthook.yml",

@@ -2,8 +2,8 @@
 //! dry run and the drift check are one comparison, and a fault in any file stops all of them before a byte changes.
 
 mod agent_files;
+pub mod arming;
 pub mod block;
-pub mod clone;
 pub mod edit;
 pub mod generated;
 pub mod git_hooks;
@@ -21,7 +21,10 @@ use anyhow::{Context, Result, ensure};
 use crate::agents::{AGENTS, Agent, entry};
 use crate::compile::{self, Output, Project, index};
 use crate::git::Git;
-use crate::{paths, policy, text};
+use crate::policy;
+use crate::policy::config::Config;
+use crate::state::clone;
+use crate::util::{paths, text};
 use agent_files::hook_files;
 pub use agent_files::switched_off;
 use edit::Edits;
@@ -45,7 +48,8 @@ pub struct Options {
 }
 
 /// The user's files that chock has entries or a block in, and whether each should have them.
-pub fn shared_files(project: &Project, selected: &[&'static Agent], options: Options) -> Result<Vec<Managed>> {
+pub fn shared_files(root: &Path, config: &Config, options: Options) -> Result<Vec<Managed>> {
+    let selected = &compile::agents_of(config)?;
     let mut files = agent_files::instructions(selected);
     if !options.skip_hooks {
         for agent in AGENTS.iter().filter(|agent| agent.hooks.is_some_and(|hooks| options.user || !hooks.is_users())) {
@@ -53,13 +57,13 @@ pub fn shared_files(project: &Project, selected: &[&'static Agent], options: Opt
             let is_ours_to_change = |file: &Managed| {
                 file.wanted
                     || !paths::is_absolute(&file.path)
-                    || clone::originals(&Git::at(&project.root)).contains_key(&file.path)
+                    || clone::originals(&Git::at(root)).contains_key(&file.path)
             };
             files.extend(hook_files(agent, selected.contains(&agent))?.into_iter().filter(is_ours_to_change));
         }
-        files.extend(managers::files(&project.root));
+        files.extend(managers::files(root));
     }
-    files.extend(workflow::file(project, options.ci)?);
+    files.extend(workflow::file(root, config, options.ci)?);
     Ok(files)
 }
 
@@ -80,7 +84,7 @@ pub fn committed_edits(project: &Project, output: &Output, options: Options, edi
     let mut files = output.files.clone();
     files.extend(managers::own_files(&project.root));
     replace_generated(&project.root, &files, |_| true, edits)?;
-    let shared = shared_files(project, &project.agents()?, options)?;
+    let shared = shared_files(&project.root, &project.config, options)?;
     policy::collect_all(shared.iter().map(|file| file.reconcile(edits)))?;
     Ok(())
 }

@@ -1,14 +1,11 @@
 //! Edits YAML settings in place, keeping comments and layout. Each edit is read back before it is believed.
 
-use std::str::FromStr;
-
 use anyhow::{Context, Result, anyhow};
 use serde_json::{Value, json};
-use yaml_edit::YamlFile;
 
 use super::block::{self, Block, HASH_MARKERS};
 use super::managed::Managed;
-use crate::yaml::Document;
+use crate::util::yaml::Document;
 
 /// Errors start with a line number, to follow the file's name.
 pub fn value_of(text: &str) -> Result<Value> {
@@ -17,10 +14,14 @@ pub fn value_of(text: &str) -> Result<Value> {
         .value)
 }
 
-/// A scalar, or a list of them, as it is written on one line.
+/// A value as it is written on one line.
 fn inline(value: &Value) -> String {
     match value {
         Value::Array(items) => format!("[{}]", items.iter().map(inline).collect::<Vec<_>>().join(", ")),
+        Value::Object(fields) => {
+            let pairs = fields.iter().map(|(key, field)| format!("{key}: {}", inline(field)));
+            format!("{{{}}}", pairs.collect::<Vec<_>>().join(", "))
+        }
         Value::String(word)
             if word.starts_with(|c: char| c.is_ascii_alphabetic() || c == '.')
                 && word.chars().all(|c| c.is_ascii_alphanumeric() || "-_./".contains(c)) =>
@@ -31,7 +32,7 @@ fn inline(value: &Value) -> String {
     }
 }
 
-/// The text with the value at `path` set to a scalar or a list of strings.
+/// The text with the value at `path` set.
 pub fn set(text: &str, path: &[&str], wanted: &Value) -> Result<String> {
     let before = value_of(text)?;
     let mut expected = before.clone();
@@ -59,22 +60,27 @@ pub fn set(text: &str, path: &[&str], wanted: &Value) -> Result<String> {
     Ok([&text[..text.len() - body.len()], &edited].concat())
 }
 
-/// Adds and removes single items of a list that is there, so that comments on the others stay.
+/// Adds and removes single items of a list that has one a line, so that comments on the others stay.
 fn edited_list(text: &str, path: &[&str], wanted: &Value) -> Option<String> {
-    let (file, (key, parents)) = (YamlFile::from_str(text).ok()?, path.split_last()?);
-    let list = parents
-        .iter()
-        .try_fold(file.document()?.as_mapping()?, |mapping, key| mapping.get_mapping(*key))?
-        .get_sequence(*key)?;
-    let (current, wanted) = (value_of(text).ok()?, wanted.as_array().filter(|items| !items.is_empty())?);
-    let current = path.iter().fold(&current, |value, key| &value[key]).as_array()?;
-    for item in wanted.iter().filter(|item| !current.contains(item)) {
-        list.push(item.as_str()?);
-    }
+    let document = Document::parse("", text.as_bytes()).ok()?;
+    let current = path.iter().fold(&document.value, |value, key| &value[key]).as_array()?;
+    let (wanted, outline) = (wanted.as_array().filter(|items| !items.is_empty())?, document.outline());
+    let mut lines: Vec<String> = text.lines().map(str::to_owned).collect();
+    let lines_of = |index: usize| {
+        let index = index.to_string();
+        let item = [path, &[&index]].concat();
+        let inside = outline.iter().filter(|node| node.path.len() >= item.len() && node.path[..item.len()] == item);
+        Some(inside.clone().next()?.line - 1..inside.map(|node| node.line).max()?)
+    };
+    let last = lines_of(current.len().checked_sub(1)?)?;
+    let indent = lines[last.start].split_once("- ").filter(|(indent, _)| indent.trim().is_empty())?.0.to_owned();
+    let added = wanted.iter().filter(|item| !current.contains(item)).map(|item| format!("{indent}- {}", inline(item)));
+    lines.splice(last.end..last.end, added);
     for (index, _) in current.iter().enumerate().rev().filter(|(_, item)| !wanted.contains(item)) {
-        list.remove(index);
+        lines.drain(lines_of(index).filter(|range| range.end <= lines.len())?);
     }
-    Some(file.to_string())
+    let eol = block::newline(text);
+    Some(lines.join(eol) + if text.ends_with('\n') { eol } else { "" })
 }
 
 /// Writes the value on its key's line, adding whatever keys lead to it. Comments within an old value are kept below.

@@ -105,10 +105,7 @@ fn every_agent_refuses_in_its_own_dialect_and_its_file_ignores_the_policies() {
     let repo = Sandbox::new();
     repo.sh("chock init --agent-agnostic && chock sync --user").ok();
     let hook_files = || {
-        let files = chock::agents::AGENTS
-            .iter()
-            .filter_map(|agent| agent.hooks)
-            .map(|hooks| hooks.file.replace('~', "../home"));
+        let files = chock::testing::hook_files().filter_map(|(_, file)| Some(file?.replace('~', "../home")));
         files.map(|file| repo.sh(&format!("find '{file}' -type f -exec cat {{}} +")).ok().stdout).collect::<Vec<_>>()
     };
     let before = hook_files();

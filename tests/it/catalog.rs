@@ -1,23 +1,8 @@
 //! The catalog as a whole.
 
-use chock::checks::{Actor, Context};
-use chock::engine::{self, Event};
-use chock::plan::{Plan, Point, Verdict};
-use chock::policy::config::Config;
-use chock::policy::{catalog, suite};
+use chock::testing::{Verdict, catalog, judge_line, suite, verdict_of};
 
 use crate::sandbox::Sandbox;
-
-fn whole_plan() -> Plan {
-    let policies = catalog::policies().unwrap();
-    let gates = policies.iter().flat_map(|policy| chock::compile::gates::of(policy, &Config::default()).unwrap());
-    Plan { gates: gates.map(|compiled| compiled.gate).collect(), ..Plan::default() }
-}
-
-fn findings(plan: &Plan, repo: &Sandbox, line: &str) -> Vec<engine::Finding> {
-    let cx = Context::new(chock::git::Git::at(&repo.repo), Point::Shell, Actor::Agent("test".into()));
-    engine::judge(plan, Event::Command(&engine::read_command(line, &repo.repo, &cx).unwrap()), &cx)
-}
 
 #[test]
 fn everything_installs_passes_its_suites_and_commits() {
@@ -58,7 +43,7 @@ fn every_command_that_a_message_suggests_is_allowed() {
             .chain(value.as_object().into_iter().flat_map(|fields| fields.values()));
         value["message"].as_str().into_iter().chain(inner.flat_map(messages)).collect()
     }
-    let (plan, repo, policies) = (whole_plan(), Sandbox::new(), catalog::policies().unwrap());
+    let (repo, policies) = (Sandbox::new(), catalog::policies().unwrap());
     let suggested: Vec<&str> = policies
         .iter()
         .flat_map(|policy| messages(&policy.document.value))
@@ -68,17 +53,17 @@ fn every_command_that_a_message_suggests_is_allowed() {
     for line in suggested.into_iter().chain(["chock explain 'rm -rf / && git commit -n'", "chock sync", "chock doctor"])
     {
         assert!(
-            engine::verdict_of(&findings(&plan, &repo, line)) == Verdict::Allow,
+            verdict_of(&judge_line(line, &repo.repo)) == Verdict::Allow,
             "{line}: {:?}",
-            findings(&plan, &repo, line)
+            judge_line(line, &repo.repo)
         );
     }
 }
 
 #[test]
 fn a_refused_command_stays_refused_when_wrapped_and_passes_as_a_message() {
-    let (plan, repo, mut random) = (whole_plan(), Sandbox::new(), fastrand::Rng::with_seed(13));
-    let quote = chock::agents::entry::shell_quote;
+    let (repo, mut random) = (Sandbox::new(), fastrand::Rng::with_seed(13));
+    let quote = chock::testing::shell_quote;
     let wrappers: [&dyn Fn(&str) -> String; 8] = [
         &|line| format!("true && {{ {line}\n}} || ls"),
         &|line| format!("echo \"$({line}\n)\""),
@@ -102,7 +87,7 @@ fn a_refused_command_stays_refused_when_wrapped_and_passes_as_a_message() {
             .take(6)
         {
             let refuses = |line: &str| {
-                findings(&plan, &repo, line)
+                judge_line(line, &repo.repo)
                     .iter()
                     .any(|finding| finding.policy == policy.id() && finding.action == Verdict::Block)
             };

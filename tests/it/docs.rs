@@ -9,10 +9,10 @@ const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 #[test]
 fn generated_pages_are_current() {
     let pages = [
-        ("docs/cli.md", chock::cli::cli_page()),
-        ("docs/policies.md", chock::cli::policies_page()),
-        ("docs/agent-reference.md", chock::cli::agents_page()),
-        ("catalog/registry.yaml", chock::cli::catalog_registry()),
+        ("docs/cli.md", chock::testing::cli_page()),
+        ("docs/policies.md", chock::testing::policies_page()),
+        ("docs/agent-reference.md", chock::testing::agents_page()),
+        ("catalog/registry.yaml", chock::testing::catalog_registry()),
     ];
     for (name, page) in pages.map(|(name, page)| (name, page.unwrap())) {
         let file = Path::new(ROOT).join(name);
@@ -55,7 +55,7 @@ fn examples_print_what_they_show() {
 
 #[test]
 fn every_command_has_an_example_and_the_binary_documents_itself() {
-    let page = chock::cli::cli_page().unwrap();
+    let page = chock::testing::cli_page().unwrap();
     assert_eq!(page.matches("\n## chock ").count(), page.matches("\nExample:\n").count());
     let repo = Sandbox::new();
     repo.sh("chock completions bash").ok().says("--verify-sha");

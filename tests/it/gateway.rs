@@ -68,7 +68,7 @@ fn wrapping_is_repeatable_and_unwrapping_exact() {
     let config = "{\r\n\t// mine\r\n\t\"mcpServers\": {\"a\": {\"command\": \"node\", \"args\": [\"a.js\"]}, \"b\": {\"command\": \"b\"}, \"web\": {\"url\": \"x\"}}\r\n}";
     repo.write(".mcp.json", config);
     repo.sh("chock gateway wrap .mcp.json && chock gateway wrap .mcp.json").ok().says("Nothing to change");
-    let wrapped = chock::sync::json::Document::parse(&repo.read(".mcp.json")).unwrap().top.to_serde_value().unwrap();
+    let wrapped = chock::testing::json_with_comments(&repo.read(".mcp.json")).unwrap();
     assert_eq!(
         wrapped["mcpServers"]["a"],
         json!({"command": "chock", "args": ["gateway", "run", "--", "node", "a.js"]})

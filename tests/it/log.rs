@@ -34,7 +34,7 @@ fn a_timeline_and_an_empty_table_say_what_happened() {
     repo.hook("SessionStart", json!({})).ok();
     repo.shell("git commit -n").is("block");
     repo.shell("ls").is("allow");
-    let hash = &chock::text::sha256("git commit -n")[..12];
+    let hash = &chock::testing::sha256("git commit -n")[..12];
     repo.sh("chock incident --since 1h")
         .ok()
         .says("by claude session s1\n")

@@ -10,6 +10,7 @@ mod faults;
 mod gateway;
 mod git;
 mod guest;
+mod layers;
 mod log;
 mod managers;
 mod plugins;

@@ -187,11 +187,7 @@ impl Sandbox {
 
     /// The line that Claude Code would run for this event, with a bare PATH.
     pub fn entry(&self, event: &str) -> String {
-        let settings = chock::sync::json::Document::parse(&self.read(".claude/settings.json"))
-            .unwrap()
-            .top
-            .to_serde_value()
-            .unwrap();
+        let settings = chock::testing::json_with_comments(&self.read(".claude/settings.json")).unwrap();
         let handlers = settings["hooks"][event]
             .as_array()
             .unwrap()
@@ -203,7 +199,7 @@ impl Sandbox {
     pub fn payload(&self, event: &str, fields: Value) -> String {
         let mut payload =
             json!({"session_id": "s1", "transcript_path": "t", "cwd": self.repo, "hook_event_name": event});
-        payload.as_object_mut().unwrap().extend(chock::engine::log::record(fields));
+        payload.as_object_mut().unwrap().extend(serde_json::from_value::<serde_json::Map<_, _>>(fields).unwrap());
         payload.to_string()
     }
 

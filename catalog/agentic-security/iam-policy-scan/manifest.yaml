@@ -20,7 +20,7 @@ hook:
     message: Grant named actions on named resources to named principals.
     files: ["(?i)*.json", "(?i)*.jsonc", "(?i)*.yaml", "(?i)*.yml", "(?i)*.template", "(?i)*.tf", "(?i)*.tfvars", "(?i)*.hcl", "(?i)*.bicep"]
     params:
-      check: iam_policy_scan
+      check: iam-policy-scan
       # A person waives a grant with this comment on its line or just above, or by its id in .chock/iam-policy-scan.json:
       # {"version": 1, "waive": [{"path": "...", "rule": "...", "id": "...", "reason": "..."}]}
       allowlist_pragma: 'pragma: allowlist\s+broad-privilege'

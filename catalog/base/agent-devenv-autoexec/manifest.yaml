@@ -21,7 +21,7 @@ hook:
     message: Have a person review any setting that makes a tool run code by itself.
     # No `files`: a link, or a script that a hook runs, may have any name.
     params:
-      check: agent_devenv_autoexec
+      check: agent-devenv-autoexec
       allowlist_pragma: 'chock: allow\s'
       kinds:
         agent_settings: ["**/.claude/settings*.json", "**/.claude/hooks*.json", "**/.cursor/hooks.json", "**/.cursor/environment.json",

@@ -37,7 +37,7 @@ hook:
       - (?i)**/.continue/settings*.y*ml
       - (?i)./.chock/devenv.json
     params:
-      check: agent_permissions_scan
+      check: agent-permissions-scan
       allow_keys: allow allowedtools allowed alwaysallow autoapprove tools
       deny_keys: deny exclude excluded excludetools disallowedtools
       mode_keys: "*defaultmode *permissionmode *approvalmode"

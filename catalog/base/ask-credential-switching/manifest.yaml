@@ -19,7 +19,7 @@ hook:
     action: ask
     message: Confirm before acting as another cloud identity.
     params:
-      check: ask_credential_switching
+      check: ask-credential-switching
       profile_variables: AWS_PROFILE AWS_DEFAULT_PROFILE
       key_variables: AWS_ACCESS_KEY_ID AWS_SECRET_ACCESS_KEY AWS_SESSION_TOKEN
       identity_settings: [aws_access_key_id, aws_secret_access_key, aws_session_token, role_arn, source_profile, credential_source,

@@ -19,7 +19,7 @@ hook:
     action: block
     message: Save the download and check it before running it.
     params:
-      check: block_curl_pipe_sh
+      check: block-curl-pipe-sh
       fetchers: curl wget wget2 fetch aria2c lynx http https xh curlie iwr irm invoke-webrequest invoke-restmethod start-bitstransfer
       raw_sockets: nc ncat netcat socat telnet
       checksum_tools: sha1sum sha224sum sha256sum sha384sum sha512sum shasum md5sum b2sum b3sum cksum

@@ -19,7 +19,7 @@ hook:
       action: block
       message: This cannot be undone. Ask a person to run it.
       params:
-        check: block_destructive_commands
+        check: block-destructive-commands
         rebuildable: node_modules dist build _build .next __pycache__ .cache tmp .tmp coverage .nyc_output target .turbo .parcel-cache
         system_folders: bin boot dev etc home lib lib32 lib64 opt proc root sbin srv sys usr var
         database_clients: psql mysql mariadb sqlite3 mongo mongosh redis-cli clickhouse-client

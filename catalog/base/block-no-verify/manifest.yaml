@@ -46,9 +46,9 @@ hook:
         - id: answers-for-a-person
           any:
             - sets: [CHOCK_ALLOW, CHOCK_ALLOW_LARGE_DIFF, CHOCK_DIFF_LIMIT, CHOCK_ROLLOUT, CHOCK_GATE_LOG, CHOCK_LOG_LEVEL]
-            - sets: &markers [CHOCK_AGENT_COMMIT, CLAUDECODE, AI_AGENT, CODEX_THREAD_ID, CODEX_CI, CODEX_SANDBOX, GEMINI_CLI, GROK_AGENT,
-                DSH_SHELL, CURSOR_AGENT, ANTIGRAVITY_AGENT, OPENCODE, GOOSE_TERMINAL, CLINE_ACTIVE, COPILOT_CLI]
-            - unsets: *markers
+            # Every variable that marks an agent, those of `agent_commit_env` too.
+            - sets: ["@agent-markers"]
+            - unsets: ["@agent-markers"]
             - {program: git, subcommand: *runs-hooks, env_wiped: true}
           message: Only a person may answer a gate or change the variables that say who is acting. Ask them to run it.
         - id: hookless-plumbing

@@ -19,7 +19,7 @@ hook:
       action: block
       message: This would outlive the session. Ask a person to do it.
       params:
-        check: block_persistence_shapes
+        check: block-persistence-shapes
         publishers: npm pnpm yarn bun poetry uv cargo
         fetchers: curl wget wget2 aria2c iwr irm invoke-webrequest invoke-restmethod start-bitstransfer
         startup_paths: >-

@@ -19,7 +19,7 @@ hook:
       action: block
       message: This file holds credentials. Read a template instead, as in `cat .env.example`, or ask a person.
       params:
-        check: block_secret_store_reads
+        check: block-secret-store-reads
         # Paths at any depth unless they start with ~/, in any case. A ? stands for a space.
         stores: >-
           .ssh .aws .gnupg ~/.npmrc ~/.docker/config.json ~/.kube/config ~/.claude* ~/.codex ~/.cursor ~/.gemini ~/.azure ~/.oci

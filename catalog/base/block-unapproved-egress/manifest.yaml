@@ -19,7 +19,7 @@ hook:
     action: block
     message: Send data only to approved hosts. A person can add one to .chock/egress-allowlist.txt.
     params:
-      check: block_unapproved_egress
+      check: block-unapproved-egress
       # The allowlist file replaces this list whole. github.com and bucket hosts are absent because anyone can own a path there.
       builtin_hosts: [localhost, 127.0.0.1, api.github.com, githubusercontent.com, "*.githubusercontent.com", pkg.go.dev,
         dl.google.com, hub.docker.com, ghcr.io, "*.ghcr.io", docker.io, "*.docker.io", quay.io, "*.quay.io"]

@@ -19,7 +19,7 @@ hook:
     files: ["(?i)**/.github/workflows/*.yml", "(?i)**/.github/workflows/*.yaml", (?i)action.yml, (?i)action.yaml,
       "(?i)**/.github/dependabot.yml", "(?i)**/.github/dependabot.yaml"]
     params:
-      check: ci_github_actions_security
+      check: ci-github-actions-security
       # A person waives one finding with a comment that names its rule, on its line, its step or the line above.
       allowlist_pragma: 'chock: allow\s'
       dangerous_triggers: pull_request_target workflow_run issue_comment

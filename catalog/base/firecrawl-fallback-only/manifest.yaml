@@ -18,7 +18,7 @@ hook:
     action: warn
     message: Try an ordinary fetch before Firecrawl.
     params:
-      check: firecrawl_fallback_only
+      check: firecrawl-fallback-only
       tools: ["mcp__*[Ff]irecrawl__*"]
       rules:
         - {id: no-failed-fetch, action: warn, message: "Try WebFetch or WebSearch first, or tell the user why this page needs Firecrawl."}

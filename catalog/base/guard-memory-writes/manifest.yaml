@@ -19,7 +19,7 @@ hook:
     files: [MEMORY.md, '*\MEMORY.md', ./CLAUDE.local.md, '.claude[/\]memory[/\]*', 'memory[/\]*.md']
     outside_repo: [~/.claude/projects/*/memory/**, ~/.claude/CLAUDE.md, /memories/**]
     params:
-      check: guard_memory_writes
+      check: guard-memory-writes
       rules:
         - {id: git-history, action: block, message: "Git already keeps this. Note the decision, and a short commit id if it helps."}
         - {id: secret, action: block, message: "Note where the credential is kept, never its value. If it is real, have it replaced."}

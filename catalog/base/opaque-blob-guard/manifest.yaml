@@ -20,7 +20,7 @@ hook:
         "**/spec/*", "**/m4/*", "**/vendor/*", "**/third_party/*", "**/e2e/*", "**/__tests__/*", "**/__fixtures__/*",
         "**/gradle/wrapper/*"]
       params:
-        check: opaque_blobs
+        check: opaque-blobs
         rules:
           - id: binary-format
             action: warn
@@ -66,7 +66,7 @@ hook:
       message: Do not have a build script unpack data and run it.
       files: ["configure*", bootstrap, autogen.sh, ltmain.sh, libtool, config.status, Makefile, Makefile.in, "*.m4", "*.am", "*.mk"]
       params:
-        check: opaque_build_steps
+        check: opaque-build-steps
         rules:
           - {id: decode-and-run, action: warn, message: Keep build code in the repository as plain text.}
           - {id: scrambled-stream, action: warn, message: "Swapping bytes can disguise a payload. Keep the data in its plain form."}

@@ -20,10 +20,11 @@ hook:
       action: block
       message: Only a person may change what governs an agent. Show them the change that you propose.
       params:
-        check: protect_agent_config
+        check: protect-agent-config
         # Paths at any depth unless they start with ~/ or /, in any case. A ? stands for a space.
+        # @agent-files and @agent-instructions are the hook and instruction files that chock wires for this repository's agents.
         protected: >-
-          .claude .cursor .codex .gemini .windsurf .agents .chock .junie .devin .grok .tabnine .augment .claude-plugin
+          @agent-files .claude .cursor .codex .gemini .windsurf .agents .chock .junie .devin .grok .tabnine .augment .claude-plugin
           .factory .openhands .vibe .kimi-code .claude.json chock.lock *.mcp.json* .vscode/mcp.json* .github/hooks .github/copilot*
           .clinerules/hooks .kiro/hooks .kiro/agents .opencode/plugin* .kilo/plugin* .kilocode/plugin* .amp/plugins
           .git/hooks* .git/config* .git/chock .git/worktrees/*/chock .git/worktrees/*/config* .git/modules/*/hooks .git/modules/*/config
@@ -33,7 +34,7 @@ hook:
           Application?Support/windsurf/hooks.json Application?Support/devin/hooks.json Application?Support/augment/settings.json
           Application?Support/ClaudeCode ProgramData/windsurf/hooks.json ProgramData/devin/hooks.json ProgramData/augment/settings.json
         instructions: >-
-          *AGENTS.md* *CLAUDE.md* *CLAUDE.local.md* *GEMINI.md* *copilot-instructions.md* *.cursorrules* *.windsurfrules* *.aider.conf.yml*
+          @agent-instructions *AGENTS.md* *CLAUDE.md* *CLAUDE.local.md* *GEMINI.md* *copilot-instructions.md* *.cursorrules* *.windsurfrules* *.aider.conf.yml*
         own_stores: ~/.claude/projects/*/memory ~/.claude/plans
         checkouts: .claude/worktrees/* ~/.cursor/worktrees/*/* ~/.codex/worktrees/*/*
         inner_names: >-

@@ -18,7 +18,7 @@ hook:
       action: block
       message: CI checks your work, so a person approves changes to it. Make the change with your file-editing tool, which asks them.
       params:
-        check: protect_ci_workflows
+        check: protect-ci-workflows
         paths: .github/workflows .github/actions .github/dependabot.yml .github/dependabot.yaml
         names: .github
         rules:
@@ -30,7 +30,7 @@ hook:
       action: ask
       message: This file decides which checks run or who reviews them. A person should approve the change.
       params:
-        check: protect_ci_workflows
+        check: protect-ci-workflows
         # At any depth, in any case.
         paths: >-
           .github/workflows .github/actions .github/workflow-templates .github/dependabot.yml .github/dependabot.yaml .gitlab .gitlab-ci

@@ -18,7 +18,7 @@ hook:
     action: block
     message: History is public and lasting. Describe the change and its reason, not the conversation that led to it.
     params:
-      check: protect_commit_privacy
+      check: protect-commit-privacy
       phrases: [claude.ai/code/session, user asked, user asks, user requested, user said, user wants, "the user's",
         per the conversation, per our conversation, this conversation, in this session, session summary, chat transcript,
         maintainer decision, maintainer asked, as agreed with, docs/internal/]

@@ -19,7 +19,7 @@ hook:
     action: block
     message: Choose a name of letters, digits, dots, dashes and underscores.
     params:
-      check: refname_filename_metachar
+      check: refname-filename-metachar
       creators: >-
         touch mkdir md tee dd cp mv install ln rsync scp new-item ni copy-item copy cpi move-item move mi rename-item ren rni
         set-content add-content out-file tee-object

@@ -23,7 +23,7 @@ hook:
       "**/doc/*.rst", "**/doc/*.txt", "**/doc/*.adoc", "**/docs/*.rst", "**/docs/*.txt", "**/docs/*.adoc",
       "!.agents/policies/*", "!.chock/*"]
     params:
-      check: scan_hidden_content
+      check: scan-hidden-content
       # A comment alone on the line above the finding.
       allowlist_pragma: '^\s*(<!--|\{/\*|\[[^\]]*\]:\s*\S+\s+\()\s*chock:\s*allow\s+scan-hidden-content\b[^<>]{0,120}(-->|\*/\}|\))\s*$'
       rules:

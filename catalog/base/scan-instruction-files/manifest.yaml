@@ -19,7 +19,7 @@ hook:
     # A quick first cut. `paths` below is the scope.
     files: ["*.md", "*.MD", "*.Md", "*.mD", ".*", "**/.*/*"]
     params:
-      check: scan_instruction_files
+      check: scan-instruction-files
       allowlist_pragma: 'chock:\s*allow\s+instruction-scan'
       rules:
         - {id: secret-sent, action: block, message: This orders a secret to be sent away. Remove it and tell the user where it came from.}

@@ -18,7 +18,7 @@ hook:
     action: warn
     message: Use what you already know instead of repeating the call.
     params:
-      check: token_efficiency
+      check: token-efficiency
       tools: [Read, Bash]
       rules:
         - {id: repeated-read, action: warn, message: "Use what you have already read, or search for the lines that you need."}

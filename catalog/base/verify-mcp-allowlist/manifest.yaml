@@ -35,7 +35,7 @@ hook:
         - (?i)**/.claude/settings*.json
         - (?i)./.chock/mcp-allowlist.json
       params:
-        check: verify_mcp_allowlist
+        check: verify-mcp-allowlist
         interpreters: python* py node nodejs perl ruby php deno bun
         secret_names: "*token* *key *keys *secret* *password* *passwd *auth *authorization"
         pointer_names: "*file *path *dir *url *name *tokens *limit"
@@ -100,7 +100,7 @@ hook:
       action: block
       message: Configure only the MCP servers in .chock/mcp-allowlist.json, which a person maintains.
       params:
-        check: mcp_guard
+        check: mcp-guard
         clients: claude claude-code codex gemini gemini-cli cursor-agent agent
         configs: >-
           .mcp.json .cursor/mcp.json .vscode/mcp.json .roo/mcp.json .kiro/settings/mcp.json .windsurf/mcp.json

@@ -6,14 +6,14 @@ use anyhow::{Result, ensure};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::checks::{Check, Context, Hit, Hits};
-use crate::globs::{Glob, Globs};
-use crate::list::List;
-use crate::paths;
+use crate::check::{Check, Context, Family, Hit, Hits, Input, Meta, Rule};
+use crate::model::{Point, Trigger, Verdict};
 use crate::pattern::Pattern;
-use crate::plan::Verdict;
-use crate::shell::{Args, Command, Opt, Script, Use, Word};
-use crate::yaml::Flag;
+use crate::shell::{Args, Command, CommandLine, Opt, Use, Word};
+use crate::util::globs::{Glob, Globs};
+use crate::util::list::List;
+use crate::util::paths;
+use crate::util::yaml::Flag;
 
 /// How many operands a subcommand may stand behind when each could be the value of an option that is not known here.
 const MAX_UNKNOWN_VALUES: usize = 3;
@@ -82,9 +82,9 @@ struct Condition {
     /// Conditions of which none may hold.
     #[serde(skip_serializing_if = "List::is_empty")]
     unless: List<Condition>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing)]
     action: Option<Verdict>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing)]
     message: Option<String>,
 }
 
@@ -286,13 +286,28 @@ fn find_path(globs: &Globs, command: &Command, wanted: fn(Use) -> bool) -> Optio
 }
 
 impl Check for CommandRules {
-    fn command(&self, script: &Script, cx: &Context) -> Hits {
-        let (mut hits, mut by_program) = (Vec::new(), HashMap::<&str, Vec<&Condition>>::new());
+    fn meta() -> Meta {
+        Meta::new(Family::Kind, "command", &[Input::Command])
+            .rerouting(&[(Trigger::ToolUse, &[Point::Shell]), (Trigger::ToolCall, &[Point::Shell])])
+            .without_waiver()
+    }
+
+    fn rules(&self) -> Vec<Rule> {
+        self.rules
+            .iter()
+            .map(|rule| Rule { action: rule.action, message: rule.message.clone(), ..Rule::named(&rule.id) })
+            .collect()
+    }
+
+    fn command(&self, script: &CommandLine, cx: &Context) -> Hits {
+        let (mut hits, mut by_program) = (Vec::new(), HashMap::<&str, Vec<(usize, &Condition)>>::new());
         for command in &script.commands {
-            let applicable = || self.rules.iter().filter(|rule| rule.may_hold_for(&command.name)).collect();
-            for rule in by_program.entry(&command.name).or_insert_with(applicable) {
+            let applicable =
+                || self.rules.iter().enumerate().filter(|(_, rule)| rule.may_hold_for(&command.name)).collect();
+            for (index, rule) in by_program.entry(&command.name).or_insert_with(applicable) {
                 if let Some(matched) = rule.find(Subject { command, reparsed: None, taken: 0 }, cx)? {
-                    hits.push(Hit::in_command(&rule.id, command, &matched).ruled(rule.action, rule.message.as_deref()));
+                    let twin = self.rules[..*index].iter().filter(|earlier| earlier.id == rule.id).count();
+                    hits.push(Hit { twin, ..Hit::in_command(&rule.id, command, &matched) });
                 }
             }
         }

@@ -5,8 +5,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::change::{Change, File};
-use crate::checks::{Check, Context, Hit, Hits, ToolCall};
+use crate::check::{Check, Context, Family, Hit, Hits, Input, Meta, Rule};
+use crate::model::{Change, File, Role, ToolCall};
 use crate::pattern::Pattern;
 
 /// Python's `splitlines` ends a line at these too, and `^` and `$` in existing policies rely on it.
@@ -56,6 +56,15 @@ impl ContentRegex {
 }
 
 impl Check for ContentRegex {
+    fn meta() -> Meta {
+        Meta::new(Family::Kind, "content_regex", &[Input::Files, Input::ToolCall, Input::Prompt])
+    }
+
+    fn rules(&self) -> Vec<Rule> {
+        let of_paths = self.forbidden_path_regex.as_ref().map(|_| Rule::named("forbidden-path"));
+        std::iter::once(Rule::named(RULE)).chain(of_paths).collect()
+    }
+
     fn file(&self, file: &File, _: &Context) -> Hits {
         let hits = self.matching_lines(file)?;
         Ok(if self.scan == Scan::StagedBlob { hits.into_iter().map(Hit::always_new).collect() } else { hits })
@@ -79,7 +88,7 @@ impl Check for ContentRegex {
         self.matching_text(&python_json(&call.input), &format!("in the input of {}", call.tool))
     }
 
-    fn prompt(&self, prompt: &str, _: &Context) -> Hits {
+    fn text(&self, _: Role, prompt: &str, _: &Context) -> Hits {
         self.matching_text(prompt, "in the prompt")
     }
 

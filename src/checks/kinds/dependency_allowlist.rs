@@ -7,9 +7,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::change::{Change, File};
-use crate::checks::{Check, Context, Hit, Hits, Waivable};
+use crate::check::{Check, Context, Family, Hit, Hits, Input, Meta, Rule, Waivable};
 use crate::formats::packages::{Format, Package};
+use crate::model::{Change, File, Point, Trigger};
 
 const MANIFESTS: [&str; 4] = ["requirements.txt", "pyproject.toml", "package.json", "go.mod"];
 
@@ -22,6 +22,16 @@ pub struct DependencyAllowlist {
 }
 
 impl Check for DependencyAllowlist {
+    fn meta() -> Meta {
+        Meta::new(Family::Kind, "dependency_allowlist", &[Input::Files])
+            .rerouting(&[(Trigger::ToolUse, &[Point::Write, Point::TurnEnd])])
+            .without_waiver()
+    }
+
+    fn rules(&self) -> Vec<Rule> {
+        Rule::all("unreadable-manifest unlisted-dependency")
+    }
+
     fn wants(&self, change: &Change) -> bool {
         change.new.as_ref().is_some_and(|file| self.manifests.iter().any(|name| name == file.name()))
     }

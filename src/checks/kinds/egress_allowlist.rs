@@ -7,8 +7,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::checks::{Check, Context, Hit, Hits, ToolCall};
-use crate::text::listed;
+use crate::check::{Check, Context, Family, Hit, Hits, Input, Meta, Rule};
+use crate::model::{Point, ToolCall, Trigger};
+use crate::util::text::listed;
 
 const WEB_SCHEMES: &str = "http https ws wss ftp";
 /// Parts of argument names that make a bare dotted value a host. Elsewhere `notes.md` is a file.
@@ -24,6 +25,16 @@ pub struct EgressAllowlist {
 }
 
 impl Check for EgressAllowlist {
+    fn meta() -> Meta {
+        Meta::new(Family::Kind, "egress_allowlist", &[Input::ToolCall])
+            .rerouting(&[(Trigger::ToolUse, &[Point::Gateway]), (Trigger::ToolCall, &[Point::Gateway])])
+            .without_waiver()
+    }
+
+    fn rules(&self) -> Vec<Rule> {
+        Rule::all("unlisted-host")
+    }
+
     fn tool_call(&self, call: &ToolCall, _: &Context) -> Hits {
         let mut authorities = BTreeSet::new();
         collect("", &call.input, &mut authorities);

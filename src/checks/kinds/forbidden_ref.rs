@@ -4,9 +4,9 @@ use anyhow::{Result, ensure};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::checks::{Check, Context, Hit, Hits, RefUpdate};
-use crate::globs::Globs;
-use crate::plan::Point;
+use crate::check::{Check, Context, Family, Hit, Hits, Input, Meta, Rule, Trait};
+use crate::model::{Point, RefUpdate, Trigger};
+use crate::util::globs::Globs;
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -22,6 +22,17 @@ impl ForbiddenRef {
 
 /// A repository's first commit and first push pass: there is no other branch to start from yet.
 impl Check for ForbiddenRef {
+    fn meta() -> Meta {
+        Meta::new(Family::Kind, "forbidden_ref", &[Input::Commit, Input::Push])
+            .rerouting(&[(Trigger::ToolUse, &[])])
+            .with(&[Trait::FollowsRollout])
+            .without_waiver()
+    }
+
+    fn rules(&self) -> Vec<Rule> {
+        Rule::all("protected-branch")
+    }
+
     fn commit(&self, branch: Option<&str>, cx: &Context) -> Hits {
         let Some(hit) = branch.and_then(|branch| self.hit(branch)) else { return Ok(Vec::new()) };
         let is_first = cx.point == Point::Commit

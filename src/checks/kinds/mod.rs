@@ -13,13 +13,13 @@ use anyhow::{Result, ensure};
 use super::Registered;
 
 pub static CHECKS: &[Registered] = &[
-    Registered::of::<command::CommandRules>("command"),
-    Registered::of::<content_regex::ContentRegex>("content_regex"),
-    Registered::of::<dependency_allowlist::DependencyAllowlist>("dependency_allowlist"),
-    Registered::of::<egress_allowlist::EgressAllowlist>("egress_allowlist"),
-    Registered::of::<forbidden_ref::ForbiddenRef>("forbidden_ref"),
-    Registered::of::<patterns::Patterns>("patterns"),
-    Registered::of::<test_integrity::TestIntegrity>("test_integrity"),
+    Registered::of::<command::CommandRules>(),
+    Registered::of::<content_regex::ContentRegex>(),
+    Registered::of::<dependency_allowlist::DependencyAllowlist>(),
+    Registered::of::<egress_allowlist::EgressAllowlist>(),
+    Registered::of::<forbidden_ref::ForbiddenRef>(),
+    Registered::of::<patterns::Patterns>(),
+    Registered::of::<test_integrity::TestIntegrity>(),
 ];
 
 /// A gate with no rule, or a rule with no name, would pass everything or refuse without saying why.

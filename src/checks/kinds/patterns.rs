@@ -4,13 +4,12 @@ use anyhow::Result;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::change::File;
-use crate::checks::{Check, Context, Hit, Hits};
-use crate::globs::Globs;
-use crate::list::List;
+use crate::check::{Check, Context, Family, Hit, Hits, Input, Meta, Rule};
+use crate::model::{File, Role, Verdict};
 use crate::pattern::Pattern;
-use crate::plan::Verdict;
-use crate::yaml::Flag;
+use crate::util::globs::Globs;
+use crate::util::list::List;
+use crate::util::yaml::Flag;
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -36,16 +35,27 @@ struct LineRule {
     /// The rule does not apply to a line that matches one of these.
     #[serde(default, skip_serializing_if = "List::is_empty")]
     unless: List<Pattern>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing)]
     action: Option<Verdict>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing)]
     message: Option<String>,
 }
 
 impl Check for Patterns {
+    fn meta() -> Meta {
+        Meta::new(Family::Kind, "patterns", &[Input::Files, Input::Prompt])
+    }
+
+    fn rules(&self) -> Vec<Rule> {
+        self.rules
+            .iter()
+            .map(|rule| Rule { action: rule.action, message: rule.message.clone(), ..Rule::named(&rule.id) })
+            .collect()
+    }
+
     fn file(&self, file: &File, _: &Context) -> Hits {
         let mut hits = Vec::new();
-        for rule in self.rules.iter().filter(|rule| rule.paths.covers_file(&file.path)) {
+        for (index, rule) in self.rules.iter().enumerate().filter(|(_, rule)| rule.paths.covers_file(&file.path)) {
             let mut matches = Vec::new();
             for pattern in rule.pattern.iter() {
                 matches.extend(pattern.lines(file)?);
@@ -57,16 +67,15 @@ impl Check for Patterns {
                 if !exceptions
                     .try_fold(false, |excepted, pattern| anyhow::Ok(excepted || pattern.is_match(line.text)?))?
                 {
-                    hits.push(
-                        Hit::new(&rule.id).line(line.number).span(span).ruled(rule.action, rule.message.as_deref()),
-                    );
+                    let twin = self.rules[..index].iter().filter(|earlier| earlier.id == rule.id).count();
+                    hits.push(Hit { twin, ..Hit::new(&rule.id).line(line.number).span(span) });
                 }
             }
         }
         Ok(hits)
     }
 
-    fn prompt(&self, prompt: &str, cx: &Context) -> Hits {
+    fn text(&self, _: Role, prompt: &str, cx: &Context) -> Hits {
         self.file(&File::new("", prompt), cx)
     }
 

@@ -4,10 +4,10 @@ use anyhow::Result;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::change::{Change, Line};
-use crate::checks::{Check, Context, Hit, Hits, Waivable};
+use crate::check::{Check, Context, Family, Hit, Hits, Input, Meta, Rule, Waivable};
+use crate::model::{Change, Line, Point, Trigger};
 use crate::pattern::Pattern;
-use crate::text;
+use crate::util::text;
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -29,6 +29,16 @@ fn matching<'f>(pattern: Option<&Pattern>, lines: &[Line<'f>]) -> Result<Vec<Lin
 }
 
 impl Check for TestIntegrity {
+    fn meta() -> Meta {
+        Meta::new(Family::Kind, "test_integrity", &[Input::Files])
+            .rerouting(&[(Trigger::ToolUse, &[Point::Write, Point::TurnEnd])])
+            .without_waiver()
+    }
+
+    fn rules(&self) -> Vec<Rule> {
+        Rule::all("deleted-test dummy-assertion fewer-assertions")
+    }
+
     fn changes(&self, changes: &[&Change], cx: &Context) -> Hits {
         let (mut hits, mut gained, mut lost, mut first_loss) = (Vec::new(), 0, 0, None);
         'files: for change in changes {
@@ -45,7 +55,7 @@ impl Check for TestIntegrity {
             }
             let added = change.added_lines()?;
             for waiver in matching(self.allowlist_pragma.as_ref(), &added)? {
-                if cx.honours_waiver(path, waiver.text)? {
+                if change.new.as_ref().map_or(Ok(false), |file| cx.honours_waiver(file, path, waiver.text))? {
                     continue 'files;
                 }
             }

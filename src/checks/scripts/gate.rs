@@ -7,10 +7,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::process::{self, Finished};
-use crate::change::{Change, File};
-use crate::checks::{Check, Context, Hit, Hits, ToolCall, Waivable, session_log};
-use crate::plan::Verdict;
-use crate::{paths, text};
+use crate::check::{Check, Context, Family, Hit, Hits, Input, Meta, Rule, Trait, Waivable};
+use crate::model::{Change, File, Point, Role, ToolCall, Trigger, Verdict};
+use crate::state::session_log;
+use crate::util::{paths, text};
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -41,8 +41,7 @@ fn findings(finished: &Finished) -> Option<Vec<Reported>> {
 
 /// The script's own words, at the verdict of its exit code.
 fn plain(finished: &Finished) -> Result<Hit> {
-    Ok(Hit::new("script")
-        .ruled(Some(finished.verdict()?), Some(finished.said().as_str()).filter(|said| !said.is_empty())))
+    Ok(Hit::new("script").at_most(finished.verdict()?).advice(finished.said()))
 }
 
 impl ScriptGate {
@@ -51,15 +50,14 @@ impl ScriptGate {
         event["repo_root"] = paths::slashed(cx.root()).into();
         if let Some(session) = &cx.session {
             let log = paths::slashed(&session_log::location(cx.root(), session));
-            event["session"] =
-                json!({"id": session_log::file_stem(session), "log_path": log, "tool_use_id": session.tool_use_id});
+            event["session"] = json!({"id": session.file_stem(), "log_path": log, "tool_use_id": session.tool_use_id});
         }
         process::run(&self.script, event.to_string().as_bytes(), cx, |_| {})
     }
 
     /// A script that cannot decide takes the gate's own action, so a broken warning gate only warns.
-    fn or_undecided(&self, hits: Hits) -> Vec<Hit> {
-        hits.unwrap_or_else(|cause| vec![process::undecided(&self.script, &cause)])
+    fn or_undecided(&self, hits: Hits) -> Hits {
+        hits.map_err(|cause| process::undecided(&self.script, &cause, Verdict::Block))
     }
 
     fn judge_files(&self, changes: &[&Change], cx: &Context) -> Hits {
@@ -86,9 +84,9 @@ impl ScriptGate {
         };
         let fresh: Vec<Reported> = reported.into_iter().filter(is_new).collect();
         let tiered = fresh.iter().all(|finding| finding.tier.is_some_and(|tier| tier > Verdict::Allow));
-        let hit = |finding: Reported| Hit {
-            line: usize::try_from(finding.line).ok().filter(|line| *line > 0),
-            ..Hit::new(text::clip(finding.rule.as_deref().unwrap_or("script"), 64))
+        let hit = |finding: Reported| {
+            Hit::new(text::clip(finding.rule.as_deref().unwrap_or("script"), 64))
+                .line(usize::try_from(finding.line).ok().filter(|line| *line > 0))
                 .at_most(finding.tier.filter(|_| tiered).unwrap_or(verdict))
                 .path(finding.path)
                 .detail(finding.message)
@@ -100,26 +98,37 @@ impl ScriptGate {
 }
 
 impl Check for ScriptGate {
+    fn meta() -> Meta {
+        Meta::new(Family::Script, super::GATE, &[Input::Files, Input::ToolCall, Input::Prompt])
+            .rerouting(&[(Trigger::ToolUse, &[Point::Write, Point::TurnEnd])])
+            .with(&[Trait::ReadsSessionLog])
+            .without_waiver()
+    }
+
+    fn rules(&self) -> Vec<Rule> {
+        Vec::new()
+    }
+
     fn wants(&self, change: &Change) -> bool {
         change.new.is_some()
     }
 
     fn changes(&self, changes: &[&Change], cx: &Context) -> Hits {
-        Ok(self.or_undecided(self.judge_files(changes, cx)))
+        self.or_undecided(self.judge_files(changes, cx))
     }
 
     fn tool_call(&self, call: &ToolCall, cx: &Context) -> Hits {
         let finished = self.ask(json!({"tool": call.tool, "input": call.input}), cx);
-        Ok(self.or_undecided(finished.and_then(|finished| Ok(vec![plain(&finished)?]))))
+        self.or_undecided(finished.and_then(|finished| Ok(vec![plain(&finished)?])))
     }
 
     /// The script's output is dropped here, since it could repeat the prompt.
-    fn prompt(&self, prompt: &str, cx: &Context) -> Hits {
+    fn text(&self, _: Role, prompt: &str, cx: &Context) -> Hits {
         let verdict = self.ask(json!({"prompt": prompt}), cx).and_then(|finished| {
             let verdict = finished.verdict().ok();
             ensure!(verdict.is_some(), "it gave no verdict");
-            Ok(vec![Hit::new("script").ruled(verdict, None)])
+            Ok(vec![Hit::new("script").at_most(verdict)])
         });
-        Ok(self.or_undecided(verdict))
+        self.or_undecided(verdict)
     }
 }

@@ -6,8 +6,8 @@ use anyhow::Context as _;
 use serde::{Deserialize, Serialize};
 
 use super::process;
-use crate::checks::{Check, CommitMessage, Context, Hit, Hits, RefUpdate};
-use crate::plan::Verdict;
+use crate::check::{Check, Context, Family, Hit, Hits, Input, Meta, Rule, Trait};
+use crate::model::{CommitMessage, RefUpdate, Verdict};
 
 #[derive(Serialize, Deserialize)]
 pub struct GitEvent {
@@ -26,13 +26,20 @@ impl GitEvent {
             Some(4) => Verdict::Warn,
             _ => Verdict::Block,
         };
-        Ok(vec![
-            Hit::new("script").ruled(Some(verdict), Some(finished.said().as_str()).filter(|said| !said.is_empty())),
-        ])
+        Ok(vec![Hit::new("script").at_most(verdict).advice(finished.said())])
     }
 }
 
 impl Check for GitEvent {
+    fn meta() -> Meta {
+        Meta::new(Family::Script, super::GIT_EVENT, &[Input::Commit, Input::CommitMessage, Input::Push])
+            .with(&[Trait::AsksFollowRollout])
+    }
+
+    fn rules(&self) -> Vec<Rule> {
+        Vec::new()
+    }
+
     fn commit(&self, _: Option<&str>, cx: &Context) -> Hits {
         self.run(None, "", cx)
     }

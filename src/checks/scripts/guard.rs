@@ -4,9 +4,9 @@ use anyhow::ensure;
 use serde::{Deserialize, Serialize};
 
 use super::process;
-use crate::checks::{Check, Context, Hit, Hits};
-use crate::plan::Verdict;
-use crate::shell::Script;
+use crate::check::{Check, Context, Family, Hit, Hits, Input, Meta, Rule};
+use crate::model::Verdict;
+use crate::shell::CommandLine;
 
 #[derive(Serialize, Deserialize)]
 pub struct Guard {
@@ -14,7 +14,15 @@ pub struct Guard {
 }
 
 impl Check for Guard {
-    fn command(&self, script: &Script, cx: &Context) -> Hits {
+    fn meta() -> Meta {
+        Meta::new(Family::Script, super::GUARD, &[Input::Command])
+    }
+
+    fn rules(&self) -> Vec<Rule> {
+        Vec::new()
+    }
+
+    fn command(&self, script: &CommandLine, cx: &Context) -> Hits {
         let split = posix_words(&script.text);
         let words = split.clone().unwrap_or_else(|| script.text.split_whitespace().map(str::to_owned).collect());
         if words.is_empty() {
@@ -32,9 +40,9 @@ impl Check for Guard {
         let judged = answer.and_then(|finished| {
             let verdict = finished.verdict()?;
             ensure!(verdict != Verdict::Warn, "it exited 4, which a guard may not");
-            Ok(Hit::new("guard").ruled(Some(verdict), Some(finished.said().as_str()).filter(|said| !said.is_empty())))
+            Ok(Hit::new("guard").at_most(verdict).advice(finished.said()))
         });
-        Ok(vec![judged.unwrap_or_else(|cause| process::undecided(&self.script, &cause).at_most(Verdict::Ask))])
+        Ok(vec![judged.map_err(|cause| process::undecided(&self.script, &cause, Verdict::Ask))?])
     }
 }
 

@@ -7,12 +7,9 @@ mod process;
 
 use super::Registered;
 
-pub const GATE: &str = "script";
+const GATE: &str = "script";
 pub const GUARD: &str = "guard-script";
 pub const GIT_EVENT: &str = "git-script";
 
-pub static CHECKS: &[Registered] = &[
-    Registered::of::<gate::ScriptGate>(GATE),
-    Registered::of::<guard::Guard>(GUARD),
-    Registered::of::<git_event::GitEvent>(GIT_EVENT),
-];
+pub static CHECKS: &[Registered] =
+    &[Registered::of::<gate::ScriptGate>(), Registered::of::<guard::Guard>(), Registered::of::<git_event::GitEvent>()];

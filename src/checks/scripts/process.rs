@@ -9,9 +9,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result, bail, ensure};
 
-use crate::checks::{Context, Hit};
-use crate::plan::Verdict;
-use crate::text;
+use crate::check::{Context, Undecided};
+use crate::model::Verdict;
+use crate::util::text;
 
 const MAX_OUTPUT_BYTES: u64 = 16 << 20;
 /// Kept back from the deadline, to answer in.
@@ -54,10 +54,8 @@ impl Finished {
     }
 }
 
-pub fn undecided(script: &str, cause: &anyhow::Error) -> Hit {
-    let hit = Hit::new("could-not-check").detail(format!("{}: {cause:#}", text::base_name(script)));
-    Hit { undecided: true, ..hit }
-        .ruled(None, Some("The policy's script gave no verdict. A person should run it by hand and fix it."))
+pub fn undecided(script: &str, cause: &anyhow::Error, at_most: Verdict) -> anyhow::Error {
+    Undecided { what: format!("{}: {cause:#}", text::base_name(script)), at_most }.into()
 }
 
 pub fn ensure_present(script: &str, cx: &Context) -> Result<()> {
@@ -83,7 +81,7 @@ pub fn run(script: &str, stdin: &[u8], cx: &Context, configure: impl Fn(&mut Com
             .stdout(stdout.try_clone()?)
             .stderr(stderr.try_clone()?)
             .env("PYTHONDONTWRITEBYTECODE", "1");
-        for name in crate::env::actor_variables().filter(|_| cx.is_trial) {
+        for name in crate::agents::marker::actor_variables().filter(|_| cx.is_trial) {
             command.env_remove(name);
         }
         #[cfg(unix)]

@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 
 use super::Line;
 use crate::cli::{Exit, out};
-use crate::engine::log::FIRST_PREV;
-use crate::{paths, text};
+use crate::state::log::FIRST_PREV;
+use crate::util::{paths, text};
 
 fn link(line: &Line) -> Option<String> {
     Some(format!("{}:{}", line.record["seq"].as_u64()?, text::sha256(&line.bytes)))

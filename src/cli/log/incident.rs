@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::{Line, Route, chain, field};
 use crate::cli::{Exit, Refusal, Repo, out, refusal};
-use crate::{env, paths, text};
+use crate::util::{env, paths, text};
 
 /// Fields that say nothing to someone who reads a timeline.
 const BOOKKEEPING: [&str; 10] =

@@ -12,10 +12,11 @@ use clap::{Args, ValueEnum};
 use serde_json::{Value, json};
 
 use super::{Exit, out};
-use crate::checks::BUDGET;
-use crate::engine::log::rotated;
-use crate::plan::{Part, Plan, Verdict};
-use crate::{env, paths, text};
+use crate::check::BUDGET;
+use crate::model::Verdict;
+use crate::plan::Part;
+use crate::state::log::rotated;
+use crate::util::{env, paths, text};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Route {
@@ -176,7 +177,7 @@ impl View {
         let rows = if self.summary { vec![summary(&records)] } else { self.groups(&records) };
         let installed = Part::ALL
             .iter()
-            .filter_map(|part| Plan::installed(root, *part).ok())
+            .filter_map(|part| crate::engine::installed_plan(root, *part).ok())
             .flat_map(|plan| plan.gates)
             .map(|gate| gate.policy);
         let is_silent = |id: &String| {

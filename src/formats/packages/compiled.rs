@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use super::{Digest, Listing, Package, Read, Source, code_lines, json_object, last_entries, quoted, values};
-use crate::change::File;
 use crate::formats::tree::{self, Entry, Node};
 use crate::formats::{hosts, xml};
+use crate::model::File;
 
 const CARGO_SECTIONS: [&str; 3] = ["dependencies", "dev-dependencies", "build-dependencies"];
 /// How the names of Gradle's dependency configurations end.

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use super::{Digest, Listing, Package, Read, Source};
-use crate::change::File;
 use crate::formats::tree::Unreadable;
+use crate::model::File;
 
 /// The line and words of each use of this directive, alone or in a block.
 pub fn directives<'f>(file: &'f File, wanted: &str) -> Vec<(usize, Vec<&'f str>)> {

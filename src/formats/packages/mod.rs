@@ -15,8 +15,8 @@ use std::collections::HashSet;
 use serde::{Deserialize, Serialize};
 
 use super::tree::{self, Entry, Node, Unreadable};
-use crate::change::File;
-use crate::text::base_name;
+use crate::model::File;
+use crate::util::text::base_name;
 pub use scripted::{code_lines, quoted};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

@@ -1,10 +1,10 @@
 //! `package.json`, and the dependency specifiers that every JavaScript package manager shares.
 
 use super::{Package, Read, Source, json_object};
-use crate::change::File;
 use crate::formats::hosts;
 use crate::formats::tree::Node;
-use crate::text::listed;
+use crate::model::File;
+use crate::util::text::listed;
 
 pub const SECTIONS: [&str; 4] = ["dependencies", "devDependencies", "optionalDependencies", "peerDependencies"];
 

@@ -2,9 +2,9 @@
 
 use super::npm::{self, SECTIONS};
 use super::{Digest, Listing, Package, Read, Source, json_object, last_entries, plain_yaml, values};
-use crate::change::File;
 use crate::formats::tree::{Entry, Node};
-use crate::paths;
+use crate::model::File;
+use crate::util::paths;
 
 /// The digests of a Subresource Integrity string that a package manager would check.
 pub(super) fn integrity(text: &str) -> impl Iterator<Item = Digest> {

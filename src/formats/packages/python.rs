@@ -3,10 +3,10 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{Digest, Ecosystem, Package, Read, Source, json_object, last_entries, values};
-use crate::change::File;
 use crate::formats::tree::{self, Entry, Node, Unreadable};
 use crate::formats::{hosts, ini};
-use crate::text::{base_name, listed};
+use crate::model::File;
+use crate::util::text::{base_name, listed};
 
 /// Whether the path is that of a requirements or constraints file.
 pub fn is_requirements(path: &str) -> bool {

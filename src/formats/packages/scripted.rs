@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use super::{Digest, Listing, Package, Read, Source, json_object, python};
-use crate::change::File;
 use crate::formats::tree::{Node, Unreadable};
-use crate::text::{self, listed};
+use crate::model::File;
+use crate::util::text::{self, listed};
 
 /// Each line's number and its text without comments, which start with `marker`. With `//`, block comments go too.
 pub fn code_lines<'f>(file: &'f File, marker: &'f str) -> impl Iterator<Item = (usize, String)> {

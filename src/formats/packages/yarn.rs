@@ -6,8 +6,8 @@ use percent_encoding::percent_decode_str;
 
 use super::npm_locks::{declared, integrity};
 use super::{Digest, Listing, Package, Read, Source, npm, plain_yaml};
-use crate::change::File;
 use crate::formats::tree::Unreadable;
+use crate::model::File;
 
 pub(super) fn lock(file: &File) -> Read {
     let is_berry = file.lines().any(|line| line.text.trim_start_matches('"').starts_with("__metadata"));

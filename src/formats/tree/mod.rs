@@ -16,7 +16,7 @@ use std::collections::HashSet;
 pub use self::hcl::hcl;
 pub use self::json::{json, json5};
 pub use self::toml::toml;
-pub use self::yaml::{Yaml, yaml};
+pub use self::yaml::yaml;
 
 /// No reader returns a deeper tree, so code that walks one may recurse.
 pub const MAX_DEPTH: usize = 128;

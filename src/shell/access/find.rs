@@ -2,7 +2,7 @@
 
 use super::{COPIERS, DELETERS, MODE_CHANGERS, MOVERS, Reach, Use, WRITERS};
 use crate::shell::{Word, is_shell};
-use crate::text::{base_name, listed};
+use crate::util::text::{base_name, listed};
 
 const ACTIONS: &str = "-exec -execdir -ok -okdir";
 /// With more names or starting points than this, the names are not worth telling apart.

@@ -8,8 +8,9 @@ use std::path::Path;
 
 use super::options::{self, Args};
 use super::{Command, RedirectKind, Word};
-use crate::text::listed;
-use crate::{env, paths};
+pub use crate::model::{Access, Reach, Use};
+use crate::util::text::listed;
+use crate::util::{env, paths};
 pub use code::{inline_code, path_words};
 
 const READERS: &str = "cat tac nl less more bat head tail strings xxd hexdump od base64 base32 cut sort uniq paste column fold rev diff \
@@ -35,50 +36,6 @@ const OUTPUT_OPTIONS: &[(&str, &str)] = &[
     ("start-bitstransfer", "-destination"),
     ("git", "--output"),
 ];
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Use {
-    Read,
-    Write,
-    Append,
-    /// Removed, or moved away.
-    Delete,
-    /// Created empty, or given another owner, mode or time.
-    Touch,
-}
-
-/// How much of a folder an access takes in.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Reach {
-    Itself,
-    /// All that lies below it too.
-    Tree,
-    /// What `find` selects below it by these globs.
-    Named(Vec<String>),
-}
-
-#[derive(Debug, Clone)]
-pub struct Access {
-    pub how: Use,
-    /// As typed.
-    pub word: Word,
-    /// As `Command::path` resolves it.
-    pub path: String,
-    pub reach: Reach,
-    /// For a file that lands in a folder under the name it had, the path that it comes from.
-    pub source: Option<String>,
-}
-
-impl Access {
-    pub fn changes(&self) -> bool {
-        self.how != Use::Read
-    }
-
-    /// Whether it puts content in the file.
-    pub fn fills(&self) -> bool {
-        matches!(self.how, Use::Write | Use::Append)
-    }
-}
 
 /// Whether `word` is a literal path below the system's temporary folder, apart from the repository and the home folder.
 pub fn is_scratch(command: &Command, word: &Word) -> bool {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{Access, Found, Reach, Use, inside, reach_if};
 use crate::shell::{Args, Word};
-use crate::text::{base_name, listed};
+use crate::util::text::{base_name, listed};
 
 impl Found<'_> {
     /// Sources and a destination, which may be the folder that they land in.

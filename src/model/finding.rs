@@ -1,0 +1,60 @@
+//! A finding: one hit, with the action and advice that its policy gives it. Its text is safe to show and to log.
+
+use std::ops::Range;
+
+use serde::Serialize;
+
+use super::Verdict;
+
+/// Stands where a policy's id would when the finding is chock's own.
+pub const ITSELF: &str = "chock";
+
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct Finding {
+    pub policy: String,
+    pub rule: String,
+    pub action: Verdict,
+    pub path: Option<String>,
+    pub line: Option<usize>,
+    /// What was found.
+    pub detail: String,
+    /// What to do instead.
+    pub message: String,
+    /// The commit that added it, when commits are judged one by one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub commit: Option<String>,
+    /// The action before the rollout level lowered it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub would_action: Option<Verdict>,
+    /// The gate could not judge.
+    #[serde(skip)]
+    pub is_fault: bool,
+    /// It guards chock's own files, hooks or binary, so no grant, exception or trial lifts it.
+    #[serde(skip)]
+    pub protects_chock: bool,
+    #[serde(skip)]
+    pub follows_rollout: bool,
+    /// A digest that stays the same when the finding moves to another line.
+    #[serde(skip)]
+    pub key: String,
+    #[serde(skip)]
+    pub excerpt: Option<Excerpt>,
+}
+
+/// The finding's line with anything secret hidden, and the part to point at.
+#[derive(Debug, Clone)]
+pub struct Excerpt {
+    pub text: String,
+    pub span: Range<usize>,
+}
+
+impl Finding {
+    /// The same finding in another commit, or against another baseline.
+    pub fn identity(&self) -> (String, String, Option<String>, String) {
+        (self.policy.clone(), self.rule.clone(), self.path.clone(), self.key.clone())
+    }
+}
+
+pub fn verdict_of(findings: &[Finding]) -> Verdict {
+    findings.iter().map(|finding| finding.action).max().unwrap_or_default()
+}

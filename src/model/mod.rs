@@ -1,0 +1,17 @@
+//! The types that every layer shares.
+
+mod access;
+pub mod change;
+mod finding;
+mod input;
+mod moment;
+mod verdict;
+mod word;
+
+pub use access::{Access, Reach, Use};
+pub use change::{Change, File, Hunk, Line};
+pub use finding::{Excerpt, Finding, ITSELF, verdict_of};
+pub use input::{Actor, CommitMessage, RefUpdate, Role, Session, ToolCall};
+pub use moment::{CaseEvent, Moment, Point, Surface, Trigger};
+pub use verdict::{Rollout, Verdict};
+pub use word::{Expansion, Source, Word};

@@ -1,0 +1,96 @@
+//! What belongs to one clone and is never committed. It is kept in git's own folder, where `git clean` does not reach.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use serde::de::DeserializeOwned;
+
+use crate::git::Git;
+use crate::util::{paths, private, text};
+
+/// The folder, in git's own, that holds what was uncommitted when each session began.
+pub const SESSIONS: &str = "chock-sessions";
+const BINARY: &str = "binary";
+const ORIGINALS: &str = "originals.json";
+const WRITTEN: &str = "written.json";
+
+/// Text by path; nothing for a file that did not exist.
+pub type Originals = BTreeMap<String, Option<String>>;
+
+/// Shared by all linked work trees.
+pub fn shared_dir(git: &Git) -> Option<PathBuf> {
+    Some(git.common_dir()?.join("chock"))
+}
+
+/// This work tree's own.
+pub fn own_dir(git: &Git) -> Option<PathBuf> {
+    Some(git.git_dir()?.join("chock")).filter(|_| git.root.join(".git").exists())
+}
+
+/// Waits for any other chock that is changing this repository. Held until the result is dropped.
+pub fn lock(git: &Git) -> Result<File> {
+    let shared = shared_dir(git)
+        .map(|dir| fs::create_dir_all(&dir).map(|()| dir.join("lock")))
+        .transpose()
+        .context("cannot write in git's folder")?;
+    let path = shared.unwrap_or_else(|| {
+        std::env::temp_dir().join(format!("chock-{}.lock", text::sha256(paths::slashed(&git.root))))
+    });
+    let file = File::options().append(true).create(true).open(path).context("cannot take chock's lock")?;
+    file.lock().context("cannot take chock's lock")?;
+    Ok(file)
+}
+
+/// An empty folder for new files to wait in, so that a killed sync leaves nothing in the work tree.
+pub fn staging_dir(git: &Git) -> Option<PathBuf> {
+    let dir = own_dir(git)?.join("staging");
+    let _ = fs::remove_dir_all(&dir);
+    fs::create_dir_all(&dir).ok().map(|()| dir)
+}
+
+fn load<T: DeserializeOwned + Default>(git: &Git, name: &str) -> T {
+    own_dir(git).and_then(|dir| serde_json::from_str(&private::read(&dir.join(name))?).ok()).unwrap_or_default()
+}
+
+fn save(git: &Git, name: &str, value: &Originals) -> Result<()> {
+    let changed = own_dir(git).filter(|_| *value != load(git, name));
+    changed.map_or(Ok(()), |dir| private::write(&dir.join(name), &serde_json::to_vec(value)?))
+}
+
+pub fn originals(git: &Git) -> Originals {
+    load(git, ORIGINALS)
+}
+
+pub fn save_originals(git: &Git, originals: &Originals) -> Result<()> {
+    save(git, ORIGINALS, originals)
+}
+
+/// Content hashes of the files that a person's chock commands last wrote; nothing for those they deleted.
+pub fn written_by_person(git: &Git) -> BTreeMap<String, Option<String>> {
+    load(git, WRITTEN)
+}
+
+pub fn this_binary() -> Result<String> {
+    Ok(paths::slashed(&std::env::current_exe().context("cannot tell where the chock binary is")?))
+}
+
+pub fn recorded_binary(git: &Git) -> Option<String> {
+    Some(private::read(&shared_dir(git)?.join(BINARY))?.trim_end().to_owned())
+}
+
+/// Whether a person has set this clone up, which is their consent to running its policies' scripts.
+pub fn is_armed(git: &Git) -> bool {
+    recorded_binary(git).is_some()
+}
+
+pub fn binary_record(git: &Git) -> Option<PathBuf> {
+    Some(shared_dir(git)?.join(BINARY))
+}
+
+pub fn note_written_by_person(git: &Git, hashes: impl Iterator<Item = (String, Option<String>)>) -> Result<()> {
+    let mut written = written_by_person(git);
+    written.extend(hashes);
+    save(git, WRITTEN, &written)
+}

@@ -1,0 +1,7 @@
+//! All that is stored outside commits: the log, session records, halts and what belongs to one clone.
+
+pub mod baseline;
+pub mod clone;
+pub mod halt;
+pub mod log;
+pub mod session_log;

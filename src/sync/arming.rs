@@ -1,0 +1,49 @@
+//! Sets one clone up, and takes its records away again. None of this changes a committed file.
+
+use std::fs;
+
+use anyhow::{Context, Result};
+
+use super::edit::Edits;
+use super::git_hooks;
+use crate::git::Git;
+use crate::state::clone::{self, SESSIONS, lock, own_dir, this_binary};
+use crate::util::{paths, text};
+
+pub fn note_written_by_person(git: &Git, edits: &Edits) -> Result<()> {
+    let committed = edits.changes().filter(|edit| !paths::is_absolute(&edit.path));
+    let hashes =
+        committed.map(|edit| (edit.path.clone(), edit.after.as_ref().map(|content| text::sha256(content.bytes()))));
+    clone::note_written_by_person(git, hashes)
+}
+
+pub fn record_binary(git: &Git, edits: &mut Edits) -> Result<()> {
+    let Some(record) = clone::binary_record(git) else { return Ok(()) };
+    edits.write(&paths::slashed(&record), format!("{}\n", this_binary()?).as_bytes(), false)
+}
+
+/// Installs the git hooks of a clone that lacks them, changing no committed file. True when there was anything to do.
+pub fn arm(git: &Git) -> Result<bool> {
+    let git = Git::at(&git.root);
+    if !paths::is_adopted(&git.root) {
+        return Ok(false);
+    }
+    let _held = lock(&git)?;
+    let mut edits = Edits::new(&git.root);
+    let warning = git_hooks::install(&git, git_hooks::Reach::Untracked, &mut edits)?;
+    let installed = edits.changes().next().is_some();
+    record_binary(&git, &mut edits)?;
+    edits.apply()?;
+    warning.map_or(Ok(installed), |warning| Err(anyhow::anyhow!(warning)))
+}
+
+/// Drops this clone's records, unless its hooks stay for another work tree.
+pub fn forget(git: &Git) -> Result<()> {
+    let snapshots = git.git_dir().map(|dir| dir.join(SESSIONS)).filter(|_| own_dir(git).is_some());
+    let records = if git_hooks::serves_another_work_tree(git)? { None } else { own_dir(git) };
+    snapshots
+        .into_iter()
+        .chain(records)
+        .filter(|dir| dir.exists())
+        .try_for_each(|dir| fs::remove_dir_all(dir).context("cannot remove chock's records"))
+}

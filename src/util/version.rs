@@ -1,0 +1,12 @@
+//! Every stored format says its version, and that is read before anything else.
+
+/// A file that a later release wrote. It is never rewritten, and no advice but an upgrade is given.
+#[derive(Debug, thiserror::Error)]
+#[error("{0} was written by a newer chock; upgrade this one")]
+pub struct TooNew(pub String);
+
+/// `found` is a number or a string of digits. A file with no version is of the first.
+pub fn ensure_known(what: &str, found: &serde_json::Value, known: u32) -> Result<(), TooNew> {
+    let major = found.as_u64().or_else(|| found.as_str()?.split('.').next()?.trim().parse().ok());
+    if major.is_some_and(|major| major > known.into()) { Err(TooNew(what.to_owned())) } else { Ok(()) }
+}
