@@ -44,7 +44,13 @@ pub mod testing;
 
 /// Runs the command line and gives the exit code. Hooks take a path that skips the argument parser.
 pub fn run() -> u8 {
-    let mut args = std::env::args_os().skip(1).map(|arg| arg.to_string_lossy().into_owned());
+    let mut args = std::env::args_os()
+        .skip(1)
+        .map(|arg| arg.to_string_lossy().into_owned());
     let is_hook = args.next().is_some_and(|command| command == "hook");
-    if is_hook { hook::deliver(&hook::run(&args.collect::<Vec<_>>())) } else { cli::run() }
+    if is_hook {
+        hook::deliver(&hook::run(&args.collect::<Vec<_>>()))
+    } else {
+        cli::run()
+    }
 }

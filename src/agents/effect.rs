@@ -14,24 +14,77 @@ use crate::util::text::{listed, shell_quote};
 const SHELL_TOOLS: &str = "bash powershell pwsh shell exec execute terminal run_shell_command run_in_terminal run_terminal_command \
     run_command run_commands execute_command execute_bash execute_pwsh shell_command pre_run_command file_system.bash";
 const LINE_KEYS: &[&str] = &["command", "cmd", "command_line", "CommandLine", "commands"];
-const DIRECTORY_KEYS: &[&str] = &["workdir", "working_directory", "cwd", "Cwd", "dir_path", "directory"];
-const PATH_KEYS: &[&str] = &["file_path", "filePath", "path", "notebook_path", "target_file", "TargetFile"];
+const DIRECTORY_KEYS: &[&str] = &[
+    "workdir",
+    "working_directory",
+    "cwd",
+    "Cwd",
+    "dir_path",
+    "directory",
+];
+const PATH_KEYS: &[&str] = &[
+    "file_path",
+    "filePath",
+    "path",
+    "notebook_path",
+    "target_file",
+    "TargetFile",
+];
 const CONTENT_KEYS: &[&str] = &["content", "contents", "file_text", "text", "CodeContent"];
 /// Text that goes into the file at a place which the input does not spell out.
-const FRAGMENT_KEYS: &[&str] = &["new_source", "insert_text", "code", "code_edit", "newCode", "diff"];
-const OLD_KEYS: &[&str] =
-    &["old_string", "old_str", "oldString", "oldStr", "old_text", "oldText", "before", "TargetContent"];
-const NEW_KEYS: &[&str] =
-    &["new_string", "new_str", "newString", "newStr", "new_text", "newText", "after", "ReplacementContent"];
-const EVERY_MATCH_KEYS: &[&str] = &["replace_all", "replaceAll", "change_all", "AllowMultiple", "allow_multiple"];
-const EDIT_LIST_KEYS: &[&str] = &["edits", "changes", "ReplacementChunks", "replacements", "files"];
+const FRAGMENT_KEYS: &[&str] = &[
+    "new_source",
+    "insert_text",
+    "code",
+    "code_edit",
+    "newCode",
+    "diff",
+];
+const OLD_KEYS: &[&str] = &[
+    "old_string",
+    "old_str",
+    "oldString",
+    "oldStr",
+    "old_text",
+    "oldText",
+    "before",
+    "TargetContent",
+];
+const NEW_KEYS: &[&str] = &[
+    "new_string",
+    "new_str",
+    "newString",
+    "newStr",
+    "new_text",
+    "newText",
+    "after",
+    "ReplacementContent",
+];
+const EVERY_MATCH_KEYS: &[&str] = &[
+    "replace_all",
+    "replaceAll",
+    "change_all",
+    "AllowMultiple",
+    "allow_multiple",
+];
+const EDIT_LIST_KEYS: &[&str] = &[
+    "edits",
+    "changes",
+    "ReplacementChunks",
+    "replacements",
+    "files",
+];
 const PATCH_KEYS: &[&str] = &["patch", "patchText", "input", "command"];
 
 #[derive(Debug)]
 pub enum Step {
     Write(String),
     Append(String),
-    Replace { old: String, new: String, every: bool },
+    Replace {
+        old: String,
+        new: String,
+        every: bool,
+    },
     Patch(Vec<patch::Chunk>),
     Delete,
     MoveTo(String),
@@ -69,19 +122,37 @@ pub fn path_of(input: &Value) -> Option<&str> {
 
 /// A list, which one client sends as JSON text.
 fn list(value: &Value) -> Option<Vec<Value>> {
-    value.as_array().cloned().or_else(|| serde_json::from_str(value.as_str()?).ok())
+    value
+        .as_array()
+        .cloned()
+        .or_else(|| serde_json::from_str(value.as_str()?).ok())
 }
 
 fn changing(steps: Vec<(String, Step)>) -> Vec<Effect> {
-    steps.into_iter().map(|(path, step)| Effect::Change { path, step }).collect()
+    steps
+        .into_iter()
+        .map(|(path, step)| Effect::Change { path, step })
+        .collect()
 }
 
 /// For a call that is neither shell nor write.
 pub fn of_other(input: &Value) -> Vec<Effect> {
-    let targets = [(Use::Read, path_of(input)), (Use::Fetch, field(input, &["url"]))];
-    let accesses =
-        targets.into_iter().filter_map(|(how, target)| Some(Effect::Access { how, target: target?.to_owned() }));
-    accesses.chain([Effect::Text { role: Role::Argument, text: strings_in(input) }]).collect()
+    let targets = [
+        (Use::Read, path_of(input)),
+        (Use::Fetch, field(input, &["url"])),
+    ];
+    let accesses = targets.into_iter().filter_map(|(how, target)| {
+        Some(Effect::Access {
+            how,
+            target: target?.to_owned(),
+        })
+    });
+    accesses
+        .chain([Effect::Text {
+            role: Role::Argument,
+            text: strings_in(input),
+        }])
+        .collect()
 }
 
 /// In order.
@@ -90,17 +161,24 @@ pub fn of(call: &ToolCall) -> Result<Vec<Effect>> {
     let patch = input.as_str().or_else(|| field(input, PATCH_KEYS));
     let is_shell = listed(SHELL_TOOLS, &tool);
     if let Some(patch) = patch.filter(|text| {
-        !is_shell && (listed("apply_patch applypatch", &tool) || text.trim_start().starts_with(patch::BEGIN))
+        !is_shell
+            && (listed("apply_patch applypatch", &tool)
+                || text.trim_start().starts_with(patch::BEGIN))
     }) {
         return Ok(changing(patch::parse(patch)?));
     }
-    let steps = if is_shell { Vec::new() } else { file_steps(&tool, input, None) };
+    let steps = if is_shell {
+        Vec::new()
+    } else {
+        file_steps(&tool, input, None)
+    };
     if !steps.is_empty() {
         return Ok(changing(steps));
     }
     // File editors use `command` for a verb such as `view`.
-    let is_verb =
-        !is_shell && path_of(input).is_some() && field(input, &["command"]).is_some_and(|verb| !verb.contains(' '));
+    let is_verb = !is_shell
+        && path_of(input).is_some()
+        && field(input, &["command"]).is_some_and(|verb| !verb.contains(' '));
     let typed_in = field(input, &["Input", "input", "text", "chars"])
         .filter(|_| listed("manage_task process.write write_bash write_stdin", &tool));
     let lines = match LINE_KEYS
@@ -114,27 +192,55 @@ pub fn of(call: &ToolCall) -> Result<Vec<Effect>> {
         Some(_) => line_of(input).map(|line| vec![line]),
         None => typed_in.map(|line| vec![line.to_owned()]),
     };
-    ensure!(lines.is_some() || !is_shell, "the hook's payload holds no command for {}", call.tool);
-    let is_writer = listed("write edit multiedit notebookedit create write_file create_file", &tool);
+    ensure!(
+        lines.is_some() || !is_shell,
+        "the hook's payload holds no command for {}",
+        call.tool
+    );
+    let is_writer = listed(
+        "write edit multiedit notebookedit create write_file create_file",
+        &tool,
+    );
     if is_writer {
         // Its text is under a key, or in a form, that is not known here.
-        let path = path_of(input).with_context(|| format!("the hook's payload names no file for {}", call.tool))?;
-        return Ok(changing(vec![(path.to_owned(), Step::Append(strings_in(input)))]));
+        let path = path_of(input)
+            .with_context(|| format!("the hook's payload names no file for {}", call.tool))?;
+        return Ok(changing(vec![(
+            path.to_owned(),
+            Step::Append(strings_in(input)),
+        )]));
     }
-    let run = |line| Effect::Run { line, directory: field(input, DIRECTORY_KEYS).map(str::to_owned) };
-    Ok(lines.map_or_else(|| of_other(input), |lines| lines.into_iter().map(run).collect()))
+    let run = |line| Effect::Run {
+        line,
+        directory: field(input, DIRECTORY_KEYS).map(str::to_owned),
+    };
+    Ok(lines.map_or_else(
+        || of_other(input),
+        |lines| lines.into_iter().map(run).collect(),
+    ))
 }
 
 /// A line as text, as a list of words, or as a program with `args`.
 fn line_of(command: &Value) -> Option<String> {
     let quoted = |words: &Value| {
-        words.as_array().into_iter().flatten().filter_map(Value::as_str).map(shell_quote).collect::<Vec<_>>().join(" ")
+        words
+            .as_array()
+            .into_iter()
+            .flatten()
+            .filter_map(Value::as_str)
+            .map(shell_quote)
+            .collect::<Vec<_>>()
+            .join(" ")
     };
     match command {
         Value::String(line) => Some(line.clone()),
         Value::Array(_) => Some(quoted(command)),
         _ => {
-            let line = line_of(LINE_KEYS.iter().find_map(|key| command.get(key).filter(|value| !value.is_null()))?)?;
+            let line = line_of(
+                LINE_KEYS
+                    .iter()
+                    .find_map(|key| command.get(key).filter(|value| !value.is_null()))?,
+            )?;
             let args = ["args", "arguments"]
                 .iter()
                 .find_map(|key| command.get(key))
@@ -175,35 +281,56 @@ fn file_steps(tool: &str, input: &Value, outer_path: Option<&str>) -> Vec<(Strin
             .filter(|(path, _)| !path.is_empty())
             .collect();
     }
-    if let (Some(source), Some(destination)) =
-        (field(input, &["source"]), field(input, &["destination"]).filter(|_| tool.contains("move")))
-    {
+    if let (Some(source), Some(destination)) = (
+        field(input, &["source"]),
+        field(input, &["destination"]).filter(|_| tool.contains("move")),
+    ) {
         return vec![(source.to_owned(), Step::MoveTo(destination.to_owned()))];
     }
     let verb = field(input, &["mode", "command"]).unwrap_or_default();
     // Models fill the fields that a verb does not use with empty text.
     let content = field(input, CONTENT_KEYS);
-    let used = |keys| field(input, keys).filter(|text| !text.is_empty() || content.is_none_or(str::is_empty));
+    let used = |keys| {
+        field(input, keys).filter(|text| !text.is_empty() || content.is_none_or(str::is_empty))
+    };
     let step = match (used(OLD_KEYS), used(NEW_KEYS), content) {
         (Some(old), new, _) => {
-            let every = EVERY_MATCH_KEYS.iter().any(|key| input[key] == true || input[key] == "true")
+            let every = EVERY_MATCH_KEYS
+                .iter()
+                .any(|key| input[key] == true || input[key] == "true")
                 || input["expected_replacements"].as_u64() > Some(1);
-            Some(Step::Replace { old: old.to_owned(), new: new.unwrap_or_default().to_owned(), every })
+            Some(Step::Replace {
+                old: old.to_owned(),
+                new: new.unwrap_or_default().to_owned(),
+                every,
+            })
         }
         (None, None, Some(content)) if verb != "append" && !tool.contains("append") => {
             Some(Step::Write(content.to_owned()))
         }
-        _ if verb == "delete" || listed("delete delete_file remove_file", tool.rsplit("__").next().unwrap_or(tool)) => {
+        _ if verb == "delete"
+            || listed(
+                "delete delete_file remove_file",
+                tool.rsplit("__").next().unwrap_or(tool),
+            ) =>
+        {
             Some(Step::Delete)
         }
         (None, new, content) => {
             let fragment = || {
                 FRAGMENT_KEYS
                     .iter()
-                    .find_map(|key| input.get(key).filter(|text| text.is_string() || text.is_array()))
+                    .find_map(|key| {
+                        input
+                            .get(key)
+                            .filter(|text| text.is_string() || text.is_array())
+                    })
                     .map(strings_in)
             };
-            new.or(content).map(str::to_owned).or_else(fragment).map(Step::Append)
+            new.or(content)
+                .map(str::to_owned)
+                .or_else(fragment)
+                .map(Step::Append)
         }
     };
     path.map(str::to_owned).zip(step).into_iter().collect()
@@ -213,7 +340,16 @@ fn file_steps(tool: &str, input: &Value, outer_path: Option<&str>) -> Vec<(Strin
 fn applied(before: &str, step: &Step) -> String {
     let with_lf = |text: &str| text.replace("\r\n", "\n");
     let extended = |fragment: &str| {
-        [before, if before.is_empty() || before.ends_with('\n') { "" } else { "\n" }, fragment].concat()
+        [
+            before,
+            if before.is_empty() || before.ends_with('\n') {
+                ""
+            } else {
+                "\n"
+            },
+            fragment,
+        ]
+        .concat()
     };
     match step {
         Step::Write(content) => content.clone(),
@@ -226,39 +362,74 @@ fn applied(before: &str, step: &Step) -> String {
                 text.replacen(&old, new, if *every { usize::MAX } else { 1 })
             }
         }
-        Step::Patch(chunks) => {
-            patch::apply(&with_lf(before), chunks).unwrap_or_else(|| extended(&patch::added_text(chunks)))
-        }
+        Step::Patch(chunks) => patch::apply(&with_lf(before), chunks)
+            .unwrap_or_else(|| extended(&patch::added_text(chunks))),
         Step::Delete | Step::MoveTo(_) => before.to_owned(),
     }
 }
 
 /// Each file as it is and as the steps would leave it, under its name as given and again under the one its links lead to.
-pub fn changes(effects: &[Effect], directory: &Path, root: &Path, read_disk: bool) -> Result<Vec<Change>> {
-    let (root, absolute) = (paths::slashed(root), |path: &str| paths::as_given(path, directory));
+pub fn changes(
+    effects: &[Effect],
+    directory: &Path,
+    root: &Path,
+    read_disk: bool,
+) -> Result<Vec<Change>> {
+    let (root, absolute) = (paths::slashed(root), |path: &str| {
+        paths::as_given(path, directory)
+    });
     let real = |path: &str| paths::slashed(&paths::resolve_links(Path::new(path)));
-    let on_disk = |path: &str| if read_disk { File::read(Path::new(&real(path)), path) } else { Ok(None) };
+    let on_disk = |path: &str| {
+        if read_disk {
+            File::read(Path::new(&real(path)), path)
+        } else {
+            Ok(None)
+        }
+    };
     // By path: its baseline, and its text after the steps so far.
     let mut files: BTreeMap<String, (Option<File>, Option<String>)> = BTreeMap::new();
     for effect in effects {
-        let Effect::Change { path, step } = effect else { continue };
+        let Effect::Change { path, step } = effect else {
+            continue;
+        };
         let path = absolute(path);
         let (old, text) = match files.remove(&path) {
             Some(state) => state,
-            None => on_disk(&path).map(|old| (old.clone(), old.map(|old| old.text().to_owned())))?,
+            None => {
+                on_disk(&path).map(|old| (old.clone(), old.map(|old| old.text().to_owned())))?
+            }
         };
-        let text = Some(applied(&text.unwrap_or_default(), step)).filter(|_| !matches!(step, Step::Delete));
+        let text = Some(applied(&text.unwrap_or_default(), step))
+            .filter(|_| !matches!(step, Step::Delete));
         let old = old.or_else(|| text.is_none().then(|| File::new(&path, "")));
-        files.insert(if let Step::MoveTo(destination) = step { absolute(destination) } else { path }, (old, text));
+        files.insert(
+            if let Step::MoveTo(destination) = step {
+                absolute(destination)
+            } else {
+                path
+            },
+            (old, text),
+        );
     }
     let mut changes: Vec<Change> = Vec::new();
     for (path, (old, text)) in files {
-        let inside = |path: String| paths::below(&root, &path).map(str::to_owned).unwrap_or(path);
+        let inside = |path: String| {
+            paths::below(&root, &path)
+                .map(str::to_owned)
+                .unwrap_or(path)
+        };
         let names = |path: &str| [inside(path.to_owned()), inside(real(path))];
         let (new_names, old_names) = (names(&path), old.as_ref().map(|old| names(&old.path)));
         for index in (0..2).filter(|index| *index == 0 || new_names[0] != new_names[1]) {
-            let before = old.as_ref().zip(old_names.as_ref()).map(|(old, names)| File::new(&names[index], old.bytes()));
-            changes.push(Change::new(before, text.as_deref().map(|text| File::new(&new_names[index], text))));
+            let before = old
+                .as_ref()
+                .zip(old_names.as_ref())
+                .map(|(old, names)| File::new(&names[index], old.bytes()));
+            changes.push(Change::new(
+                before,
+                text.as_deref()
+                    .map(|text| File::new(&new_names[index], text)),
+            ));
         }
     }
     Ok(changes)

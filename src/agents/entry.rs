@@ -22,13 +22,17 @@ pub struct Line {
 /// Whether a hook's command is one that chock, or the Python implementation before it, installed.
 pub fn is_ours(command: &str) -> bool {
     let names_runtime = command.split(".chock/bin/").skip(1).any(|rest| {
-        let file = rest.split(|c: char| !c.is_ascii_alphanumeric() && !"._".contains(c)).next().unwrap_or_default();
+        let file = rest
+            .split(|c: char| !c.is_ascii_alphanumeric() && !"._".contains(c))
+            .next()
+            .unwrap_or_default();
         file == "hook.sh"
-            || file
-                .strip_suffix(".py")
-                .is_some_and(|stem| super::named(stem).is_ok() || ["pretooluse", "sessionstart"].contains(&stem))
+            || file.strip_suffix(".py").is_some_and(|stem| {
+                super::named(stem).is_ok() || ["pretooluse", "sessionstart"].contains(&stem)
+            })
     });
-    names_runtime || (command.contains(" hook ") && command.ends_with(&format!("{USER_FLAG} --chock")))
+    names_runtime
+        || (command.contains(" hook ") && command.ends_with(&format!("{USER_FLAG} --chock")))
 }
 
 /// What a line does when the launcher is gone. Only a refused tool call cannot trap the agent in a loop.
@@ -41,27 +45,52 @@ fn without_launcher(moment: Moment) -> String {
 
 /// The line for a repository's own hook file. It holds no absolute path, and no `$` that a client could take for its own.
 pub fn repository_line(agent: &Agent, hooks: &Hooks, moment: Moment) -> Line {
-    let (arguments, missing) = (format!("{} {}", agent.id, moment.as_str()), without_launcher(moment));
+    let (arguments, missing) = (
+        format!("{} {}", agent.id, moment.as_str()),
+        without_launcher(moment),
+    );
     // Built-ins only, so that the one process started is chock itself.
-    let find = format!("until test -f {LAUNCHER}; do test . -ef .. && {{ {missing}; }}; cd -P .. || exit 2; done");
+    let find = format!(
+        "until test -f {LAUNCHER}; do test . -ef .. && {{ {missing}; }}; cd -P .. || exit 2; done"
+    );
     let climb = format!("{find}; set -- {arguments}; . ./{LAUNCHER}");
     // Git runs an alias in its own `sh` at the top of the work tree, and sh, PowerShell and cmd all read this line alike.
-    let through_git = format!("git -c \"alias.chock-hook=!{find}; sh {LAUNCHER}\" chock-hook {arguments}");
+    let through_git =
+        format!("git -c \"alias.chock-hook=!{find}; sh {LAUNCHER}\" chock-hook {arguments}");
     match hooks.runner {
-        Runner::ProjectShell => Line { posix: format!("cd \"${{CLAUDE_PROJECT_DIR:-.}}\"; {climb}"), powershell: None },
+        Runner::ProjectShell => Line {
+            posix: format!("cd \"${{CLAUDE_PROJECT_DIR:-.}}\"; {climb}"),
+            powershell: None,
+        },
         Runner::UserShell { .. } => Line {
             posix: format!("sh -c '{climb}'"),
-            powershell: Some(format!("& {through_git}; if ($null -eq $LASTEXITCODE) {{ exit 2 }}; exit $LASTEXITCODE")),
+            powershell: Some(format!(
+                "& {through_git}; if ($null -eq $LASTEXITCODE) {{ exit 2 }}; exit $LASTEXITCODE"
+            )),
         },
-        Runner::AnyShell => Line { posix: through_git, powershell: None },
+        Runner::AnyShell => Line {
+            posix: through_git,
+            powershell: None,
+        },
     }
 }
 
 /// The line for the user's own config. It names the binary, because it must not run a script from whatever repository
 /// the client is started in.
 pub fn user_line(agent: &Agent, moment: Moment, binary: &str) -> Line {
-    let program = if cfg!(windows) { format!("\"{binary}\"") } else { shell_quote(binary) };
-    Line { posix: format!("{program} hook {} {} {USER_FLAG} --chock", agent.id, moment.as_str()), powershell: None }
+    let program = if cfg!(windows) {
+        format!("\"{binary}\"")
+    } else {
+        shell_quote(binary)
+    };
+    Line {
+        posix: format!(
+            "{program} hook {} {} {USER_FLAG} --chock",
+            agent.id,
+            moment.as_str()
+        ),
+        powershell: None,
+    }
 }
 
 /// One handler, with the client's timeout and, before a tool call, its fail-closed key.
@@ -73,13 +102,27 @@ pub fn handler(hooks: &Hooks, moment: Moment, line: &Line) -> Map<String, Value>
     }
     handler.insert("command".into(), line.posix.as_str().into());
     handler.extend(is_copilot.then(|| ("bash".to_owned(), line.posix.as_str().into())));
-    if let (Runner::UserShell { windows_keys }, Some(powershell)) = (hooks.runner, &line.powershell) {
-        handler.extend(windows_keys.iter().map(|key| ((*key).to_owned(), powershell.as_str().into())));
+    if let (Runner::UserShell { windows_keys }, Some(powershell)) = (hooks.runner, &line.powershell)
+    {
+        handler.extend(
+            windows_keys
+                .iter()
+                .map(|key| ((*key).to_owned(), powershell.as_str().into())),
+        );
     }
     let (timeout_keys, units) = hooks.timeout;
-    handler.extend(timeout_keys.iter().map(|key| ((*key).to_owned(), (TIMEOUT_SECONDS * units).into())));
+    handler.extend(
+        timeout_keys
+            .iter()
+            .map(|key| ((*key).to_owned(), (TIMEOUT_SECONDS * units).into())),
+    );
     let fail_closed = hooks.fail_closed.filter(|_| moment == Moment::PreTool);
-    handler.extend(fail_closed.map(|(key, value)| (key.to_owned(), serde_json::from_str(value).unwrap_or_default())));
+    handler.extend(fail_closed.map(|(key, value)| {
+        (
+            key.to_owned(),
+            serde_json::from_str(value).unwrap_or_default(),
+        )
+    }));
     handler
 }
 
@@ -89,7 +132,11 @@ pub fn document(hooks: &Hooks, line: impl Fn(Moment) -> Line) -> Value {
 }
 
 /// As `document`, for only some moments.
-pub fn document_of(hooks: &Hooks, is_needed: impl Fn(Moment) -> bool + Copy, line: impl Fn(Moment) -> Line) -> Value {
+pub fn document_of(
+    hooks: &Hooks,
+    is_needed: impl Fn(Moment) -> bool + Copy,
+    line: impl Fn(Moment) -> Line,
+) -> Value {
     let handlers = hooks
         .events
         .iter()
@@ -98,17 +145,25 @@ pub fn document_of(hooks: &Hooks, is_needed: impl Fn(Moment) -> bool + Copy, lin
     let by_event = |wrap: &dyn Fn(Moment, Value) -> Value| -> Map<String, Value> {
         handlers
             .clone()
-            .map(|(event, moment, handler)| (event.to_owned(), json!([wrap(moment, handler.into())])))
+            .map(|(event, moment, handler)| {
+                (event.to_owned(), json!([wrap(moment, handler.into())]))
+            })
             .collect()
     };
     let grouped = |_, handler| json!({"hooks": [handler]});
     match hooks.shape {
         Shape::BareGrouped => by_event(&grouped).into(),
-        Shape::Flat { version: Some(version) } => json!({"version": version, "hooks": by_event(&|_, handler| handler)}),
+        Shape::Flat {
+            version: Some(version),
+        } => json!({"version": version, "hooks": by_event(&|_, handler| handler)}),
         Shape::Flat { version: None } => json!({"hooks": by_event(&|_, handler| handler)}),
         Shape::Named => {
             let wrap = |moment, handler| {
-                if moment == Moment::PreTool { json!({"matcher": "*", "hooks": [handler]}) } else { handler }
+                if moment == Moment::PreTool {
+                    json!({"matcher": "*", "hooks": [handler]})
+                } else {
+                    handler
+                }
             };
             json!({GROUP: by_event(&wrap)})
         }
@@ -122,8 +177,12 @@ pub fn document_of(hooks: &Hooks, is_needed: impl Fn(Moment) -> bool + Copy, lin
         Shape::Toml { event_key } => {
             // The client that calls the event `type` wants a name too; the other rejects a key that it does not know.
             let table = |(event, moment, handler): (&str, Moment, Map<String, Value>)| {
-                let name =
-                    (event_key == "type").then(|| ("name".to_owned(), format!("chock-{}", moment.as_str()).into()));
+                let name = (event_key == "type").then(|| {
+                    (
+                        "name".to_owned(),
+                        format!("chock-{}", moment.as_str()).into(),
+                    )
+                });
                 name.into_iter()
                     .chain([(event_key.to_owned(), event.into())])
                     .chain(handler)
@@ -131,6 +190,8 @@ pub fn document_of(hooks: &Hooks, is_needed: impl Fn(Moment) -> bool + Copy, lin
             };
             json!({"hooks": handlers.map(table).collect::<Vec<_>>()})
         }
-        Shape::Grouped | Shape::Executables | Shape::Plugin(_) => json!({"hooks": by_event(&grouped)}),
+        Shape::Grouped | Shape::Executables | Shape::Plugin(_) => {
+            json!({"hooks": by_event(&grouped)})
+        }
     }
 }

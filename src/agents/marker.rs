@@ -15,11 +15,18 @@ fn name_of(marker: &str) -> &str {
 }
 
 fn is_set(marker: &str) -> bool {
-    env::var(name_of(marker)).is_some_and(|found| marker.split_once('=').is_none_or(|(_, wanted)| found == wanted))
+    env::var(name_of(marker)).is_some_and(|found| {
+        marker
+            .split_once('=')
+            .is_none_or(|(_, wanted)| found == wanted)
+    })
 }
 
 fn markers() -> impl Iterator<Item = &'static str> {
-    AGENTS.iter().flat_map(|agent| agent.markers.iter().copied()).chain([SHARED])
+    AGENTS
+        .iter()
+        .flat_map(|agent| agent.markers.iter().copied())
+        .chain([SHARED])
 }
 
 /// The name of every variable that marks an agent.
@@ -30,8 +37,17 @@ pub fn variables() -> impl Iterator<Item = &'static str> {
 /// The variable that shows an agent is running this process. `configured` is the repository's `agent_commit_env`.
 pub fn in_environment(configured: &[String]) -> Option<String> {
     let known = markers().find(|marker| is_set(marker)).map(name_of);
-    let own = || configured.iter().map(String::as_str).find(|name| env::var(name).is_some());
-    env::is_truthy(EXPLICIT).then_some(EXPLICIT).or(known).or_else(own).map(str::to_owned)
+    let own = || {
+        configured
+            .iter()
+            .map(String::as_str)
+            .find(|name| env::var(name).is_some())
+    };
+    env::is_truthy(EXPLICIT)
+        .then_some(EXPLICIT)
+        .or(known)
+        .or_else(own)
+        .map(str::to_owned)
 }
 
 /// Every variable that says who is acting or answers for them. Evals run without these.
@@ -41,11 +57,22 @@ pub fn actor_variables() -> impl Iterator<Item = &'static str> {
 
 /// The client that sets this variable. One that several clients share holds the name itself.
 pub fn client_behind(variable: &str) -> String {
-    let sets_it = |agent: &&Agent| agent.markers.iter().any(|marker| name_of(marker) == variable);
-    AGENTS.iter().find(sets_it).map_or_else(|| env::var(variable).unwrap_or_default(), |agent| agent.id.to_owned())
+    let sets_it = |agent: &&Agent| {
+        agent
+            .markers
+            .iter()
+            .any(|marker| name_of(marker) == variable)
+    };
+    AGENTS.iter().find(sets_it).map_or_else(
+        || env::var(variable).unwrap_or_default(),
+        |agent| agent.id.to_owned(),
+    )
 }
 
 /// The folder that the client was opened in, where it tells its hooks.
 pub fn project_dir() -> Option<PathBuf> {
-    AGENTS.iter().find_map(|agent| env::var(agent.project_variable?)).map(PathBuf::from)
+    AGENTS
+        .iter()
+        .find_map(|agent| env::var(agent.project_variable?))
+        .map(PathBuf::from)
 }

@@ -67,7 +67,9 @@ pub enum Runner {
     /// Always a POSIX shell, with the project's root in `CLAUDE_PROJECT_DIR`.
     ProjectShell,
     /// The user's own shell, with a separate key for PowerShell.
-    UserShell { windows_keys: &'static [&'static str] },
+    UserShell {
+        windows_keys: &'static [&'static str],
+    },
     /// Any of sh, PowerShell and cmd.
     AnyShell,
 }
@@ -180,23 +182,37 @@ impl PartialEq for Agent {
 
 pub fn named(name: &str) -> Result<&'static Agent> {
     let spelt = name.trim().to_lowercase().replace('_', "-");
-    AGENTS.iter().find(|agent| agent.id == spelt || agent.aliases.contains(&spelt.as_str())).ok_or_else(|| {
-        let ids = || AGENTS.iter().map(|agent| agent.id);
-        anyhow!(
-            "unknown agent `{}`{}; the agents are {}",
-            text::printable(name),
-            text::did_you_mean(name, ids()),
-            ids().collect::<Vec<_>>().join(", ")
-        )
-    })
+    AGENTS
+        .iter()
+        .find(|agent| agent.id == spelt || agent.aliases.contains(&spelt.as_str()))
+        .ok_or_else(|| {
+            let ids = || AGENTS.iter().map(|agent| agent.id);
+            anyhow!(
+                "unknown agent `{}`{}; the agents are {}",
+                text::printable(name),
+                text::did_you_mean(name, ids()),
+                ids().collect::<Vec<_>>().join(", ")
+            )
+        })
 }
 
 /// Names that may be separated by commas, without repeats. No names at all means every agent.
 pub fn select(names: &[impl AsRef<str>]) -> Result<Vec<&'static Agent>> {
     let mut chosen = Vec::new();
-    for name in names.iter().flat_map(|names| names.as_ref().split([',', ' '])).filter(|name| !name.is_empty()) {
+    for name in names
+        .iter()
+        .flat_map(|names| names.as_ref().split([',', ' ']))
+        .filter(|name| !name.is_empty())
+    {
         chosen.extend(Some(named(name)?).filter(|agent| !chosen.contains(agent)));
     }
-    anyhow::ensure!(names.is_empty() || !chosen.is_empty(), "the list of agents is empty");
-    Ok(if names.is_empty() { AGENTS.iter().collect() } else { chosen })
+    anyhow::ensure!(
+        names.is_empty() || !chosen.is_empty(),
+        "the list of agents is empty"
+    );
+    Ok(if names.is_empty() {
+        AGENTS.iter().collect()
+    } else {
+        chosen
+    })
 }

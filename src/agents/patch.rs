@@ -19,16 +19,25 @@ pub struct Chunk {
 
 impl Chunk {
     fn side(&self, other_mark: char) -> Vec<&str> {
-        self.lines.iter().filter(|(mark, _)| *mark != other_mark).map(|(_, line)| line.as_str()).collect()
+        self.lines
+            .iter()
+            .filter(|(mark, _)| *mark != other_mark)
+            .map(|(_, line)| line.as_str())
+            .collect()
     }
 }
 
 pub fn parse(patch: &str) -> Result<Vec<(String, Step)>> {
-    let mut lines = patch.lines().zip(1..).skip_while(|(line, _)| line.trim() != BEGIN).skip(1);
+    let mut lines = patch
+        .lines()
+        .zip(1..)
+        .skip_while(|(line, _)| line.trim() != BEGIN)
+        .skip(1);
     let (mut steps, mut moves) = (Vec::<(String, Step)>::new(), None);
     loop {
-        let (line, number) =
-            lines.next().with_context(|| format!("the patch does not run from `{BEGIN}` to `{END}`"))?;
+        let (line, number) = lines
+            .next()
+            .with_context(|| format!("the patch does not run from `{BEGIN}` to `{END}`"))?;
         // In an update, an indented marker is a line of context.
         let header = if matches!(steps.last(), Some((_, Step::Patch(_))))
             && !line.trim().ends_with("Patch")
@@ -55,7 +64,10 @@ pub fn parse(patch: &str) -> Result<Vec<(String, Step)>> {
         match (steps.last_mut(), line.chars().next()) {
             (Some((_, Step::Write(content))), Some('+')) => content.extend([&line[1..], "\n"]),
             (Some((path, Step::Patch(_))), _) if header.starts_with("*** Move to: ") => {
-                moves = Some((path.clone(), Step::MoveTo(header["*** Move to: ".len()..].trim().to_owned())));
+                moves = Some((
+                    path.clone(),
+                    Step::MoveTo(header["*** Move to: ".len()..].trim().to_owned()),
+                ));
             }
             (Some((_, Step::Patch(chunks))), Some('@')) if line.starts_with("@@") => {
                 chunks.push(Chunk {
@@ -63,15 +75,20 @@ pub fn parse(patch: &str) -> Result<Vec<(String, Step)>> {
                     ..Chunk::default()
                 });
             }
-            (Some((_, Step::Patch(chunks))), _) if header == "*** End of File" => {
-                chunks.iter_mut().last().into_iter().for_each(|chunk| chunk.at_end = true)
-            }
+            (Some((_, Step::Patch(chunks))), _) if header == "*** End of File" => chunks
+                .iter_mut()
+                .last()
+                .into_iter()
+                .for_each(|chunk| chunk.at_end = true),
             (Some((_, Step::Patch(chunks))), mark @ (Some(' ' | '-' | '+') | None)) => {
                 if chunks.is_empty() {
                     chunks.push(Chunk::default());
                 }
                 let last = chunks.len() - 1;
-                chunks[last].lines.push((mark.unwrap_or(' '), line.get(1..).unwrap_or_default().to_owned()));
+                chunks[last].lines.push((
+                    mark.unwrap_or(' '),
+                    line.get(1..).unwrap_or_default().to_owned(),
+                ));
             }
             _ if header.is_empty() => {}
             _ => bail!("line {number} of the patch is not part of the patch format"),
@@ -98,13 +115,28 @@ pub fn apply(text: &str, chunks: &[Chunk]) -> Option<String> {
             cursor = seek(&lines, &[anchor], cursor, &mut budget)? + 1;
         }
         let old = chunk.side('+');
-        let from =
-            if chunk.at_end || old.is_empty() { lines.len().checked_sub(old.len())?.max(cursor) } else { cursor };
+        let from = if chunk.at_end || old.is_empty() {
+            lines.len().checked_sub(old.len())?.max(cursor)
+        } else {
+            cursor
+        };
         let start = seek(&lines, &old, from, &mut budget)?;
-        result.extend(lines.get(copied..start)?.iter().copied().chain(chunk.side('-')));
+        result.extend(
+            lines
+                .get(copied..start)?
+                .iter()
+                .copied()
+                .chain(chunk.side('-')),
+        );
         (copied, cursor) = (start + old.len(), start + old.len());
     }
-    Some(result.iter().chain(&lines[copied..]).flat_map(|line| [line, "\n"]).collect())
+    Some(
+        result
+            .iter()
+            .chain(&lines[copied..])
+            .flat_map(|line| [line, "\n"])
+            .collect(),
+    )
 }
 
 /// Four passes, each more forgiving than the last.
@@ -141,8 +173,10 @@ mod tests {
     fn a_generated_patch_turns_the_old_text_into_the_new() -> Result<()> {
         let mut random = fastrand::Rng::with_seed(3);
         for _ in 0..300 {
-            let marks: Vec<char> =
-                (0..random.usize(1..12)).filter_map(|_| random.choice([' ', ' ', '-', '+'])).chain([' ']).collect();
+            let marks: Vec<char> = (0..random.usize(1..12))
+                .filter_map(|_| random.choice([' ', ' ', '-', '+']))
+                .chain([' '])
+                .collect();
             let text = |without: char| -> String {
                 marks
                     .iter()
@@ -151,10 +185,15 @@ mod tests {
                     .flat_map(|(n, _)| [n.to_string(), "\n".into()])
                     .collect()
             };
-            let body: String =
-                marks.iter().enumerate().flat_map(|(n, mark)| [format!("{mark}{n}"), "\r\n".into()]).collect();
+            let body: String = marks
+                .iter()
+                .enumerate()
+                .flat_map(|(n, mark)| [format!("{mark}{n}"), "\r\n".into()])
+                .collect();
             let steps = parse(&format!("{BEGIN}\n*** Update File: a\n@@\n{body}{END}\n"))?;
-            let [(_, Step::Patch(chunks))] = &steps[..] else { bail!("not one update") };
+            let [(_, Step::Patch(chunks))] = &steps[..] else {
+                bail!("not one update")
+            };
             assert_eq!(apply(&text('+'), chunks), Some(text('-')));
         }
         Ok(())
@@ -162,8 +201,12 @@ mod tests {
 
     #[test]
     fn a_marker_in_added_text_is_content_and_a_cut_patch_is_refused() -> Result<()> {
-        let steps = parse(&format!("{BEGIN}\n*** Add File: a\n+{END}\n  *** Delete File: b\n{END}"))?;
-        assert!(matches!(&steps[..], [(_, Step::Write(content)), (_, Step::Delete)] if content.trim() == END));
+        let steps = parse(&format!(
+            "{BEGIN}\n*** Add File: a\n+{END}\n  *** Delete File: b\n{END}"
+        ))?;
+        assert!(
+            matches!(&steps[..], [(_, Step::Write(content)), (_, Step::Delete)] if content.trim() == END)
+        );
         assert!(parse(&format!("{BEGIN}\n*** Add File: a\n+x\n")).is_err());
         Ok(())
     }

@@ -7,7 +7,8 @@ use super::payload::Payload;
 use super::{Agent, Dialect, Moment, Quirk};
 use crate::model::Verdict;
 
-const CANNOT_ASK: &str = "This client cannot prompt here, so it is refused. A person can do it themselves.";
+const CANNOT_ASK: &str =
+    "This client cannot prompt here, so it is refused. A person can do it themselves.";
 
 /// What a hook process leaves behind.
 #[derive(Debug, Default)]
@@ -17,7 +18,13 @@ pub struct Reply {
     pub code: u8,
 }
 
-pub fn render(agent: &Agent, moment: Moment, payload: &Payload, verdict: Verdict, reason: &str) -> Reply {
+pub fn render(
+    agent: &Agent,
+    moment: Moment,
+    payload: &Payload,
+    verdict: Verdict,
+    reason: &str,
+) -> Reply {
     let dialect = agent.hooks.map_or(Dialect::ExitCode, |hooks| hooks.dialect);
     let (verdict, reason) = match verdict {
         Verdict::Ask if moment != Moment::PreTool || !payload.can_ask(agent) => {
@@ -26,7 +33,9 @@ pub fn render(agent: &Agent, moment: Moment, payload: &Payload, verdict: Verdict
         _ => (verdict, reason.to_owned()),
     };
     let json = match moment {
-        _ if verdict >= Verdict::Ask => refusal(dialect, moment, payload, verdict == Verdict::Ask, &reason),
+        _ if verdict >= Verdict::Ask => {
+            refusal(dialect, moment, payload, verdict == Verdict::Ask, &reason)
+        }
         _ if verdict == Verdict::Warn => {
             warning(agent, dialect, moment, &reason).or_else(|| allowance(agent, dialect, moment))
         }
@@ -34,8 +43,16 @@ pub fn render(agent: &Agent, moment: Moment, payload: &Payload, verdict: Verdict
     };
     Reply {
         stdout: json.map(|json| format!("{json}\n")).unwrap_or_default(),
-        stderr: if reason.is_empty() { reason } else { reason + "\n" },
-        code: if dialect == Dialect::ExitCode && verdict >= Verdict::Ask { 2 } else { 0 },
+        stderr: if reason.is_empty() {
+            reason
+        } else {
+            reason + "\n"
+        },
+        code: if dialect == Dialect::ExitCode && verdict >= Verdict::Ask {
+            2
+        } else {
+            0
+        },
     }
 }
 
@@ -53,10 +70,17 @@ fn event_name(moment: Moment) -> &'static str {
     }
 }
 
-fn refusal(dialect: Dialect, moment: Moment, payload: &Payload, asks: bool, reason: &str) -> Option<Value> {
+fn refusal(
+    dialect: Dialect,
+    moment: Moment,
+    payload: &Payload,
+    asks: bool,
+    reason: &str,
+) -> Option<Value> {
     let word = |refuses| if asks { "ask" } else { refuses };
     let decision = |word: &str| json!({"decision": word, "reason": reason});
-    let permission = json!({"permissionDecision": word("deny"), "permissionDecisionReason": reason});
+    let permission =
+        json!({"permissionDecision": word("deny"), "permissionDecisionReason": reason});
     let nested = |fields: &Value| {
         let mut inner = json!({"hookEventName": event_name(moment)});
         extend(&mut inner, fields);
@@ -80,7 +104,9 @@ fn refusal(dialect: Dialect, moment: Moment, payload: &Payload, asks: bool, reas
         (Dialect::Antigravity, _) => decision(word("deny")),
         (Dialect::Cursor, Moment::Stop) => json!({"followup_message": reason}),
         (Dialect::Cursor, Moment::Prompt) => json!({"continue": false, "user_message": reason}),
-        (Dialect::Cursor, _) => json!({"permission": word("deny"), "user_message": reason, "agent_message": reason}),
+        (Dialect::Cursor, _) => {
+            json!({"permission": word("deny"), "user_message": reason, "agent_message": reason})
+        }
         (Dialect::Cline, _) => json!({"cancel": true, "errorMessage": reason}),
         (Dialect::ExitCode, _) => return None,
     })
@@ -96,11 +122,20 @@ fn extend(object: &mut Value, fields: &Value) {
 fn warning(agent: &Agent, dialect: Dialect, moment: Moment, reason: &str) -> Option<Value> {
     let context = || json!({"hookSpecificOutput": {"hookEventName": event_name(moment), "additionalContext": reason}});
     match (dialect, moment) {
-        (Dialect::Nested | Dialect::Copilot, Moment::Stop) => Some(json!({"systemMessage": reason})),
+        (Dialect::Nested | Dialect::Copilot, Moment::Stop) => {
+            Some(json!({"systemMessage": reason}))
+        }
         (Dialect::Nested, Moment::PreTool) => has(agent, Quirk::TakesNoteBeforeCall).then(context),
-        (Dialect::Nested | Dialect::Copilot, Moment::SessionStart | Moment::Prompt) => Some(context()),
+        (Dialect::Nested | Dialect::Copilot, Moment::SessionStart | Moment::Prompt) => {
+            Some(context())
+        }
         (Dialect::Cursor, Moment::SessionStart) => Some(json!({"additional_context": reason})),
-        (Dialect::Flat { warning: Some(key), .. }, _) => Some(json!({key: reason})),
+        (
+            Dialect::Flat {
+                warning: Some(key), ..
+            },
+            _,
+        ) => Some(json!({key: reason})),
         _ => None,
     }
 }
@@ -112,7 +147,13 @@ fn allowance(agent: &Agent, dialect: Dialect, moment: Moment) -> Option<Value> {
         (_, Moment::PostTool | Moment::SessionStart) => None,
         (Dialect::Antigravity, Moment::Stop) => Some(json!({"decision": "stop"})),
         (Dialect::Flat { .. }, Moment::Stop) if has(agent, Quirk::SilentAtTurnEnd) => None,
-        (Dialect::Antigravity | Dialect::Flat { says_allow: true, .. }, _) => Some(json!({"decision": "allow"})),
+        (
+            Dialect::Antigravity
+            | Dialect::Flat {
+                says_allow: true, ..
+            },
+            _,
+        ) => Some(json!({"decision": "allow"})),
         (Dialect::Cursor, Moment::PreTool) => Some(json!({"permission": "allow"})),
         (Dialect::Cursor, Moment::Prompt) => Some(json!({"continue": true})),
         _ => None,

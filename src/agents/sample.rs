@@ -24,7 +24,10 @@ impl Spelling {
     pub const USUAL: Self = Self {
         events: None,
         tools: ["Bash", "Write"],
-        inputs: [r#"{"command": $line}"#, r#"{"file_path": $path, "content": $content}"#],
+        inputs: [
+            r#"{"command": $line}"#,
+            r#"{"file_path": $path, "content": $content}"#,
+        ],
         envelope: r#"{"hook_event_name": $event, "cwd": $root, "tool_name": $tool, "tool_input": $input}"#,
     };
 }
@@ -35,8 +38,17 @@ pub fn payload(hooks: &Hooks, sample: &Sample, root: &str) -> (&'static str, Str
         Sample::Shell(line) => (0, line.as_str(), String::new(), ""),
         Sample::Write { path, content } => (1, "", format!("{root}/{path}"), content.as_str()),
     };
-    let Spelling { events, tools, inputs, envelope } = hooks.spelling;
-    let first = hooks.events.iter().find(|(_, moment)| *moment == Moment::PreTool).map_or("", |(name, _)| name);
+    let Spelling {
+        events,
+        tools,
+        inputs,
+        envelope,
+    } = hooks.spelling;
+    let first = hooks
+        .events
+        .iter()
+        .find(|(_, moment)| *moment == Moment::PreTool)
+        .map_or("", |(name, _)| name);
     let event = events.map_or(first, |events| events[which]);
     let values = [
         ("event", event),
@@ -47,9 +59,17 @@ pub fn payload(hooks: &Hooks, sample: &Sample, root: &str) -> (&'static str, Str
         ("content", content),
     ];
     let fill = |piece: &str| {
-        let filled =
-            values.iter().find_map(|(name, value)| Some(Value::from(*value).to_string() + piece.strip_prefix(name)?));
+        let filled = values.iter().find_map(|(name, value)| {
+            Some(Value::from(*value).to_string() + piece.strip_prefix(name)?)
+        });
         filled.unwrap_or_else(|| piece.to_owned())
     };
-    (event, envelope.replace("$input", inputs[which]).split('$').map(fill).collect())
+    (
+        event,
+        envelope
+            .replace("$input", inputs[which])
+            .split('$')
+            .map(fill)
+            .collect(),
+    )
 }

@@ -43,22 +43,48 @@ const USUAL: Hooks = Hooks {
 };
 
 const GEMINI: Hooks = Hooks {
-    dialect: Dialect::Flat { deny: "deny", block: "deny", says_allow: true, warning: Some("systemMessage") },
+    dialect: Dialect::Flat {
+        deny: "deny",
+        block: "deny",
+        says_allow: true,
+        warning: Some("systemMessage"),
+    },
     events: GEMINI_EVENTS,
     timeout: (&["timeout"], 1000),
-    spelling: Spelling { tools: ["run_shell_command", "write_file"], ..Spelling::USUAL },
+    spelling: Spelling {
+        tools: ["run_shell_command", "write_file"],
+        ..Spelling::USUAL
+    },
     ..USUAL
 };
 
-const SCRIPTED: Hooks = Hooks { dialect: Dialect::Script, timeout: (&[], 1), flags_reentry: false, ..USUAL };
-const OPENCODE_EVENTS: Events = &[("tool.execute.before", PreTool), ("tool.execute.after", PostTool)];
+const SCRIPTED: Hooks = Hooks {
+    dialect: Dialect::Script,
+    timeout: (&[], 1),
+    flags_reentry: false,
+    ..USUAL
+};
+const OPENCODE_EVENTS: Events = &[
+    ("tool.execute.before", PreTool),
+    ("tool.execute.after", PostTool),
+];
 const TRUSTED_FOLDER: Option<&str> = Some("trust the folder when the client asks");
 
 const fn flat(deny: &'static str, block: &'static str) -> Dialect {
-    Dialect::Flat { deny, block, says_allow: false, warning: None }
+    Dialect::Flat {
+        deny,
+        block,
+        says_allow: false,
+        warning: None,
+    }
 }
 
-const fn agent(id: &'static str, title: &'static str, traces: &'static [&'static str], hooks: Option<Hooks>) -> Agent {
+const fn agent(
+    id: &'static str,
+    title: &'static str,
+    traces: &'static [&'static str],
+    hooks: Option<Hooks>,
+) -> Agent {
     Agent {
         id,
         title,

@@ -53,11 +53,17 @@ impl Context {
     }
 
     pub fn at(&self, point: Point) -> Self {
-        Self { point, ..self.clone() }
+        Self {
+            point,
+            ..self.clone()
+        }
     }
 
     pub fn with_scripts_in(&self, script_root: &Path) -> Self {
-        Self { script_root: script_root.to_owned(), ..self.clone() }
+        Self {
+            script_root: script_root.to_owned(),
+            ..self.clone()
+        }
     }
 
     pub fn root(&self) -> &Path {
@@ -75,7 +81,11 @@ impl Context {
     /// Where a shell line that runs in `dir` starts.
     pub fn origin(&self, dir: &Path) -> Origin {
         let home = env::home().map_or_else(|| "~".into(), |home| paths::slashed(&home));
-        Origin { dir: paths::slashed(dir), root: paths::slashed(self.root()), home }
+        Origin {
+            dir: paths::slashed(dir),
+            root: paths::slashed(self.root()),
+            home,
+        }
     }
 
     /// Reads a shell line that starts in `dir`, in the syntax of the agent's tool.
@@ -85,8 +95,18 @@ impl Context {
             "the command is over the limit of {} MiB; write its data to a file first",
             shell::MAX_LINE_BYTES >> 20
         );
-        let is_powershell = ["powershell", "pwsh"].iter().any(|name| self.tool.to_lowercase().contains(name));
-        Ok(CommandLine::parse(line, if is_powershell { Syntax::PowerShell } else { Syntax::Posix }, &self.origin(dir)))
+        let is_powershell = ["powershell", "pwsh"]
+            .iter()
+            .any(|name| self.tool.to_lowercase().contains(name));
+        Ok(CommandLine::parse(
+            line,
+            if is_powershell {
+                Syntax::PowerShell
+            } else {
+                Syntax::Posix
+            },
+            &self.origin(dir),
+        ))
     }
 
     /// A variable by which a person answers a gate. An agent's environment answers nothing.
@@ -96,7 +116,10 @@ impl Context {
 
     /// The file as HEAD has it, read at most once.
     pub fn committed(&self, path: &str) -> Result<Option<Arc<File>>> {
-        let mut known = self.committed.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut known = self
+            .committed
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
         if !known.contains_key(path) {
             known.insert(path.to_owned(), self.git.committed(path)?.map(Arc::new));
         }
@@ -110,15 +133,26 @@ impl Context {
 
     /// An allowlist as this actor may rely on it: a person's from disk, an agent's only as committed.
     pub fn trusted(&self, path: &str) -> Result<Option<Arc<File>>> {
-        if self.is_agent() { self.committed(path) } else { Ok(self.on_disk(path)?.map(Arc::new)) }
+        if self.is_agent() {
+            self.committed(path)
+        } else {
+            Ok(self.on_disk(path)?.map(Arc::new))
+        }
     }
 
     /// For a check that reads waivers itself: whether this line of `file` counts. It always does for a person, and for an
     /// agent when HEAD's file at `committed_path` has the very same line at least as often.
     pub fn honours_waiver(&self, file: &File, committed_path: &str, line: &str) -> Result<bool> {
         let copies = |file: &File| file.lines().filter(|other| other.text == line).count();
-        let is_committed =
-            || Ok(self.committed(committed_path)?.is_some_and(|head| copies(&head) >= copies(file).max(1)));
-        if self.takes_waivers && self.is_agent() { is_committed() } else { Ok(self.takes_waivers) }
+        let is_committed = || {
+            Ok(self
+                .committed(committed_path)?
+                .is_some_and(|head| copies(&head) >= copies(file).max(1)))
+        };
+        if self.takes_waivers && self.is_agent() {
+            is_committed()
+        } else {
+            Ok(self.takes_waivers)
+        }
     }
 }

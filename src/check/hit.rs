@@ -14,7 +14,10 @@ pub enum Location {
     #[default]
     Whole,
     /// `span` is in bytes, within the line.
-    Line { number: usize, span: Option<Range<usize>> },
+    Line {
+        number: usize,
+        span: Option<Range<usize>>,
+    },
 }
 
 /// How much of a hit's line a report may show.
@@ -71,7 +74,10 @@ pub struct Hit {
 
 impl Hit {
     pub fn new(rule: impl Into<String>) -> Self {
-        Self { rule: rule.into(), ..Self::default() }
+        Self {
+            rule: rule.into(),
+            ..Self::default()
+        }
     }
 
     /// A hit that quotes the part of `command` that matched, and the command itself when that says more.
@@ -93,15 +99,26 @@ impl Hit {
     }
 
     pub fn detail(self, detail: impl Into<String>) -> Self {
-        Self { detail: detail.into(), ..self }
+        Self {
+            detail: detail.into(),
+            ..self
+        }
     }
 
     pub fn path(self, path: impl Into<String>) -> Self {
-        Self { path: Some(path.into()), ..self }
+        Self {
+            path: Some(path.into()),
+            ..self
+        }
     }
 
     pub fn line(self, number: impl Into<Option<usize>>) -> Self {
-        let location = number.into().map_or(Location::Whole, |number| Location::Line { number, span: None });
+        let location = number
+            .into()
+            .map_or(Location::Whole, |number| Location::Line {
+                number,
+                span: None,
+            });
         Self { location, ..self }
     }
 
@@ -115,26 +132,41 @@ impl Hit {
 
     /// Only a digest is kept, so a secret may serve as the key.
     pub fn key(self, key: impl AsRef<[u8]>) -> Self {
-        Self { key: Some(text::sha256(key)), ..self }
+        Self {
+            key: Some(text::sha256(key)),
+            ..self
+        }
     }
 
     /// Counts even when the baseline has it too.
     pub fn always_new(self) -> Self {
-        Self { always_new: true, ..self }
+        Self {
+            always_new: true,
+            ..self
+        }
     }
 
     /// Its line holds a secret, although the check's other hits may be quoted.
     pub fn secret(self) -> Self {
-        Self { quote: Quote::Masked, ..self }
+        Self {
+            quote: Quote::Masked,
+            ..self
+        }
     }
 
     /// Keeps the whole line out of reports.
     pub fn unquoted(self) -> Self {
-        Self { quote: Quote::Never, ..self }
+        Self {
+            quote: Quote::Never,
+            ..self
+        }
     }
 
     pub fn protecting_chock(self) -> Self {
-        Self { protects_chock: true, ..self }
+        Self {
+            protects_chock: true,
+            ..self
+        }
     }
 
     pub fn waivable(self, waivable: Waivable) -> Self {
@@ -142,11 +174,17 @@ impl Hit {
     }
 
     pub fn at_most(self, verdict: impl Into<Option<Verdict>>) -> Self {
-        Self { at_most: verdict.into(), ..self }
+        Self {
+            at_most: verdict.into(),
+            ..self
+        }
     }
 
     /// Advice that only the check can word, such as the line to add to a list. Empty text changes nothing.
     pub fn advice(self, advice: impl Into<String>) -> Self {
-        Self { advice: Some(advice.into()).filter(|advice| !advice.is_empty()), ..self }
+        Self {
+            advice: Some(advice.into()).filter(|advice| !advice.is_empty()),
+            ..self
+        }
     }
 }

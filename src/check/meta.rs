@@ -31,7 +31,16 @@ pub struct Meta {
 
 impl Meta {
     pub const fn new(family: Family, name: &'static str, inputs: &'static [Input]) -> Self {
-        Self { name, aliases: &[], family, inputs, traits: &[], params_version: 1, reroutes: &[], takes_waiver: true }
+        Self {
+            name,
+            aliases: &[],
+            family,
+            inputs,
+            traits: &[],
+            params_version: 1,
+            reroutes: &[],
+            takes_waiver: true,
+        }
     }
 
     pub const fn builtin(name: &'static str, inputs: &'static [Input]) -> Self {
@@ -47,7 +56,10 @@ impl Meta {
     }
 
     pub const fn params_version(self, params_version: u32) -> Self {
-        Self { params_version, ..self }
+        Self {
+            params_version,
+            ..self
+        }
     }
 
     pub const fn rerouting(self, reroutes: &'static [(Trigger, &'static [Point])]) -> Self {
@@ -55,7 +67,10 @@ impl Meta {
     }
 
     pub const fn without_waiver(self) -> Self {
-        Self { takes_waiver: false, ..self }
+        Self {
+            takes_waiver: false,
+            ..self
+        }
     }
 
     /// Where a gate of this check runs for one trigger. Nothing when the check could judge nothing there.
@@ -71,7 +86,16 @@ impl Meta {
             Trigger::ToolInput | Trigger::ToolResult => &[Input::ToolText],
             Trigger::PromptSubmit => &[Input::Prompt],
         };
-        let rerouted = self.reroutes.iter().find(|(known, _)| *known == trigger).map(|(_, points)| *points);
-        rerouted.or_else(|| offered.iter().any(|input| self.inputs.contains(input)).then(|| trigger.points()))
+        let rerouted = self
+            .reroutes
+            .iter()
+            .find(|(known, _)| *known == trigger)
+            .map(|(_, points)| *points);
+        rerouted.or_else(|| {
+            offered
+                .iter()
+                .any(|input| self.inputs.contains(input))
+                .then(|| trigger.points())
+        })
     }
 }

@@ -22,7 +22,10 @@ pub use meta::{Family, Meta};
 pub type Hits = Result<Vec<Hit>>;
 
 /// An error means "could not judge", which refuses. Input that a check can tell is malformed is a hit, or nothing.
-#[expect(unused_variables, reason = "the defaults name their parameters for those who implement them")]
+#[expect(
+    unused_variables,
+    reason = "the defaults name their parameters for those who implement them"
+)]
 pub trait Check: Send + Sync {
     fn meta() -> Meta
     where

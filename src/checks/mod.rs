@@ -32,7 +32,11 @@ impl Registered {
     const fn of<C: Check + Serialize + DeserializeOwned + 'static>() -> Self {
         Self {
             meta: C::meta,
-            load: |params| Ok(Box::new(Form::Plan.read(|| serde_json::from_str::<C>(params.get()))?)),
+            load: |params| {
+                Ok(Box::new(
+                    Form::Plan.read(|| serde_json::from_str::<C>(params.get()))?,
+                ))
+            },
             read: |params| {
                 let check: C = yaml::typed(params)?;
                 check.validate().map_err(Misfit::whole)?;
@@ -45,7 +49,10 @@ impl Registered {
 }
 
 pub fn all() -> impl Iterator<Item = &'static Registered> {
-    kinds::CHECKS.iter().chain(builtin::CHECKS).chain(scripts::CHECKS)
+    kinds::CHECKS
+        .iter()
+        .chain(builtin::CHECKS)
+        .chain(scripts::CHECKS)
 }
 
 pub fn of_family(family: Family) -> impl Iterator<Item = &'static Registered> {
@@ -64,7 +71,9 @@ mod tests {
     #[test]
     fn no_two_checks_share_a_name() {
         let metas = super::all().map(|check| (check.meta)());
-        let mut names: Vec<&str> = metas.flat_map(|meta| [&[meta.name], meta.aliases].concat()).collect();
+        let mut names: Vec<&str> = metas
+            .flat_map(|meta| [&[meta.name], meta.aliases].concat())
+            .collect();
         let count = names.len();
         names.sort_unstable();
         names.dedup();

@@ -30,7 +30,12 @@ pub struct Add {
     #[arg(long, value_name = "SOURCE")]
     from: Option<String>,
     /// A full commit id, branch or tag of that catalog
-    #[arg(long = "ref", value_name = "REF", requires = "from", allow_hyphen_values = true)]
+    #[arg(
+        long = "ref",
+        value_name = "REF",
+        requires = "from",
+        allow_hyphen_values = true
+    )]
     revision: Option<String>,
     /// Refuse the policy unless it has this hash
     #[arg(long, value_name = "HEX")]
@@ -48,9 +53,19 @@ pub struct Add {
 impl Add {
     pub fn run(self) -> Result<Exit> {
         let root = self.repo.root()?;
-        let remote = self.from.as_deref().map(|source| Remote::fetch(source, self.revision.as_deref())).transpose()?;
-        if let Some(name) = self.revision.as_deref().filter(|revision| !remote::is_commit_id(revision)) {
-            out::warn(&format!("`{name}` can move; pin a full commit id with --ref, or the content with --verify-sha"));
+        let remote = self
+            .from
+            .as_deref()
+            .map(|source| Remote::fetch(source, self.revision.as_deref()))
+            .transpose()?;
+        if let Some(name) = self
+            .revision
+            .as_deref()
+            .filter(|revision| !remote::is_commit_id(revision))
+        {
+            out::warn(&format!(
+                "`{name}` can move; pin a full commit id with --ref, or the content with --verify-sha"
+            ));
         }
         let ids = self.wanted(remote.as_ref())?;
         ensure!(
@@ -66,23 +81,50 @@ impl Add {
             let is_skill = pack.get(policy::MANIFEST).is_none() && pack.get("SKILL.md").is_some();
             let usual = format!(
                 "{}/{id}",
-                if is_skill || origin.starts_with("skills/") { paths::SKILLS } else { paths::POLICIES }
+                if is_skill || origin.starts_with("skills/") {
+                    paths::SKILLS
+                } else {
+                    paths::POLICIES
+                }
             );
-            let dir = existing.iter().find(|dir| text::base_name(dir) == id).cloned().unwrap_or(usual);
+            let dir = existing
+                .iter()
+                .find(|dir| text::base_name(dir) == id)
+                .cloned()
+                .unwrap_or(usual);
             if root.join(&dir).symlink_metadata().is_ok() && !self.force {
-                ensure!(!self.ids.contains(id), "{dir} already exists, so nothing was added; --force replaces it");
+                ensure!(
+                    !self.ids.contains(id),
+                    "{dir} already exists, so nothing was added; --force replaces it"
+                );
                 continue;
             }
-            let matches = self.verify_sha.as_ref().is_none_or(|expected| pack.hashes_to(expected));
-            ensure!(matches, "{id} has the hash {}, not the one given, so nothing was added", pack.hash());
+            let matches = self
+                .verify_sha
+                .as_ref()
+                .is_none_or(|expected| pack.hashes_to(expected));
+            ensure!(
+                matches,
+                "{id} has the hash {}, not the one given, so nothing was added",
+                pack.hash()
+            );
             let commit = remote.as_ref().and_then(|remote| remote.commit.clone());
             let details = format!(
                 "{}\n  sha256 {}",
-                commit.as_ref().map(|commit| format!("\n  commit {commit}")).unwrap_or_default(),
+                commit
+                    .as_ref()
+                    .map(|commit| format!("\n  commit {commit}"))
+                    .unwrap_or_default(),
                 pack.hash()
             );
-            added
-                .push(format!("Added {id} to {dir}{}", if remote.is_some() || ids.len() == 1 { &details } else { "" }));
+            added.push(format!(
+                "Added {id} to {dir}{}",
+                if remote.is_some() || ids.len() == 1 {
+                    &details
+                } else {
+                    ""
+                }
+            ));
             if let Some(Remote { source, .. }) = &remote {
                 // A folder on this machine means nothing on another, and the lock is committed.
                 let source = if paths::is_absolute(source.trim_start_matches("file://")) {
@@ -113,7 +155,12 @@ impl Add {
             workspace.sync(Options::default())?;
         }
         // Skills are listed from disk, so the sync that wrote one has not listed it yet.
-        if workspace.edits.changes().any(|edit| edit.path.starts_with(paths::SKILLS)) && !self.skip_compile {
+        if workspace
+            .edits
+            .changes()
+            .any(|edit| edit.path.starts_with(paths::SKILLS))
+            && !self.skip_compile
+        {
             drop(workspace);
             Workspace::open(&root, &[])?.sync(Options::default())?;
         }
@@ -127,9 +174,19 @@ impl Add {
             ids.extend(catalog::preset(name).map_err(refusal)?.members);
         }
         match remote.filter(|_| self.all) {
-            Some(remote) => ids
-                .extend(remote.listing()?.into_iter().filter(|(_, dir)| !dir.starts_with("skills/")).map(|(id, _)| id)),
-            None => ids.extend(catalog::ids().into_iter().filter(|_| self.all).map(str::to_owned)),
+            Some(remote) => ids.extend(
+                remote
+                    .listing()?
+                    .into_iter()
+                    .filter(|(_, dir)| !dir.starts_with("skills/"))
+                    .map(|(id, _)| id),
+            ),
+            None => ids.extend(
+                catalog::ids()
+                    .into_iter()
+                    .filter(|_| self.all)
+                    .map(str::to_owned),
+            ),
         }
         ids.sort_unstable();
         ids.dedup();
@@ -142,7 +199,8 @@ fn install(workspace: &mut Workspace, dir: String, pack: Pack) -> Result<()> {
     for (_, gate) in policy.manifest.gates() {
         let param = |name| gate.params.get(name).and_then(serde_json::Value::as_str);
         // The path comes from the pack, which may not choose a file of the project's own.
-        let is_ours = |list: &&str| paths::folder(list) == ".chock" && list.strip_suffix(".txt").is_some();
+        let is_ours =
+            |list: &&str| paths::folder(list) == ".chock" && list.strip_suffix(".txt").is_some();
         if let (Some("lockfile-integrity" | "registry-config"), Some(list)) =
             (param("check"), param("allowlist_file").filter(is_ours))
         {
@@ -157,7 +215,11 @@ fn learn_registries(workspace: &mut Workspace, path: &str) -> Result<()> {
     let mut list = workspace.edits.text(path)?.unwrap_or_default();
     let known = registry_hosts::listed(Some(&File::new(path, list.as_str())));
     let used = registry_hosts::in_use(&workspace.git)?;
-    let missing: Vec<&str> = used.iter().filter(|host| !known.allows(host)).map(Host::as_str).collect();
+    let missing: Vec<&str> = used
+        .iter()
+        .filter(|host| !known.allows(host))
+        .map(Host::as_str)
+        .collect();
     if missing.is_empty() {
         return Ok(());
     }
@@ -166,7 +228,10 @@ fn learn_registries(workspace: &mut Workspace, path: &str) -> Result<()> {
         list.push_str(newline);
     }
     list.extend(missing.iter().flat_map(|host| [host, newline]));
-    say!("This repository already uses {}, so {path} will list that. Check it before you commit.", missing.join(", "));
+    say!(
+        "This repository already uses {}, so {path} will list that. Check it before you commit.",
+        missing.join(", ")
+    );
     workspace.edits.write(path, list.as_bytes(), false)
 }
 
@@ -175,7 +240,10 @@ pub fn from_presets(workspace: &mut Workspace, presets: &[Preset]) -> Result<()>
     for id in presets.iter().flat_map(|preset| &preset.members) {
         let dir = format!("{}/{id}", paths::POLICIES);
         if workspace.project.policy(id).is_none() {
-            ensure!(!workspace.git.root.join(&dir).exists(), "{dir} is in the way of that policy; move it");
+            ensure!(
+                !workspace.git.root.join(&dir).exists(),
+                "{dir} is in the way of that policy; move it"
+            );
             install(workspace, dir, remote::pack(None, id)?.1)?;
         }
     }

@@ -26,7 +26,9 @@ pub struct Folder {
 
 impl Folder {
     pub fn repo(self) -> Repo {
-        Repo { repo: self.dir.or(self.repo.repo) }
+        Repo {
+            repo: self.dir.or(self.repo.repo),
+        }
     }
 }
 
@@ -82,20 +84,46 @@ pub enum Alias {
 }
 
 pub fn lacks(command: &str) -> Result<Exit> {
-    Err(refusal(format!("`chock {command}` is a command of the Python implementation that this chock does not have")))
+    Err(refusal(format!(
+        "`chock {command}` is a command of the Python implementation that this chock does not have"
+    )))
 }
 
 impl Alias {
     pub fn run(self) -> Result<Exit> {
-        let check = |target, event, repo| Check { only: vec![target], event, repo, ..Check::default() }.run();
-        let sync = |skip_hooks, ci, repo| Sync { ci, skip_hooks, repo, ..Sync::default() }.run();
+        let check = |target, event, repo| {
+            Check {
+                only: vec![target],
+                event,
+                repo,
+                ..Check::default()
+            }
+            .run()
+        };
+        let sync = |skip_hooks, ci, repo| {
+            Sync {
+                ci,
+                skip_hooks,
+                repo,
+                ..Sync::default()
+            }
+            .run()
+        };
         match self {
-            Self::Validate { folder, json: false, event, .. } => check(Target::Validate, event, folder.repo()),
+            Self::Validate {
+                folder,
+                json: false,
+                event,
+                ..
+            } => check(Target::Validate, event, folder.repo()),
             Self::Validate { folder, event, .. } => {
                 let problems = validate::run(&folder.repo().root()?, event.is_some());
-                let (errors, warnings): (Vec<_>, Vec<_>) =
-                    problems.iter().partition(|problem| problem.severity == Severity::Error);
-                out::json(&json!({"valid": errors.is_empty(), "errors": errors, "warnings": warnings, "infos": []}))?;
+                let (errors, warnings): (Vec<_>, Vec<_>) = problems
+                    .iter()
+                    .partition(|problem| problem.severity == Severity::Error);
+                out::json(
+                    &json!({"valid": errors.is_empty(), "errors": errors, "warnings": warnings, "infos": []}),
+                )?;
                 Ok(Exit::failing_if(!errors.is_empty()))
             }
             Self::Verify { action: None, repo } => check(Target::Verify, None, repo),

@@ -60,7 +60,10 @@ impl Bundle {
     fn act(&self) -> Result<()> {
         let root = self.repo.root()?;
         let in_repository = root.join(".git").exists();
-        ensure!(in_repository || self.scope.as_deref() != Some("repo"), "this is not a repository; use --scope user");
+        ensure!(
+            in_repository || self.scope.as_deref() != Some("repo"),
+            "this is not a repository; use --scope user"
+        );
         let file = if in_repository && self.scope.as_deref() != Some("user") {
             ToggleFile::of_repository(&root)
         } else {
@@ -72,11 +75,14 @@ impl Bundle {
             Action::Status { adopt, reset } => {
                 if *adopt {
                     stop::ensure_person(&root, "bundle status --adopt")?;
-                    let file = ToggleFile::in_force(&root).filter(|_| self.scope.is_none()).unwrap_or(file);
+                    let file = ToggleFile::in_force(&root)
+                        .filter(|_| self.scope.is_none())
+                        .unwrap_or(file);
                     let text = if *reset {
                         pretty(&Switches::default())?
                     } else {
-                        file.text().context("there is no guardrails.json to adopt")?
+                        file.text()
+                            .context("there is no guardrails.json to adopt")?
                     };
                     Switches::parse(&text)
                         .context("guardrails.json is not valid; add --reset to start again with everything on")?;
@@ -96,14 +102,30 @@ fn save(file: &ToggleFile, text: &str) -> Result<()> {
     file.record(text)
 }
 
-fn switch(root: &Path, file: &ToggleFile, Member { id, bundle }: &Member, state: Switch) -> Result<()> {
+fn switch(
+    root: &Path,
+    file: &ToggleFile,
+    Member { id, bundle }: &Member,
+    state: Switch,
+) -> Result<()> {
     stop::ensure_person(root, "bundle on|off")?;
     ensure!(id != PROTECT, "{PROTECT} is always on");
     let installed = bundle::installed();
-    let holders = installed.iter().filter(|installed| installed.listing.members.iter().any(|member| member.id == *id));
-    let holders: std::collections::BTreeSet<&String> = holders.map(|installed| &installed.listing.bundle).collect();
+    let holders = installed.iter().filter(|installed| {
+        installed
+            .listing
+            .members
+            .iter()
+            .any(|member| member.id == *id)
+    });
+    let holders: std::collections::BTreeSet<&String> =
+        holders.map(|installed| &installed.listing.bundle).collect();
     // A bundle that was built with --dest is not known here, so its name is taken on trust.
-    let is_known = |name: &String| installed.iter().any(|installed| installed.listing.bundle == *name);
+    let is_known = |name: &String| {
+        installed
+            .iter()
+            .any(|installed| installed.listing.bundle == *name)
+    };
     let name = match (bundle, holders.first()) {
         (Some(name), _) if holders.contains(name) || !is_known(name) => name,
         (None, Some(only)) if holders.len() == 1 => only,
@@ -115,8 +137,16 @@ fn switch(root: &Path, file: &ToggleFile, Member { id, bundle }: &Member, state:
         "{} was changed outside chock; review it, then run `chock bundle status --adopt`",
         file.location.display()
     );
-    let mut switches = file.text().map(|text| Switches::parse(&text)).transpose()?.unwrap_or_default();
-    switches.bundles.entry(name.clone()).or_default().insert(id.clone(), state);
+    let mut switches = file
+        .text()
+        .map(|text| Switches::parse(&text))
+        .transpose()?
+        .unwrap_or_default();
+    switches
+        .bundles
+        .entry(name.clone())
+        .or_default()
+        .insert(id.clone(), state);
     save(file, &pretty(&switches)?)?;
     let condition = if file.location.starts_with(root) && root.join(".git").exists() {
         ", once .chock/guardrails.json is committed"
@@ -128,8 +158,12 @@ fn switch(root: &Path, file: &ToggleFile, Member { id, bundle }: &Member, state:
     } else {
         say!("{id} is off in {name} from the agent's next session{condition}.")
     }
-    if let Some(other) = ToggleFile::in_force(root).filter(|other| other.location != file.location) {
-        out::warn(&format!("that does not apply here, since {} hides your own switches", other.location.display()));
+    if let Some(other) = ToggleFile::in_force(root).filter(|other| other.location != file.location)
+    {
+        out::warn(&format!(
+            "that does not apply here, since {} hides your own switches",
+            other.location.display()
+        ));
     }
     Ok(())
 }
@@ -145,17 +179,33 @@ fn status(root: &Path) {
         None => say!("No switch is set, so every member is on."),
     }
     if installed.is_empty() {
-        say!("No bundle is installed. Start with `chock install --client claude-code --preset recommended`.");
+        say!(
+            "No bundle is installed. Start with `chock install --client claude-code --preset recommended`."
+        );
     }
     let written = file
         .as_ref()
         .filter(|file| file.is_recorded())
         .and_then(|file| Switches::parse(&file.text()?).ok())
         .unwrap_or_default();
-    for bundle::Installed { client, location, listing } in &installed {
-        say!("\n{} for {}, in {}", text::printable(&listing.bundle), client.name, location.display());
-        let (off, pending) =
-            (file.as_ref().map(|file| file.off(&listing.bundle)).unwrap_or_default(), written.off(&listing.bundle));
+    for bundle::Installed {
+        client,
+        location,
+        listing,
+    } in &installed
+    {
+        say!(
+            "\n{} for {}, in {}",
+            text::printable(&listing.bundle),
+            client.name,
+            location.display()
+        );
+        let (off, pending) = (
+            file.as_ref()
+                .map(|file| file.off(&listing.bundle))
+                .unwrap_or_default(),
+            written.off(&listing.bundle),
+        );
         let state = |id: &String| {
             if off.contains(id) {
                 "off"
@@ -165,11 +215,12 @@ fn status(root: &Path) {
                 "on"
             }
         };
-        out::table(
-            listing
-                .members
-                .iter()
-                .map(|member| [format!("  {}", member.id), state(&member.id).into(), member.label.clone()]),
-        );
+        out::table(listing.members.iter().map(|member| {
+            [
+                format!("  {}", member.id),
+                state(&member.id).into(),
+                member.label.clone(),
+            ]
+        }));
     }
 }

@@ -71,14 +71,26 @@ pub struct Check {
 
 impl Check {
     pub fn run(self) -> Result<Exit> {
-        if self.floor || self.mode.as_ref().is_some_and(|mode| mode.starts_with("frontier")) {
-            return aliases::lacks(if self.floor { "check --floor" } else { "check --mode" });
+        if self.floor
+            || self
+                .mode
+                .as_ref()
+                .is_some_and(|mode| mode.starts_with("frontier"))
+        {
+            return aliases::lacks(if self.floor {
+                "check --floor"
+            } else {
+                "check --mode"
+            });
         }
         let root = self.repo.root()?;
         if self.history.history {
             ensure!(
                 self.base.is_none() && self.only.is_empty(),
-                Refusal("--history takes neither --base nor --only; --since and --max-commits bound it".into())
+                Refusal(
+                    "--history takes neither --base nor --only; --since and --max-commits bound it"
+                        .into()
+                )
             );
             return self.history.run(&root, &self).map_err(refusal);
         }
@@ -100,7 +112,8 @@ impl Check {
         for target in Target::value_variants().iter().filter(is_wanted) {
             say!("== {}", format!("{target:?}").to_lowercase());
             exit = exit.max(
-                self.target(*target, &root).unwrap_or_else(|cause| report(&Problem::from_error("schema", &cause))),
+                self.target(*target, &root)
+                    .unwrap_or_else(|cause| report(&Problem::from_error("schema", &cause))),
             );
         }
         Ok(exit)
@@ -134,8 +147,10 @@ impl Check {
                     .collect()
             }
             Target::Conflicts => conflicts::run(&Project::load(root)?),
-            Target::Baseline => Base::load(&Git::at(root), self.base.as_deref().unwrap_or_default())?
-                .weakenings(&Project::load(root)?)?,
+            Target::Baseline => {
+                Base::load(&Git::at(root), self.base.as_deref().unwrap_or_default())?
+                    .weakenings(&Project::load(root)?)?
+            }
             Target::Matrix => {
                 say!("skipped: it concerns only the Python implementation's own repository");
                 return Ok(Exit::Success);
@@ -146,12 +161,24 @@ impl Check {
 }
 
 pub fn report(problems: &[Problem]) -> Exit {
-    let failed = problems.iter().any(|problem| problem.severity == Severity::Error);
+    let failed = problems
+        .iter()
+        .any(|problem| problem.severity == Severity::Error);
     say!("[{}]", out::tag(if failed { "FAIL" } else { "PASS" }));
-    for Problem { path, check, severity, message } in problems {
+    for Problem {
+        path,
+        check,
+        severity,
+        message,
+    } in problems
+    {
         say!(
             "  [{}] {}",
-            out::tag(if *severity == Severity::Error { "ERROR" } else { "WARN" }),
+            out::tag(if *severity == Severity::Error {
+                "ERROR"
+            } else {
+                "WARN"
+            }),
             text::printable(&format!("{path} :: {check}: {message}"))
         );
     }

@@ -40,21 +40,30 @@ pub struct Compile {
 impl Compile {
     pub fn run(self) -> Result<Exit> {
         let root = self.repo.root()?;
-        let installed: Vec<String> =
-            policy::discover(&root, paths::POLICIES)?.iter().map(|dir| text::base_name(dir).to_owned()).collect();
+        let installed: Vec<String> = policy::discover(&root, paths::POLICIES)?
+            .iter()
+            .map(|dir| text::base_name(dir).to_owned())
+            .collect();
         // One policy compiles even while another is broken.
         let unread: Vec<String> = installed
             .iter()
-            .filter(|other| self.id.as_ref().is_some_and(|id| id != *other || self.policy_dir.is_some()))
+            .filter(|other| {
+                self.id
+                    .as_ref()
+                    .is_some_and(|id| id != *other || self.policy_dir.is_some())
+            })
             .cloned()
             .collect();
         let mut workspace = Workspace::open(&root, &unread)?;
         let project = &mut workspace.project;
         if let Some(dir) = &self.policy_dir {
-            let location =
-                dir.canonicalize().map_err(|cause| refusal(format!("cannot open {}: {cause}", dir.display())))?;
+            let location = dir
+                .canonicalize()
+                .map_err(|cause| refusal(format!("cannot open {}: {cause}", dir.display())))?;
             let shown = paths::slashed(location.strip_prefix(&root).unwrap_or(&location));
-            project.policies.push(Policy::new(shown.clone(), Pack::read(&location, &shown)?)?);
+            project
+                .policies
+                .push(Policy::new(shown.clone(), Pack::read(&location, &shown)?)?);
         }
         if let Some(id) = &self.id {
             ensure!(
@@ -66,37 +75,66 @@ impl Compile {
             );
         }
         if !self.agents.is_empty() {
-            project.config.settings.chock.supported_agents =
-                List(agents_named(&self.agents)?.iter().map(|agent| agent.id.to_owned()).collect());
+            project.config.settings.chock.supported_agents = List(
+                agents_named(&self.agents)?
+                    .iter()
+                    .map(|agent| agent.id.to_owned())
+                    .collect(),
+            );
         }
         for policy in project.policies.iter().filter(|_| !self.targets.is_empty()) {
             project.config.settings.policies.overrides.insert(
                 policy.id().to_owned(),
-                Override { surfaces: Some(List(self.targets.clone())), enforcement: None },
+                Override {
+                    surfaces: Some(List(self.targets.clone())),
+                    enforcement: None,
+                },
             );
         }
         project.agents().map_err(refusal)?;
         let output = project.compile()?;
-        let prefix = format!("{}/{}", paths::COMPILED, self.id.as_ref().map(|id| format!("{id}/")).unwrap_or_default());
-        let in_reach = |path: &str| path.starts_with(&prefix) || (self.id.is_none() && path == coverage::FILE);
-        let mut files: BTreeMap<String, String> = output.files.into_iter().filter(|(path, _)| in_reach(path)).collect();
-        let listing = files.keys().filter(|_| self.id.is_some()).cloned().collect::<Vec<_>>();
+        let prefix = format!(
+            "{}/{}",
+            paths::COMPILED,
+            self.id
+                .as_ref()
+                .map(|id| format!("{id}/"))
+                .unwrap_or_default()
+        );
+        let in_reach =
+            |path: &str| path.starts_with(&prefix) || (self.id.is_none() && path == coverage::FILE);
+        let mut files: BTreeMap<String, String> = output
+            .files
+            .into_iter()
+            .filter(|(path, _)| in_reach(path))
+            .collect();
+        let listing = files
+            .keys()
+            .filter(|_| self.id.is_some())
+            .cloned()
+            .collect::<Vec<_>>();
         if let Some(folder) = &self.output_root {
             Pack(
                 files
                     .into_iter()
                     .filter_map(|(path, text)| {
-                        Some((paths::below(paths::COMPILED, &path)?.to_owned(), text.into_bytes()))
+                        Some((
+                            paths::below(paths::COMPILED, &path)?.to_owned(),
+                            text.into_bytes(),
+                        ))
                     })
                     .collect(),
             )
             .write_to(folder)?;
         } else {
-            let plan = self
-                .id
-                .as_ref()
-                .map_or(Ok(output.plan.clone()), |id| merged(&root, id, &output.plan, installed.len()))?;
-            files.extend(compile::plan_files(&plan)?.into_iter().chain(emit::session_helper(&plan)));
+            let plan = self.id.as_ref().map_or(Ok(output.plan.clone()), |id| {
+                merged(&root, id, &output.plan, installed.len())
+            })?;
+            files.extend(
+                compile::plan_files(&plan)?
+                    .into_iter()
+                    .chain(emit::session_helper(&plan)),
+            );
             sync::replace_generated(&root, &files, in_reach, &mut workspace.edits)?;
             workspace.apply()?;
         }
@@ -114,7 +152,9 @@ fn merged(root: &std::path::Path, id: &str, fresh: &Plan, policy_count: usize) -
     let mut plan = fresh.clone();
     for part in Part::ALL.into_iter().filter(|_| policy_count > 1) {
         match crate::engine::installed_plan(root, part) {
-            Ok(installed) => plan.gates.extend(installed.gates.into_iter().filter(|gate| gate.policy != id)),
+            Ok(installed) => plan
+                .gates
+                .extend(installed.gates.into_iter().filter(|gate| gate.policy != id)),
             // A plan with this policy alone would leave the others silently off.
             Err(_) => return compile::Project::load(root)?.plan(),
         }

@@ -51,13 +51,28 @@ const NIST_AI_RMF: [(&str, &[u8]); 4] = [
 ];
 
 /// Runs of technique numbers. A sub-technique is listed when a policy claims it.
-const MITRE_ATLAS: [(u8, u8); 8] = [(0, 8), (10, 21), (24, 25), (29, 29), (31, 31), (34, 37), (40, 44), (46, 112)];
+const MITRE_ATLAS: [(u8, u8); 8] = [
+    (0, 8),
+    (10, 21),
+    (24, 25),
+    (29, 29),
+    (31, 31),
+    (34, 37),
+    (40, 44),
+    (46, 112),
+];
 
 /// Ids and titles.
 fn controls(framework: &str) -> Vec<(String, &'static str)> {
     match framework {
-        "owasp_asi" => (1..).zip(OWASP_ASI).map(|(number, title)| (format!("ASI{number:02}"), title)).collect(),
-        "eu_ai_act" => EU_AI_ACT.iter().map(|(article, title)| (format!("Art{article}"), *title)).collect(),
+        "owasp_asi" => (1..)
+            .zip(OWASP_ASI)
+            .map(|(number, title)| (format!("ASI{number:02}"), title))
+            .collect(),
+        "eu_ai_act" => EU_AI_ACT
+            .iter()
+            .map(|(article, title)| (format!("Art{article}"), *title))
+            .collect(),
         "mitre_atlas" => MITRE_ATLAS
             .iter()
             .flat_map(|(first, last)| *first..=*last)
@@ -65,7 +80,9 @@ fn controls(framework: &str) -> Vec<(String, &'static str)> {
             .collect(),
         "nist_ai_rmf" => {
             let categories = NIST_AI_RMF.iter().flat_map(|(function, sizes)| {
-                (1..).zip(*sizes).map(move |(category, size): (u8, _)| (function, category, *size))
+                (1..)
+                    .zip(*sizes)
+                    .map(move |(category, size): (u8, _)| (function, category, *size))
             });
             categories
                 .flat_map(|(function, category, size)| {
@@ -101,11 +118,21 @@ enum Action {
 
 impl Compliance {
     pub fn run(self) -> Result<Exit> {
-        let (Action::Report { framework, json }, project) = (self.action, Project::load(&self.repo.root()?)?);
+        let (Action::Report { framework, json }, project) =
+            (self.action, Project::load(&self.repo.root()?)?);
         let mut claims: BTreeMap<&str, Vec<Value>> = BTreeMap::new();
         for policy in project.enabled() {
-            for claim in policy.manifest.compliance.get(&framework).into_iter().flat_map(|claims| claims.iter()) {
-                let note = if let Claim::Detailed { note: Some(note), .. } = claim {
+            for claim in policy
+                .manifest
+                .compliance
+                .get(&framework)
+                .into_iter()
+                .flat_map(|claims| claims.iter())
+            {
+                let note = if let Claim::Detailed {
+                    note: Some(note), ..
+                } = claim
+                {
                     text::one_line(note)
                 } else {
                     String::new()
@@ -121,7 +148,12 @@ impl Compliance {
                 .map(|id| ((*id).to_owned(), ""))
                 .collect::<Vec<_>>(),
         );
-        ensure!(!listed.is_empty(), Refusal(format!("`{framework}` is not built in, and no enabled policy claims it")));
+        ensure!(
+            !listed.is_empty(),
+            Refusal(format!(
+                "`{framework}` is not built in, and no enabled policy claims it"
+            ))
+        );
         let of = |id: &str| claims.get(id).cloned().unwrap_or_default();
         let state = |id: &str| {
             if of(id).is_empty() {
@@ -133,15 +165,23 @@ impl Compliance {
             }
         };
         if json {
-            let report: Map<String, Value> =
-                listed.iter().map(|(id, _)| (id.clone(), json!({"state": state(id), "policies": of(id)}))).collect();
+            let report: Map<String, Value> = listed
+                .iter()
+                .map(|(id, _)| (id.clone(), json!({"state": state(id), "policies": of(id)})))
+                .collect();
             return out::json(&json!({framework: report}));
         }
-        let policies = |id: &str| of(id).iter().filter_map(|claim| claim["id"].as_str()).collect::<Vec<_>>().join(", ");
+        let policies = |id: &str| {
+            of(id)
+                .iter()
+                .filter_map(|claim| claim["id"].as_str())
+                .collect::<Vec<_>>()
+                .join(", ")
+        };
         out::table(
-            std::iter::once(out::header("control state title policies")).chain(
-                listed.iter().map(|(id, title)| vec![id.clone(), state(id).into(), (*title).into(), policies(id)]),
-            ),
+            std::iter::once(out::header("control state title policies")).chain(listed.iter().map(
+                |(id, title)| vec![id.clone(), state(id).into(), (*title).into(), policies(id)],
+            )),
         );
         Ok(Exit::Success)
     }

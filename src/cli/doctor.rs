@@ -53,15 +53,27 @@ pub struct Row {
 
 impl Row {
     pub fn new(status: &'static str, check: impl Into<String>, text: impl Into<String>) -> Self {
-        Self { status, check: check.into(), text: text.into(), fix: None }
+        Self {
+            status,
+            check: check.into(),
+            text: text.into(),
+            fix: None,
+        }
     }
 
     pub fn fail(check: impl Into<String>, text: impl Into<String>, fix: &str) -> Self {
-        Self { fix: Some(fix.into()), ..Self::new("FAIL", check, text) }
+        Self {
+            fix: Some(fix.into()),
+            ..Self::new("FAIL", check, text)
+        }
     }
 
     fn either(holds: bool, check: &str, pass: String, fail: String, fix: &str) -> Self {
-        if holds { Self::new("PASS", check, pass) } else { Self::fail(check, fail, fix) }
+        if holds {
+            Self::new("PASS", check, pass)
+        } else {
+            Self::fail(check, fail, fix)
+        }
     }
 
     pub fn fails(&self) -> bool {
@@ -71,8 +83,16 @@ impl Row {
 
 impl fmt::Display for Row {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        write!(formatter, "  {}  {}: {}", out::tag(self.status), self.check, text::printable(&self.text))?;
-        self.fix.iter().try_for_each(|fix| write!(formatter, "\n        fix: {fix}"))
+        write!(
+            formatter,
+            "  {}  {}: {}",
+            out::tag(self.status),
+            self.check,
+            text::printable(&self.text)
+        )?;
+        self.fix
+            .iter()
+            .try_for_each(|fix| write!(formatter, "\n        fix: {fix}"))
     }
 }
 
@@ -86,14 +106,30 @@ struct Section {
 
 impl Doctor {
     pub fn run(self) -> Result<Exit> {
-        let (root, only) = (self.repo.root()?, self.client.as_deref().map(agents::named).transpose().map_err(refusal)?);
+        let (root, only) = (
+            self.repo.root()?,
+            self.client
+                .as_deref()
+                .map(agents::named)
+                .transpose()
+                .map_err(refusal)?,
+        );
         let records = log::read_all(&root, None);
-        let mut sections = if paths::is_adopted(&root) { self.repository(&root, only, &records)? } else { Vec::new() };
+        let mut sections = if paths::is_adopted(&root) {
+            self.repository(&root, only, &records)?
+        } else {
+            Vec::new()
+        };
         let is_chosen = |installed: &&Installed| {
-            only.is_none_or(|agent| agents::named(installed.client.name).is_ok_and(|client| client == agent))
+            only.is_none_or(|agent| {
+                agents::named(installed.client.name).is_ok_and(|client| client == agent)
+            })
         };
         sections.extend(
-            bundle::installed().iter().filter(is_chosen).map(|installed| of_bundle(installed, self.live, &records)),
+            bundle::installed()
+                .iter()
+                .filter(is_chosen)
+                .map(|installed| of_bundle(installed, self.live, &records)),
         );
         if sections.is_empty() {
             let rows = vec![Row::fail(
@@ -101,7 +137,12 @@ impl Doctor {
                 "chock is not set up here, and no bundle is installed",
                 "chock init --preset recommended",
             )];
-            sections.push(Section { name: "repository".into(), route: "sync", path: String::new(), rows });
+            sections.push(Section {
+                name: "repository".into(),
+                route: "sync",
+                path: String::new(),
+                rows,
+            });
         }
         let rows = || sections.iter().flat_map(|section| &section.rows);
         let has_heartbeats = rows().all(|row| row.check != "heartbeat" || row.status == "PASS");
@@ -115,7 +156,13 @@ impl Doctor {
         if self.json {
             out::json(&json!({"armed": armed, "ok": armed != "no", "sections": sections}))?;
         } else {
-            for Section { name, route, path, rows } in &sections {
+            for Section {
+                name,
+                route,
+                path,
+                rows,
+            } in &sections
+            {
                 say!("{name} [{route}] {}", text::printable(path));
                 rows.iter().for_each(|row| say!("{row}"));
             }
@@ -131,11 +178,22 @@ impl Doctor {
         Ok(Exit::failing_if(armed == "no"))
     }
 
-    fn repository(&self, root: &Path, only: Option<&'static Agent>, records: &[log::Line]) -> Result<Vec<Section>> {
-        let section =
-            |name: &str, path: &str, rows| Section { name: name.into(), route: "sync", path: path.into(), rows };
-        let (git, loaded) =
-            (Git::at(root), Project::load(root).and_then(|project| Ok((compiled_rows(&project)?, project))));
+    fn repository(
+        &self,
+        root: &Path,
+        only: Option<&'static Agent>,
+        records: &[log::Line],
+    ) -> Result<Vec<Section>> {
+        let section = |name: &str, path: &str, rows| Section {
+            name: name.into(),
+            route: "sync",
+            path: path.into(),
+            rows,
+        };
+        let (git, loaded) = (
+            Git::at(root),
+            Project::load(root).and_then(|project| Ok((compiled_rows(&project)?, project))),
+        );
         let (mut rows, project) = match loaded {
             Ok(loaded) => loaded,
             Err(cause) => {
@@ -151,17 +209,29 @@ impl Doctor {
             }
         };
         rows.push(binary_row(&git));
-        rows.extend(halt::holding(root).iter().map(|stop| Row::new("WARN", "stopped", stop.summary())));
+        rows.extend(
+            halt::holding(root)
+                .iter()
+                .map(|stop| Row::new("WARN", "stopped", stop.summary())),
+        );
         let in_git = git_hooks::health(&git)?.into_iter().map(|health| {
             health.state.map_or_else(
                 |(problem, fix)| Row::fail(health.hook, problem, fix),
                 |how| Row::new("PASS", health.hook, how),
             )
         });
-        let canaries = if self.live { live::Canaries::of(&project)? } else { live::Canaries::default() };
+        let canaries = if self.live {
+            live::Canaries::of(&project)?
+        } else {
+            live::Canaries::default()
+        };
         let mut sections = vec![
             section("repository", ".chock", rows),
-            section("git", "hooks", in_git.chain(canaries.through_git(&git)).collect()),
+            section(
+                "git",
+                "hooks",
+                in_git.chain(canaries.through_git(&git)).collect(),
+            ),
         ];
         let selected = project.agents()?;
         for agent in only.map_or_else(|| selected.clone(), |agent| vec![agent]) {
@@ -169,13 +239,19 @@ impl Doctor {
                 sections.push(section(
                     agent.id,
                     "",
-                    vec![Row::new("INFO", "hooks", "this agent has none; it gets rule text, git hooks and CI")],
+                    vec![Row::new(
+                        "INFO",
+                        "hooks",
+                        "this agent has none; it gets rule text, git hooks and CI",
+                    )],
                 ));
                 continue;
             };
             let is_wired = sync::is_wired(agent, root);
             let fix = match () {
-                () if !selected.contains(&agent) => "add it to supported_agents in .chock/config.yaml, then chock sync",
+                () if !selected.contains(&agent) => {
+                    "add it to supported_agents in .chock/config.yaml, then chock sync"
+                }
                 () if hooks.is_users() => "chock sync --user",
                 () => SYNC,
             };
@@ -197,7 +273,12 @@ impl Doctor {
                     .into_iter()
                     .chain(activity(agent, "sync", records)),
             );
-            rows.extend(canaries.through_agent(agent, root).into_iter().take_while(|_| is_wired && self.live));
+            rows.extend(
+                canaries
+                    .through_agent(agent, root)
+                    .into_iter()
+                    .take_while(|_| is_wired && self.live),
+            );
             sections.push(section(agent.id, hooks.file, rows));
         }
         Ok(sections)
@@ -217,9 +298,18 @@ fn compiled_rows(project: &Project) -> Result<Vec<Row>> {
         text::count(stale.len(), "file"),
         stale.first().map_or("", String::as_str)
     );
-    let mut rows = vec![Row::either(stale.is_empty(), "compiled", format!("current, for {enabled}"), problem, SYNC)];
+    let mut rows = vec![Row::either(
+        stale.is_empty(),
+        "compiled",
+        format!("current, for {enabled}"),
+        problem,
+        SYNC,
+    )];
     for policy in project.enabled() {
-        let dates = policy.manifest.gates().filter_map(|(_, gate)| gate.params.get("as_of")?.as_str());
+        let dates = policy
+            .manifest
+            .gates()
+            .filter_map(|(_, gate)| gate.params.get("as_of")?.as_str());
         let is_old = |date: &&str| {
             humantime::parse_rfc3339(&format!("{date}T00:00:00Z"))
                 .is_ok_and(|then| then + DATA_IS_OLD_AFTER < SystemTime::now())
@@ -234,9 +324,13 @@ fn compiled_rows(project: &Project) -> Result<Vec<Row>> {
                 ),
             )
         });
-        rows.extend(
-            old.map(|row| Row { fix: Some(format!("upgrade chock, then chock add {} --force", policy.id())), ..row }),
-        );
+        rows.extend(old.map(|row| Row {
+            fix: Some(format!(
+                "upgrade chock, then chock add {} --force",
+                policy.id()
+            )),
+            ..row
+        }));
     }
     Ok(rows)
 }
@@ -246,19 +340,33 @@ fn binary_row(git: &Git) -> Row {
         Some(binary) if clone::this_binary().is_ok_and(|this| this == binary) => {
             Row::new("PASS", "engine", "hooks run this binary")
         }
-        Some(binary) => {
-            Row { fix: Some(SYNC.into()), ..Row::new("WARN", "engine", format!("hooks run another binary, {binary}")) }
-        }
+        Some(binary) => Row {
+            fix: Some(SYNC.into()),
+            ..Row::new(
+                "WARN",
+                "engine",
+                format!("hooks run another binary, {binary}"),
+            )
+        },
         None => Row {
             fix: Some(SYNC.into()),
-            ..Row::new("WARN", "engine", "this clone records no binary, so hooks depend on PATH")
+            ..Row::new(
+                "WARN",
+                "engine",
+                "this clone records no binary, so hooks depend on PATH",
+            )
         },
     }
 }
 
 pub fn switched_off(agent: &Agent, root: &Path) -> Option<Row> {
-    sync::switched_off(agent, root)
-        .map(|file| Row::fail("switched off", format!("{file} switches all hooks off"), "remove that setting"))
+    sync::switched_off(agent, root).map(|file| {
+        Row::fail(
+            "switched off",
+            format!("{file} switches all hooks off"),
+            "remove that setting",
+        )
+    })
 }
 
 fn activity(agent: &Agent, route: &str, records: &[log::Line]) -> Vec<Row> {
@@ -269,36 +377,74 @@ fn activity(agent: &Agent, route: &str, records: &[log::Line]) -> Vec<Row> {
             .map(|line| &line.record)
             .filter(|record| record["agent"] == agent.id && record["route"] == route)
     };
-    let time = |record: Option<&Value>| record.and_then(|record| record["ts"].as_str().map(str::to_owned));
-    let fired = time(own().next()).map_or_else(|| "never, in this log".into(), |time| format!("at {time}"));
+    let time =
+        |record: Option<&Value>| record.and_then(|record| record["ts"].as_str().map(str::to_owned));
+    let fired =
+        time(own().next()).map_or_else(|| "never, in this log".into(), |time| format!("at {time}"));
     let heartbeat = match time(own().find(|record| record["event"] == "session_start")) {
-        Some(time) => Some(Row::new("PASS", "heartbeat", format!("a session started at {time}"))),
+        Some(time) => Some(Row::new(
+            "PASS",
+            "heartbeat",
+            format!("a session started at {time}"),
+        )),
         None => agent
             .hooks
             .filter(|hooks| hooks.has(Moment::SessionStart))
-            .map(|_| Row::new("WARN", "heartbeat", "no session of this agent has been seen yet")),
+            .map(|_| {
+                Row::new(
+                    "WARN",
+                    "heartbeat",
+                    "no session of this agent has been seen yet",
+                )
+            }),
     };
-    std::iter::once(Row::new("INFO", "last fired", fired)).chain(heartbeat).collect()
+    std::iter::once(Row::new("INFO", "last fired", fired))
+        .chain(heartbeat)
+        .collect()
 }
 
-fn of_bundle(Installed { client, location, listing }: &Installed, is_live: bool, records: &[log::Line]) -> Section {
+fn of_bundle(
+    Installed {
+        client,
+        location,
+        listing,
+    }: &Installed,
+    is_live: bool,
+    records: &[log::Line],
+) -> Section {
     let (scripts, format) = (location.join("scripts"), formats::named(client.format).ok());
     let holds = |file: &str, text: &str| {
-        crate::util::private::read(&location.join(file)).is_some_and(|content| content.contains(text))
+        crate::util::private::read(&location.join(file))
+            .is_some_and(|content| content.contains(text))
     };
     let plans = Part::ALL.map(|part| crate::engine::read_plan(&scripts, &scripts, part));
     let has_gates = plans.iter().flatten().any(|plan| !plan.gates.is_empty());
     let is_whole = format.iter().all(|format| {
         format.manifest.is_none_or(|file| holds(file, ""))
-            && format.hooks_file.is_none_or(|file| holds(file, if has_gates { package::LAUNCHER } else { "" }))
+            && format
+                .hooks_file
+                .is_none_or(|file| holds(file, if has_gates { package::LAUNCHER } else { "" }))
     }) && holds(package::LAUNCHER, "\"$chock\" hook")
         && plans.iter().all(Result::is_ok);
     let has_binary = crate::util::private::read(&scripts.join("binary"))
         .is_some_and(|binary| Path::new(binary.trim_end()).is_file());
-    let fix = format!("chock install --selection {}", location.join(bundle::MARKER).display());
-    let members = format!("{} has {}", listing.bundle, text::count(listing.members.len(), "member"));
+    let fix = format!(
+        "chock install --selection {}",
+        location.join(bundle::MARKER).display()
+    );
+    let members = format!(
+        "{} has {}",
+        listing.bundle,
+        text::count(listing.members.len(), "member")
+    );
     let mut rows = vec![
-        Row::either(is_whole, "hooks", members, format!("{} has lost its hooks or its plan", listing.bundle), &fix),
+        Row::either(
+            is_whole,
+            "hooks",
+            members,
+            format!("{} has lost its hooks or its plan", listing.bundle),
+            &fix,
+        ),
         Row::either(
             has_binary,
             "engine",
@@ -311,5 +457,10 @@ fn of_bundle(Installed { client, location, listing }: &Installed, is_live: bool,
         rows.extend(activity(agent, "plugin", records));
         rows.extend((is_live && is_whole).then(|| live::through_package(agent, location)));
     }
-    Section { name: client.name.into(), route: "plugin", path: paths::slashed(location), rows }
+    Section {
+        name: client.name.into(),
+        route: "plugin",
+        path: paths::slashed(location),
+        rows,
+    }
 }

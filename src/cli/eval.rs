@@ -31,7 +31,11 @@ pub struct Eval {
 
 impl Eval {
     pub fn run(self) -> Result<Exit> {
-        if self.mode.as_deref().is_some_and(|mode| mode != "deterministic") {
+        if self
+            .mode
+            .as_deref()
+            .is_some_and(|mode| mode != "deterministic")
+        {
             return aliases::lacks("eval --mode agent");
         }
         let results = results(&self.repo.root()?, &self.policies_dir, self.id.as_deref())?;
@@ -42,7 +46,10 @@ impl Eval {
             !results.is_empty(),
             Refusal(format!(
                 "there is no policy {}in {}",
-                self.id.as_ref().map(|id| format!("`{id}` ")).unwrap_or_default(),
+                self.id
+                    .as_ref()
+                    .map(|id| format!("`{id}` "))
+                    .unwrap_or_default(),
                 self.policies_dir
             ))
         );
@@ -67,7 +74,8 @@ pub fn results(root: &Path, under: &str, id: Option<&str>) -> Result<Vec<SuiteRe
 
 pub fn print(results: &[SuiteResult], verbose: bool) {
     for result in results {
-        let ran = result.cases.len() - result.count(Outcome::Skipped) - result.count(Outcome::Pending);
+        let ran =
+            result.cases.len() - result.count(Outcome::Skipped) - result.count(Outcome::Pending);
         let summary = if ran == 0 {
             "no case to run".to_owned()
         } else {
@@ -84,11 +92,13 @@ pub fn print(results: &[SuiteResult], verbose: bool) {
             }),
             result.policy_id
         );
-        for case in result
-            .cases
-            .iter()
-            .filter(|case| verbose || matches!(case.outcome, Outcome::Fail | Outcome::Error | Outcome::Pending))
-        {
+        for case in result.cases.iter().filter(|case| {
+            verbose
+                || matches!(
+                    case.outcome,
+                    Outcome::Fail | Outcome::Error | Outcome::Pending
+                )
+        }) {
             let word = match case.outcome {
                 Outcome::Pass => "PASS",
                 Outcome::Fail => "FAIL",
@@ -99,11 +109,19 @@ pub fn print(results: &[SuiteResult], verbose: bool) {
             say!(
                 "  {}  {}",
                 out::tag(word),
-                text::printable(&format!("{} ({}): {}", case.id, case.provenance, case.detail))
+                text::printable(&format!(
+                    "{} ({}): {}",
+                    case.id, case.provenance, case.detail
+                ))
             );
         }
     }
-    let total = |outcome| results.iter().map(|result| result.count(outcome)).sum::<usize>();
+    let total = |outcome| {
+        results
+            .iter()
+            .map(|result| result.count(outcome))
+            .sum::<usize>()
+    };
     say!(
         "{} passed and {} did not, in {}.",
         text::count(total(Outcome::Pass), "case"),

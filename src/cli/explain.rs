@@ -48,10 +48,16 @@ impl Explain {
     pub fn run(self) -> Result<Exit> {
         let root = self.repo.root()?;
         let is_stale = |project: Project| {
-            validate::drift(&project, true)
-                .map_or(true, |edits| edits.changes().any(|edit| edit.path.starts_with(paths::COMPILED)))
+            validate::drift(&project, true).map_or(true, |edits| {
+                edits
+                    .changes()
+                    .any(|edit| edit.path.starts_with(paths::COMPILED))
+            })
         };
-        if self.policy.is_empty() && paths::is_adopted(&root) && Project::load(&root).map_or(true, is_stale) {
+        if self.policy.is_empty()
+            && paths::is_adopted(&root)
+            && Project::load(&root).map_or(true, is_stale)
+        {
             out::warn(
                 "the policies have changed since they were compiled, and this is the old answer; run `chock sync`",
             );
@@ -64,8 +70,18 @@ impl Explain {
     }
 
     fn command(&self, root: &Path, line: &str) -> Result<Exit> {
-        let call = ToolCall::shell(if self.powershell { "PowerShell" } else { "Bash" }, line);
-        let dir = std::env::current_dir().ok().filter(|dir| dir.starts_with(root)).unwrap_or_else(|| root.to_owned());
+        let call = ToolCall::shell(
+            if self.powershell {
+                "PowerShell"
+            } else {
+                "Bash"
+            },
+            line,
+        );
+        let dir = std::env::current_dir()
+            .ok()
+            .filter(|dir| dir.starts_with(root))
+            .unwrap_or_else(|| root.to_owned());
         let (actor, route) = (
             Actor::Agent("explain".into()),
             Route::given(scan::plan_for(root, &self.policy, Part::Calls)?, root).working_in(dir),
@@ -77,12 +93,17 @@ impl Explain {
             Edge::Explain,
             &route,
             actor,
-            Subject::Call { call: &call, is_remote: false },
+            Subject::Call {
+                call: &call,
+                is_remote: false,
+            },
         ));
         let (verdict, findings) = (decision.verdict(), &decision.findings);
         let commands = script.commands.iter().take(MAX_SHOWN_COMMANDS);
         if self.json {
-            let commands: Vec<Value> = commands.map(|command| described(command, &script)).collect();
+            let commands: Vec<Value> = commands
+                .map(|command| described(command, &script))
+                .collect();
             return out::json(
                 &json!({"verdict": verdict, "commands": commands, "unread": script.unread, "findings": findings}),
             );
@@ -90,7 +111,10 @@ impl Explain {
         say!("Commands seen:");
         for command in commands {
             let indent = "  ".repeat(1 + script.launchers(command).count());
-            say!("{indent}{}", text::printable(&excerpt(&command.shown(), 160)));
+            say!(
+                "{indent}{}",
+                text::printable(&excerpt(&command.shown(), 160))
+            );
             for access in command.accesses().iter().take(20) {
                 say!(
                     "{indent}  {}: {}",
@@ -99,20 +123,35 @@ impl Explain {
                 );
             }
         }
-        say!("{}", format!("Verdict: {}\n{}", verdict.as_str(), decision.words(usize::MAX)).trim_end());
+        say!(
+            "{}",
+            format!(
+                "Verdict: {}\n{}",
+                verdict.as_str(),
+                decision.words(usize::MAX)
+            )
+            .trim_end()
+        );
         Ok(Exit::Success)
     }
 
     fn file(&self, root: &Path, typed: &Path) -> Result<Exit> {
-        let (path, plan) = (scan::from_root(root, typed)?, scan::plan_for(root, &self.policy, Part::Changes)?);
-        let file = File::read(&root.join(&path), &path)?.with_context(|| format!("{path} is not a file"))?;
+        let (path, plan) = (
+            scan::from_root(root, typed)?,
+            scan::plan_for(root, &self.policy, Part::Changes)?,
+        );
+        let file = File::read(&root.join(&path), &path)?
+            .with_context(|| format!("{path} is not a file"))?;
         let mut policies: Vec<&str> = plan
             .at(Point::Scan)
             .filter(|gate| engine::in_scope(gate, &path))
             .map(|gate| gate.policy.as_str())
             .collect();
         policies.dedup();
-        let findings = scan::judge(&Route::given(plan.clone(), root), &[Change::new(None, Some(file))]);
+        let findings = scan::judge(
+            &Route::given(plan.clone(), root),
+            &[Change::new(None, Some(file))],
+        );
         if !self.json {
             say!(
                 "In the scope of: {}\nVerdict if it were new: {}\n",
@@ -122,7 +161,11 @@ impl Explain {
         }
         findings::write(
             &findings,
-            if self.json { Format::Json } else { Format::Text },
+            if self.json {
+                Format::Json
+            } else {
+                Format::Text
+            },
             None,
             &json!({"path": path, "policies": policies}),
         )?;

@@ -21,13 +21,19 @@ pub enum Format {
 }
 
 /// `facts` are further top-level keys for the JSON form.
-pub fn write(findings: &[Finding], format: Format, file: Option<&Path>, facts: &Value) -> Result<()> {
+pub fn write(
+    findings: &[Finding],
+    format: Format,
+    file: Option<&Path>,
+    facts: &Value,
+) -> Result<()> {
     let rendered = match format {
         Format::Text => for_people(findings, file.is_none()),
         Format::Sarif => pretty(&sarif(findings))?,
         Format::Json => {
             let mut document = facts.clone();
-            (document["verdict"], document["findings"]) = (json!(crate::model::verdict_of(findings)), json!(findings));
+            (document["verdict"], document["findings"]) =
+                (json!(crate::model::verdict_of(findings)), json!(findings));
             pretty(&document)?
         }
     };
@@ -37,8 +43,15 @@ pub fn write(findings: &[Finding], format: Format, file: Option<&Path>, facts: &
     };
     // In CI a pull request decides what lies at a relative path.
     let is_plain = !file.components().any(|part| part == Component::ParentDir)
-        && !file.ancestors().take(if file.is_absolute() { 1 } else { usize::MAX }).any(Path::is_symlink);
-    ensure!(is_plain, "{} has `..` or a symbolic link in it; give a plain path", file.display());
+        && !file
+            .ancestors()
+            .take(if file.is_absolute() { 1 } else { usize::MAX })
+            .any(Path::is_symlink);
+    ensure!(
+        is_plain,
+        "{} has `..` or a symbolic link in it; give a plain path",
+        file.display()
+    );
     let mut builder = tempfile::Builder::new();
     // As any new file: a later step may upload it as another user.
     #[cfg(unix)]
@@ -52,7 +65,10 @@ pub fn write(findings: &[Finding], format: Format, file: Option<&Path>, facts: &
 }
 
 fn title(finding: &Finding) -> String {
-    let commit = finding.commit.as_ref().map(|id| format!("in commit {}", text::clip(id, 10).trim_end_matches('.')));
+    let commit = finding
+        .commit
+        .as_ref()
+        .map(|id| format!("in commit {}", text::clip(id, 10).trim_end_matches('.')));
     let parts = [
         Some(text::printable(&finding.rule)),
         Some(text::printable(&finding.detail)).filter(|detail| !detail.is_empty()),
@@ -64,19 +80,38 @@ fn title(finding: &Finding) -> String {
 fn for_people(findings: &[Finding], styled: bool) -> String {
     // A line that one gate hid as a secret must not be quoted by another.
     let hides = |finding: &&Finding| {
-        finding.excerpt.as_ref().is_some_and(|excerpt| excerpt.text.contains(crate::secrets::redact::HIDDEN))
+        finding
+            .excerpt
+            .as_ref()
+            .is_some_and(|excerpt| excerpt.text.contains(crate::secrets::redact::HIDDEN))
     };
-    let hidden: HashSet<_> = findings.iter().filter(hides).map(|finding| (&finding.path, finding.line)).collect();
-    let renderer = if styled { Renderer::styled() } else { Renderer::plain() };
+    let hidden: HashSet<_> = findings
+        .iter()
+        .filter(hides)
+        .map(|finding| (&finding.path, finding.line))
+        .collect();
+    let renderer = if styled {
+        Renderer::styled()
+    } else {
+        Renderer::plain()
+    };
     let mut page = String::new();
     for finding in findings {
-        let level = if finding.action == Verdict::Block { Level::ERROR } else { Level::WARNING }
-            .with_name(finding.action.as_str());
-        let (path, advice) =
-            (finding.path.as_deref().map(text::printable), text::printable(&text::one_line(&finding.message)));
+        let level = if finding.action == Verdict::Block {
+            Level::ERROR
+        } else {
+            Level::WARNING
+        }
+        .with_name(finding.action.as_str());
+        let (path, advice) = (
+            finding.path.as_deref().map(text::printable),
+            text::printable(&text::one_line(&finding.message)),
+        );
         let group = Group::with_title(level.primary_title(title(finding)).id(&finding.policy));
-        let excerpt =
-            finding.excerpt.as_ref().filter(|_| hides(&finding) || !hidden.contains(&(&finding.path, finding.line)));
+        let excerpt = finding
+            .excerpt
+            .as_ref()
+            .filter(|_| hides(&finding) || !hidden.contains(&(&finding.path, finding.line)));
         let group = match (&path, finding.line, excerpt) {
             (Some(path), Some(line), Some(excerpt)) => group.element(
                 Snippet::source(&excerpt.text)
@@ -88,7 +123,10 @@ fn for_people(findings: &[Finding], styled: bool) -> String {
             (Some(path), None, _) => group.element(Origin::path(path)),
             (None, ..) => group,
         };
-        page.extend([renderer.render(&[group.element(Level::HELP.message(advice))]), "\n\n".into()]);
+        page.extend([
+            renderer.render(&[group.element(Level::HELP.message(advice))]),
+            "\n\n".into(),
+        ]);
     }
     // A runner reads `##[...]` anywhere in a line as a command.
     page.replace("##[", "## [")
@@ -101,15 +139,28 @@ fn for_people(findings: &[Finding], styled: bool) -> String {
 
 /// A workflow command, escaped so that no finding's text can start another.
 pub fn annotation(finding: &Finding) -> String {
-    let data = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A").replace("##[", "## [");
+    let data = |text: &str| {
+        text.replace('%', "%25")
+            .replace('\r', "%0D")
+            .replace('\n', "%0A")
+            .replace("##[", "## [")
+    };
     let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
     let file = finding
         .path
         .as_ref()
         .map(|path| format!("file={},", property(&path.replace('\u{1b}', "?"))))
         .unwrap_or_default();
-    let line = finding.line.filter(|_| finding.path.is_some()).map(|line| format!("line={line},")).unwrap_or_default();
-    let level = if finding.action == Verdict::Block { "error" } else { "warning" };
+    let line = finding
+        .line
+        .filter(|_| finding.path.is_some())
+        .map(|line| format!("line={line},"))
+        .unwrap_or_default();
+    let level = if finding.action == Verdict::Block {
+        "error"
+    } else {
+        "warning"
+    };
     let advice: Vec<String> = finding.message.lines().map(text::printable).collect();
     format!(
         "::{level} {file}{line}title=chock {}::{}",
@@ -119,11 +170,16 @@ pub fn annotation(finding: &Finding) -> String {
 }
 
 fn sarif(findings: &[Finding]) -> Value {
-    const IN_PATHS: &percent_encoding::AsciiSet =
-        &percent_encoding::NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
+    const IN_PATHS: &percent_encoding::AsciiSet = &percent_encoding::NON_ALPHANUMERIC
+        .remove(b'/')
+        .remove(b'.')
+        .remove(b'-')
+        .remove(b'_');
     let id = |finding: &Finding| format!("{}/{}", finding.policy, finding.rule);
-    let rules: BTreeMap<String, &str> =
-        findings.iter().map(|finding| (id(finding), finding.message.as_str())).collect();
+    let rules: BTreeMap<String, &str> = findings
+        .iter()
+        .map(|finding| (id(finding), finding.message.as_str()))
+        .collect();
     let result = |finding: &Finding| {
         let level = match finding.action {
             Verdict::Block => "error",
@@ -133,8 +189,7 @@ fn sarif(findings: &[Finding]) -> Value {
         let fingerprint = text::sha256(format!("{:?}", finding.identity()));
         let mut result = json!({"ruleId": id(finding), "level": level, "message": {"text": format!("{}. {}", title(finding), finding.message)}, "partialFingerprints": {"chock/v1": fingerprint}});
         if let Some(path) = &finding.path {
-            let mut place =
-                json!({"artifactLocation": {"uri": percent_encoding::utf8_percent_encode(path, IN_PATHS).to_string()}});
+            let mut place = json!({"artifactLocation": {"uri": percent_encoding::utf8_percent_encode(path, IN_PATHS).to_string()}});
             if let Some(line) = finding.line {
                 place["region"] = json!({"startLine": line});
             }

@@ -47,14 +47,21 @@ impl Gateway {
     pub fn run(self) -> Result<Exit> {
         let root = self.repo.root()?;
         let needs_policies = !matches!(self.action, Action::Unwrap { .. });
-        let advice =
-            "chock is not set up here; run `chock init`, or name the repository whose policies apply with --repo";
-        ensure!(!needs_policies || paths::is_adopted(&root), Refusal(advice.into()));
+        let advice = "chock is not set up here; run `chock init`, or name the repository whose policies apply with --repo";
+        ensure!(
+            !needs_policies || paths::is_adopted(&root),
+            Refusal(advice.into())
+        );
         match self.action {
             Action::Run { server } => {
                 let screen = Screen::load(&root).map_err(refusal)?;
-                out::aside(&format!("chock gateway: {} loaded", text::count(screen.gate_count, "gate")));
-                gateway::run(screen, &server[0], &server[1..]).map(Exit::Child).map_err(refusal)
+                out::aside(&format!(
+                    "chock gateway: {} loaded",
+                    text::count(screen.gate_count, "gate")
+                ));
+                gateway::run(screen, &server[0], &server[1..])
+                    .map(Exit::Child)
+                    .map_err(refusal)
             }
             Action::Wrap { file } => edit(&root, &file, true),
             Action::Unwrap { file } => edit(&root, &file, false),
@@ -73,12 +80,24 @@ fn edit(root: &Path, file: &Path, wanted: bool) -> Result<Exit> {
     let location = location.with_context(|| format!("{} does not exist", file.display()))?;
     // A file in the repository may be committed, so it names no path; one outside is read from any folder, so it must.
     let (path, launch) = match location.strip_prefix(root) {
-        Ok(inside) => (paths::slashed(inside), ["chock", "gateway", "run", "--"].map(str::to_owned).to_vec()),
-        Err(_) => (
-            paths::slashed(&location),
-            [&clone::this_binary()?, "gateway", "run", "--repo", &paths::slashed(root), "--"]
+        Ok(inside) => (
+            paths::slashed(inside),
+            ["chock", "gateway", "run", "--"]
                 .map(str::to_owned)
                 .to_vec(),
+        ),
+        Err(_) => (
+            paths::slashed(&location),
+            [
+                &clone::this_binary()?,
+                "gateway",
+                "run",
+                "--repo",
+                &paths::slashed(root),
+                "--",
+            ]
+            .map(str::to_owned)
+            .to_vec(),
         ),
     };
     let _held = clone::lock(&Git::at(root))?;
@@ -90,9 +109,16 @@ fn edit(root: &Path, file: &Path, wanted: bool) -> Result<Exit> {
         (_, true) => say!(
             "The stdio servers of {} now run behind the gateway. Restart the client{}.",
             text::printable(&path),
-            if paths::is_absolute(&path) { "" } else { ", which needs `chock` on its PATH" }
+            if paths::is_absolute(&path) {
+                ""
+            } else {
+                ", which needs `chock` on its PATH"
+            }
         ),
-        (_, false) => say!("The servers of {} run directly again.", text::printable(&path)),
+        (_, false) => say!(
+            "The servers of {} run directly again.",
+            text::printable(&path)
+        ),
     }
     if wanted
         && let Ok(skipped) = wrap::unwrapped(&edits.text(&path)?.unwrap_or_default())

@@ -17,7 +17,11 @@ use crate::plan::{Input, Part, Trait};
 use crate::util::text;
 
 #[derive(Args, Default)]
-#[expect(clippy::struct_excessive_bools, clippy::struct_field_names, reason = "command-line switches")]
+#[expect(
+    clippy::struct_excessive_bools,
+    clippy::struct_field_names,
+    reason = "command-line switches"
+)]
 #[command(next_help_heading = "History")]
 pub struct History {
     /// Look for findings in past commits instead
@@ -56,11 +60,17 @@ impl History {
         );
         let plan = scan::plan_for(root, &check.policy, Part::Changes)?
             .only(|gate| gate.takes(Input::Files) && !gate.is(Trait::RunsScript));
-        ensure!(plan.has(Point::Scan), "no installed policy judges file contents; try --policy scan-secrets");
+        ensure!(
+            plan.has(Point::Scan),
+            "no installed policy judges file contents; try --policy scan-secrets"
+        );
         let since = self
             .since
             .as_ref()
-            .map(|name| git.commit_id(name)?.with_context(|| format!("`{name}` is not a commit")))
+            .map(|name| {
+                git.commit_id(name)?
+                    .with_context(|| format!("`{name}` is not a commit"))
+            })
             .transpose()?;
         let range = since.map_or_else(|| "HEAD".to_owned(), |since| format!("{since}..HEAD"));
         let listed = git.text(&[
@@ -74,24 +84,34 @@ impl History {
         let commits = git.commits(&listed.lines().map(str::to_owned).collect::<Vec<_>>())?;
         let mut known = HashSet::new();
         let added = commits.iter().flat_map(|commit| {
-            commit.against_parents.iter().flatten().filter_map(move |entry| Some((&commit.id, entry.new.as_ref()?)))
+            commit
+                .against_parents
+                .iter()
+                .flatten()
+                .filter_map(move |entry| Some((&commit.id, entry.new.as_ref()?)))
         });
-        let (owners, blobs): (Vec<&String>, Vec<&Blob>) =
-            added.filter(|(_, blob)| known.insert((&blob.id, &blob.path))).unzip();
+        let (owners, blobs): (Vec<&String>, Vec<&Blob>) = added
+            .filter(|(_, blob)| known.insert((&blob.id, &blob.path)))
+            .unzip();
         let route = Route::given(plan, root);
         let (mut found, mut seen, mut done, mut skipped) = (Vec::new(), HashSet::new(), 0, 0);
         git.each_blob(&blobs, |_, file| {
             ensure!(
-                self.time_budget.is_none_or(|budget| start.elapsed().as_secs_f64() <= budget),
+                self.time_budget
+                    .is_none_or(|budget| start.elapsed().as_secs_f64() <= budget),
                 "the time budget ran out after {}",
                 text::count(done, "file")
             );
             let is_oversize = file.bytes().len() > self.max_blob_bytes;
             let change = Change::new(None, Some(file));
             if !is_oversize {
-                let fresh =
-                    scan::judge(&route, &[change]).into_iter().filter(|finding| seen.insert(finding.identity()));
-                found.extend(fresh.map(|finding| Finding { commit: Some(owners[done].clone()), ..finding }));
+                let fresh = scan::judge(&route, &[change])
+                    .into_iter()
+                    .filter(|finding| seen.insert(finding.identity()));
+                found.extend(fresh.map(|finding| Finding {
+                    commit: Some(owners[done].clone()),
+                    ..finding
+                }));
             }
             (done, skipped) = (done + 1, skipped + usize::from(is_oversize));
             if done % 64 == 0 || done == blobs.len() {
@@ -99,8 +119,18 @@ impl History {
             }
             Ok(())
         })?;
-        let facts = serde_json::json!({"commits": commits.len(), "blobs": blobs.len(), "skipped": skipped});
-        findings::write(&found, if self.json { Format::Json } else { check.format }, check.output.as_deref(), &facts)?;
+        let facts =
+            serde_json::json!({"commits": commits.len(), "blobs": blobs.len(), "skipped": skipped});
+        findings::write(
+            &found,
+            if self.json {
+                Format::Json
+            } else {
+                check.format
+            },
+            check.output.as_deref(),
+            &facts,
+        )?;
         out::aside(&format!(
             "Read {} in {}; skipped {skipped} over {} bytes.",
             text::count(done, "file version"),

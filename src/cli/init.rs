@@ -39,10 +39,20 @@ pub struct Init {
 impl Init {
     pub fn run(self) -> Result<Exit> {
         let chosen = (self.agent_agnostic || !self.agents.is_empty())
-            .then(|| agents_named(if self.agent_agnostic { &[] } else { &self.agents }))
+            .then(|| {
+                agents_named(if self.agent_agnostic {
+                    &[]
+                } else {
+                    &self.agents
+                })
+            })
             .transpose()?;
-        let presets =
-            self.preset.iter().map(|name| catalog::preset(name)).collect::<Result<Vec<_>>>().map_err(refusal)?;
+        let presets = self
+            .preset
+            .iter()
+            .map(|name| catalog::preset(name))
+            .collect::<Result<Vec<_>>>()
+            .map_err(refusal)?;
         let root = repository(self.dir.or(self.repo.repo).as_deref())?;
         let mut workspace = Workspace::open(&root, &[])?;
         if self.force {
@@ -53,12 +63,20 @@ impl Init {
             None => workspace.ensure_set_up()?,
         }
         add::from_presets(&mut workspace, &presets)?;
-        let exit = workspace.sync(Options { skip_hooks: self.skip_hooks, ..Options::default() })?;
+        let exit = workspace.sync(Options {
+            skip_hooks: self.skip_hooks,
+            ..Options::default()
+        })?;
         let Workspace { project, .. } = { workspace };
         say!(
             "Set up {} for {}.\n",
             root.display(),
-            project.agents()?.iter().map(|agent| agent.id).collect::<Vec<_>>().join(", ")
+            project
+                .agents()?
+                .iter()
+                .map(|agent| agent.id)
+                .collect::<Vec<_>>()
+                .join(", ")
         );
         status::overview(&project)?;
         if self.skip_hooks || project.policies.is_empty() {
@@ -67,7 +85,9 @@ impl Init {
         say!("\nSending a canary through the installed hooks:");
         let rows = live::everywhere(&project)?;
         rows.iter().for_each(|row| say!("{row}"));
-        say!("\nCommit these files, so that your team gets the same. `chock status` has the details.");
+        say!(
+            "\nCommit these files, so that your team gets the same. `chock status` has the details."
+        );
         Ok(exit.max(Exit::failing_if(rows.iter().any(super::doctor::Row::fails))))
     }
 }
@@ -78,16 +98,23 @@ fn repository(named: Option<&Path>) -> Result<PathBuf> {
     let is_new = !given.exists();
     std::fs::create_dir_all(given).with_context(|| format!("cannot create {}", given.display()))?;
     let dir = given.canonicalize()?;
-    let is_empty = named.is_some_and(|named| named != Path::new(".")) && std::fs::read_dir(&dir)?.next().is_none();
+    let is_empty = named.is_some_and(|named| named != Path::new("."))
+        && std::fs::read_dir(&dir)?.next().is_none();
     let root = paths::project_root(&dir)
         .filter(|root| !is_new && (!is_empty || paths::is_adopted(root)))
         .unwrap_or(&dir)
         .to_owned();
-    if !root.join(".git").exists() && (root == dir && (is_new || is_empty) || paths::git_root(&root).is_none()) {
+    if !root.join(".git").exists()
+        && (root == dir && (is_new || is_empty) || paths::git_root(&root).is_none())
+    {
         ensure_not_home(&root)?;
         let git = Git::at(&root);
         let has_default_branch = git.config("init.defaultBranch")?.is_some();
-        git.run(if has_default_branch { &["init", "-q"] } else { &["init", "-q", "-b", "main"] })?;
+        git.run(if has_default_branch {
+            &["init", "-q"]
+        } else {
+            &["init", "-q", "-b", "main"]
+        })?;
         say!("Created a git repository in {}.", root.display());
     }
     Ok(root)

@@ -63,8 +63,14 @@ impl Install {
             .iter()
             .map(|member| self.policy(member, &selection, remote.as_ref()))
             .collect::<Result<Vec<_>>>()?;
-        let usual = || env::home().map(|home| home.join(client.dest)).context("there is no home folder; give --dest");
-        let dest = paths::resolve_links(&std::path::absolute(self.dest.clone().map_or_else(usual, Ok)?)?);
+        let usual = || {
+            env::home()
+                .map(|home| home.join(client.dest))
+                .context("there is no home folder; give --dest")
+        };
+        let dest = paths::resolve_links(&std::path::absolute(
+            self.dest.clone().map_or_else(usual, Ok)?,
+        )?);
         let folder = paths::join(client.within, &selection.bundle.name);
         let location = dest.join(&folder);
         ensure!(
@@ -72,25 +78,55 @@ impl Install {
             "{} is not a bundle of chock's, so it was left untouched",
             location.display()
         );
-        let (pack, listing) = bundle::build(client, &selection, &policies, &location, &self.marketplace_name)?;
+        let (pack, listing) = bundle::build(
+            client,
+            &selection,
+            &policies,
+            &location,
+            &self.marketplace_name,
+        )?;
         let mut edits = Edits::new(&dest);
         edits.delete_tree(&folder)?;
-        pack.0.iter().try_for_each(|(name, bytes)| edits.write(&format!("{folder}/{name}"), bytes, false))?;
+        pack.0
+            .iter()
+            .try_for_each(|(name, bytes)| edits.write(&format!("{folder}/{name}"), bytes, false))?;
         edits.apply()?;
         self.write_index(client, &dest)?;
-        say!("Built {} for {} in {}:", listing.bundle, client.name, location.display());
-        out::table(listing.members.iter().map(|member| [format!("  {}", member.id), member.label.clone()]));
-        for other in
-            bundle::installed().iter().filter(|other| other.client.name == client.name && other.location != location)
+        say!(
+            "Built {} for {} in {}:",
+            listing.bundle,
+            client.name,
+            location.display()
+        );
+        out::table(
+            listing
+                .members
+                .iter()
+                .map(|member| [format!("  {}", member.id), member.label.clone()]),
+        );
+        for other in bundle::installed()
+            .iter()
+            .filter(|other| other.client.name == client.name && other.location != location)
         {
-            let shared =
-                other.listing.members.iter().filter(|member| policies.iter().any(|policy| policy.id() == member.id));
+            let shared = other
+                .listing
+                .members
+                .iter()
+                .filter(|member| policies.iter().any(|policy| policy.id() == member.id));
             shared.for_each(|member| {
-                out::warn(&format!("{} is also in the bundle {}, so it runs twice", member.id, other.listing.bundle))
+                out::warn(&format!(
+                    "{} is also in the bundle {}, so it runs twice",
+                    member.id, other.listing.bundle
+                ))
             });
         }
-        for (id, list) in policies.iter().filter_map(|policy| Some((policy.id(), allowlist_of(policy)?))) {
-            out::warn(&format!("{id} needs {list} in each project first; without it, nothing new is approved"));
+        for (id, list) in policies
+            .iter()
+            .filter_map(|policy| Some((policy.id(), allowlist_of(policy)?)))
+        {
+            out::warn(&format!(
+                "{id} needs {list} in each project first; without it, nothing new is approved"
+            ));
         }
         package::hooks_of(formats::named(client.format)?)
             .iter()
@@ -108,28 +144,44 @@ impl Install {
     }
 
     fn selection(&self) -> Result<Selection> {
-        let mut selection = self
-            .selection
-            .as_deref()
-            .map_or_else(|| Ok(Selection { schema: 2, ..Selection::default() }), Selection::read)?;
-        let presets =
-            self.preset.iter().map(|name| Ok(catalog::preset(name)?.members)).collect::<Result<Vec<_>>>()?.concat();
+        let mut selection = self.selection.as_deref().map_or_else(
+            || {
+                Ok(Selection {
+                    schema: 2,
+                    ..Selection::default()
+                })
+            },
+            Selection::read,
+        )?;
+        let presets = self
+            .preset
+            .iter()
+            .map(|name| Ok(catalog::preset(name)?.members))
+            .collect::<Result<Vec<_>>>()?
+            .concat();
         let ids: std::collections::BTreeSet<&String> = self.ids.iter().chain(&presets).collect();
-        selection.policies.extend(ids.into_iter().map(|id| Member { id: id.clone(), ..Member::default() }));
+        selection.policies.extend(ids.into_iter().map(|id| Member {
+            id: id.clone(),
+            ..Member::default()
+        }));
         selection.client = self.client.clone().or(selection.client);
         selection.bundle.name = self.name.clone().unwrap_or(selection.bundle.name);
         selection.validate().map(|()| selection)
     }
 
     fn remote(&self, selection: &Selection) -> Result<Option<Remote>> {
-        let Some(pin) = selection
-            .catalog
-            .as_ref()
-            .filter(|_| selection.policies.iter().any(|member| member.from == Origin::Catalog))
-        else {
+        let Some(pin) = selection.catalog.as_ref().filter(|_| {
+            selection
+                .policies
+                .iter()
+                .any(|member| member.from == Origin::Catalog)
+        }) else {
             return Ok(None);
         };
-        ensure!(remote::is_commit_id(&pin.commit), BadPin("a selection pins its catalog with a full commit id".into()));
+        ensure!(
+            remote::is_commit_id(&pin.commit),
+            BadPin("a selection pins its catalog with a full commit id".into())
+        );
         let source = crate::secrets::redact::excerpt(&pin.source, 200);
         ensure!(
             self.allow_source.contains(&pin.source),
@@ -139,22 +191,39 @@ impl Install {
         );
         say!("Fetching {} at {}", text::printable(&source), pin.commit);
         let remote = Remote::fetch(&pin.source, Some(&pin.commit))?;
-        ensure!(remote.is_published()?, BadPin("that commit is not on the catalog's default branch".into()));
+        ensure!(
+            remote.is_published()?,
+            BadPin("that commit is not on the catalog's default branch".into())
+        );
         Ok(Some(remote))
     }
 
-    fn policy(&self, member: &Member, selection: &Selection, remote: Option<&Remote>) -> Result<Policy> {
+    fn policy(
+        &self,
+        member: &Member,
+        selection: &Selection,
+        remote: Option<&Remote>,
+    ) -> Result<Policy> {
         let id = &member.id;
-        let pack =
-            if member.from == Origin::Local { local_pack(member, selection)? } else { remote::pack(remote, id)?.1 };
+        let pack = if member.from == Origin::Local {
+            local_pack(member, selection)?
+        } else {
+            remote::pack(remote, id)?.1
+        };
         let policy = Policy::new(id.clone(), pack)?;
         ensure!(
-            member.sha256.as_ref().is_none_or(|hash| policy.pack.hashes_to(hash)),
+            member
+                .sha256
+                .as_ref()
+                .is_none_or(|hash| policy.pack.hashes_to(hash)),
             "{id} has the hash {}, not the selection's",
             policy.pack.hash()
         );
         ensure!(
-            member.version.as_ref().is_none_or(|version| version == policy.manifest.version()),
+            member
+                .version
+                .as_ref()
+                .is_none_or(|version| version == policy.manifest.version()),
             "{id} is at version {}, not the selection's",
             policy.manifest.version()
         );
@@ -168,10 +237,14 @@ impl Install {
     fn accept(&self, policy: &Policy) -> Result<()> {
         let (id, hash) = (policy.id(), policy.pack.hash());
         crate::compile::gates::of(policy, &crate::policy::config::Config::default())?;
-        let memory = env::user_dir().context("there is no home folder")?.join("state/accepted-policies");
+        let memory = env::user_dir()
+            .context("there is no home folder")?
+            .join("state/accepted-policies");
         let accepted = private::read(&memory).unwrap_or_default();
         if !accepted.lines().any(|line| line == hash) {
-            say!("{id} is a local policy that nobody has reviewed, with the hash {hash}. Its files:");
+            say!(
+                "{id} is a local policy that nobody has reviewed, with the hash {hash}. Its files:"
+            );
             for (name, bytes) in &policy.pack.0 {
                 say!("--- {}", text::printable(name));
                 // Nothing is redacted or dropped, not even a carriage return: what is hidden here would still run.
@@ -180,13 +253,16 @@ impl Install {
                 }
             }
             stop::ensure_person(&std::env::current_dir()?, "install")?;
-            let is_trusted = self
-                .trust_local
-                .iter()
-                .any(|pin| pin.split_once('=').is_some_and(|(named, hash)| named == id && policy.pack.hashes_to(hash)));
+            let is_trusted = self.trust_local.iter().any(|pin| {
+                pin.split_once('=')
+                    .is_some_and(|(named, hash)| named == id && policy.pack.hashes_to(hash))
+            });
             let is_accepted = is_trusted
                 || (out::is_interactive()
-                    && text::listed("y yes", &out::ask("Run this code in every session? [y/N]")?.to_lowercase()));
+                    && text::listed(
+                        "y yes",
+                        &out::ask("Run this code in every session? [y/N]")?.to_lowercase(),
+                    ));
             ensure!(
                 is_accepted,
                 "{id} was not accepted, so nothing was installed; without a terminal, pass --trust-local {id}={hash}"
@@ -203,7 +279,9 @@ impl Install {
     }
 
     fn write_index(&self, client: &Client, dest: &Path) -> Result<()> {
-        let Some(file) = client.index else { return Ok(()) };
+        let Some(file) = client.index else {
+            return Ok(());
+        };
         let publisher = Publisher {
             name: self.marketplace_name.clone(),
             owner: "chock".into(),
@@ -216,9 +294,16 @@ impl Install {
             client.within,
             &marketplace::listed(&dest.join(client.within), formats::named(client.format)?)?,
         );
-        for entry in index["plugins"].as_array_mut().into_iter().flatten().filter(|_| client.name == "codex") {
-            (entry["policy"], entry["category"]) =
-                (json!({"installation": "AVAILABLE", "authentication": "ON_INSTALL"}), json!("Productivity"));
+        for entry in index["plugins"]
+            .as_array_mut()
+            .into_iter()
+            .flatten()
+            .filter(|_| client.name == "codex")
+        {
+            (entry["policy"], entry["category"]) = (
+                json!({"installation": "AVAILABLE", "authentication": "ON_INSTALL"}),
+                json!("Productivity"),
+            );
         }
         let mut edits = Edits::new(dest);
         edits.write(file, pretty(&index)?.as_bytes(), false)?;
@@ -226,8 +311,13 @@ impl Install {
     }
 
     fn steps(&self, client: &Client, values: &[(&str, &str)]) -> Result<Exit> {
-        let filled =
-            |template: &str| values.iter().fold(template.to_owned(), |text, (name, value)| text.replace(name, value));
+        let filled = |template: &str| {
+            values
+                .iter()
+                .fold(template.to_owned(), |text, (name, value)| {
+                    text.replace(name, value)
+                })
+        };
         let has_commands = !client.commands.is_empty();
         if has_commands {
             say!("\nTo install it:");
@@ -241,19 +331,37 @@ impl Install {
                     word.clone()
                 }
             };
-            say!("  {}", words.iter().map(quoted).collect::<Vec<_>>().join(" "));
+            say!(
+                "  {}",
+                words.iter().map(quoted).collect::<Vec<_>>().join(" ")
+            );
             if self.apply {
                 let status = std::process::Command::new(&words[0])
                     .args(&words[1..])
                     .status()
-                    .with_context(|| format!("cannot run `{}`; run the steps yourself", words[0]))?;
+                    .with_context(|| {
+                        format!("cannot run `{}`; run the steps yourself", words[0])
+                    })?;
                 if !status.success() {
-                    return Ok(Exit::Child(status.code().and_then(|code| u8::try_from(code).ok()).unwrap_or(1)));
+                    return Ok(Exit::Child(
+                        status
+                            .code()
+                            .and_then(|code| u8::try_from(code).ok())
+                            .unwrap_or(1),
+                    ));
                 }
             }
         }
-        let lead = if has_commands { "  Then" } else { "\nTo use it," };
-        say!("{lead} {}.\nTo remove it: {}", filled(client.then), filled(client.removal));
+        let lead = if has_commands {
+            "  Then"
+        } else {
+            "\nTo use it,"
+        };
+        say!(
+            "{lead} {}.\nTo remove it: {}",
+            filled(client.then),
+            filled(client.removal)
+        );
         Ok(Exit::Success)
     }
 }
@@ -262,14 +370,17 @@ impl Install {
 fn allowlist_of(policy: &Policy) -> Option<&str> {
     policy.manifest.gates().into_iter().find_map(|(_, gate)| {
         let param = |name| gate.params.get(name).and_then(serde_json::Value::as_str);
-        param("allowlist_file").or((param("check") == Some("verify_mcp_allowlist")).then_some(mcp::ALLOWLIST))
+        param("allowlist_file")
+            .or((param("check") == Some("verify_mcp_allowlist")).then_some(mcp::ALLOWLIST))
     })
 }
 
 fn local_pack(member: &Member, selection: &Selection) -> Result<Pack> {
     let (id, path) = (&member.id, member.path.as_deref().unwrap_or_default());
-    let folder =
-        selection.folder.as_ref().ok_or_else(|| refusal("a local policy can come only from a selection file"))?;
+    let folder = selection
+        .folder
+        .as_ref()
+        .ok_or_else(|| refusal("a local policy can come only from a selection file"))?;
     ensure!(
         id.starts_with("my-"),
         "a local policy's id starts with `my-`, so that it cannot pass for the catalog's; rename {id}"
@@ -277,11 +388,18 @@ fn local_pack(member: &Member, selection: &Selection) -> Result<Pack> {
     let location = folder.join(paths::join("", path));
     let stays_inside = !paths::is_absolute(path)
         && !path.contains("..")
-        && location.canonicalize().is_ok_and(|real| real == location && real != *folder);
-    ensure!(stays_inside, "the path of {id} must be a real folder below the selection's own");
+        && location
+            .canonicalize()
+            .is_ok_and(|real| real == location && real != *folder);
+    ensure!(
+        stays_inside,
+        "the path of {id} must be a real folder below the selection's own"
+    );
     let pack = Pack::read(&location, path)?;
     ensure!(
-        pack.0.values().all(|bytes| std::str::from_utf8(bytes).is_ok() && !bytes.contains(&0)),
+        pack.0
+            .values()
+            .all(|bytes| std::str::from_utf8(bytes).is_ok() && !bytes.contains(&0)),
         "{id} holds a file that is not text, which nobody could review"
     );
     Ok(pack)

@@ -37,7 +37,14 @@ impl List {
             if self.json {
                 return out::json(&presets);
             }
-            presets.iter().for_each(|preset| say!("{}: {}\n  {}", preset.id, preset.summary, preset.members.join(" ")));
+            presets.iter().for_each(|preset| {
+                say!(
+                    "{}: {}\n  {}",
+                    preset.id,
+                    preset.summary,
+                    preset.members.join(" ")
+                )
+            });
             return Ok(Exit::Success);
         }
         let policies = match (&self.id, &self.preset) {

@@ -33,11 +33,16 @@ pub struct Canaries {
 
 pub fn everywhere(project: &Project) -> Result<Vec<Row>> {
     let canaries = Canaries::of(project)?;
-    let wired = project.agents()?.into_iter().filter(|agent| sync::is_wired(agent, &project.root));
+    let wired = project
+        .agents()?
+        .into_iter()
+        .filter(|agent| sync::is_wired(agent, &project.root));
     Ok(wired
         .flat_map(|agent| {
-            switched_off(agent, &project.root)
-                .map_or_else(|| canaries.through_agent(agent, &project.root), |row| vec![row])
+            switched_off(agent, &project.root).map_or_else(
+                || canaries.through_agent(agent, &project.root),
+                |row| vec![row],
+            )
         })
         .chain(canaries.through_git(&Git::at(&project.root)))
         .collect())
@@ -46,9 +51,22 @@ pub fn everywhere(project: &Project) -> Result<Vec<Row>> {
 /// A package holds no suites to take a canary from, so it is sent an empty payload, which only a working chock refuses so.
 pub fn through_package(agent: &Agent, package: &Path) -> Row {
     let mut command = Command::new("sh");
-    command.arg(package.join(crate::plugin::package::LAUNCHER)).args([agent.id, "pre-tool", "--package"]).arg(package);
-    let outcome = run(command, "").map(|output| (text::decode(&output.stderr).contains("payload is empty"), output));
-    row(agent.id, "an empty call", Some(crate::model::ITSELF), outcome)
+    command
+        .arg(package.join(crate::plugin::package::LAUNCHER))
+        .args([agent.id, "pre-tool", "--package"])
+        .arg(package);
+    let outcome = run(command, "").map(|output| {
+        (
+            text::decode(&output.stderr).contains("payload is empty"),
+            output,
+        )
+    });
+    row(
+        agent.id,
+        "an empty call",
+        Some(crate::model::ITSELF),
+        outcome,
+    )
 }
 
 fn run(mut command: Command, stdin: &str) -> Result<Output> {
@@ -59,30 +77,45 @@ fn run(mut command: Command, stdin: &str) -> Result<Output> {
         .stderr(Stdio::piped())
         .spawn()?;
     // A hook that fails before it reads is reported by its output.
-    let _ = child.stdin.take().map(|mut input| input.write_all(stdin.as_bytes()));
+    let _ = child
+        .stdin
+        .take()
+        .map(|mut input| input.write_all(stdin.as_bytes()));
     Ok(child.wait_with_output()?)
 }
 
 fn row(place: &str, what: &str, policy: Option<&str>, outcome: Result<(bool, Output)>) -> Row {
     match (outcome, policy) {
-        (Ok((true, _)), Some(policy)) => {
-            Row::new("PASS", format!("live {place}"), format!("{what} was refused by {policy}"))
-        }
-        (Ok((true, _)), None) => Row::new("PASS", format!("live {place}"), format!("{what} was allowed")),
+        (Ok((true, _)), Some(policy)) => Row::new(
+            "PASS",
+            format!("live {place}"),
+            format!("{what} was refused by {policy}"),
+        ),
+        (Ok((true, _)), None) => Row::new(
+            "PASS",
+            format!("live {place}"),
+            format!("{what} was allowed"),
+        ),
         (Ok((false, output)), _) => {
             let said = excerpt(&text::decode(&[output.stderr, output.stdout].concat()), 300);
             Row::fail(
                 format!("live {place}"),
                 format!(
                     "{what} was not {}. {said}",
-                    if policy.is_some() { "refused as it should be" } else { "allowed" }
+                    if policy.is_some() {
+                        "refused as it should be"
+                    } else {
+                        "allowed"
+                    }
                 ),
                 "chock sync",
             )
         }
-        (Err(cause), _) => {
-            Row::fail(format!("live {place}"), format!("the hook could not be run: {cause:#}"), "chock sync")
-        }
+        (Err(cause), _) => Row::fail(
+            format!("live {place}"),
+            format!("the hook could not be run: {cause:#}"),
+            "chock sync",
+        ),
     }
 }
 
@@ -92,34 +125,46 @@ impl Canaries {
         let mut policies: Vec<_> = project.enabled().collect();
         policies.sort_by_key(|policy| !PREFERRED.contains(&policy.id()));
         let find = |point: Point, sample: &dyn Fn(&Execute) -> Option<Sample>| {
-            policies.iter().filter(|policy| plan.at(point).any(|gate| gate.policy == policy.id())).find_map(|policy| {
-                let cases = suite::cases_of(policy)
-                    .ok()??
-                    .into_iter()
-                    .filter(|case| case.status.as_deref() != Some("pending"))
-                    .filter_map(|case| case.execute);
-                let mut standalone = cases.filter(|case| {
-                    case.expect == Verdict::Block
-                        && case.head_files.is_empty()
-                        && case.repo_files.is_empty()
-                        && case.branch.is_none()
-                });
-                Some((policy.id().to_owned(), standalone.find_map(|case| sample(&case))?))
-            })
+            policies
+                .iter()
+                .filter(|policy| plan.at(point).any(|gate| gate.policy == policy.id()))
+                .find_map(|policy| {
+                    let cases = suite::cases_of(policy)
+                        .ok()??
+                        .into_iter()
+                        .filter(|case| case.status.as_deref() != Some("pending"))
+                        .filter_map(|case| case.execute);
+                    let mut standalone = cases.filter(|case| {
+                        case.expect == Verdict::Block
+                            && case.head_files.is_empty()
+                            && case.repo_files.is_empty()
+                            && case.branch.is_none()
+                    });
+                    Some((
+                        policy.id().to_owned(),
+                        standalone.find_map(|case| sample(&case))?,
+                    ))
+                })
         };
         let file = |case: &Execute| {
             let files = Some(case.writes.as_ref().unwrap_or(&case.files))
                 .filter(|files| files.len() == 1 && case.command.is_none())?;
-            let is_new = |path: &String| !path.starts_with(['/', '~']) && !project.root.join(path).exists();
+            let is_new =
+                |path: &String| !path.starts_with(['/', '~']) && !project.root.join(path).exists();
             files
                 .iter()
                 .find(|(path, _)| is_new(path))
-                .map(|(path, content)| Sample::Write { path: path.clone(), content: content.clone() })
+                .map(|(path, content)| Sample::Write {
+                    path: path.clone(),
+                    content: content.clone(),
+                })
         };
         // Below `enforce`, file gates are not meant to refuse.
         let is_enforced = project.config.settings.rollout == Rollout::Enforce;
         Ok(Self {
-            command: find(Point::Shell, &|case| case.command.clone().map(Sample::Shell)),
+            command: find(Point::Shell, &|case| {
+                case.command.clone().map(Sample::Shell)
+            }),
             write: find(Point::Write, &file).filter(|_| is_enforced),
             commit: find(Point::Commit, &file).filter(|_| is_enforced),
         })
@@ -128,7 +173,11 @@ impl Canaries {
     /// Runs the line that this chock would install, so call it only when the agent's file holds that very line.
     pub fn through_agent(&self, agent: &'static Agent, root: &Path) -> Vec<Row> {
         let harmless = Sample::Shell(HARMLESS.into());
-        let canaries = self.command.iter().chain(&self.write).map(|(policy, sample)| (Some(policy.as_str()), sample));
+        let canaries = self
+            .command
+            .iter()
+            .chain(&self.write)
+            .map(|(policy, sample)| (Some(policy.as_str()), sample));
         let try_one = |(policy, sample): (Option<&str>, &Sample)| {
             let what = match sample {
                 Sample::Shell(line) => format!("`{}`", excerpt(line, 60)),
@@ -141,10 +190,19 @@ impl Canaries {
 
     /// Stages the canary in an index and object store of its own, so that the repository gains nothing.
     pub fn through_git(&self, git: &Git) -> Option<Row> {
-        let (policy, Sample::Write { path, content }) = self.commit.as_ref()? else { return None };
-        let health = git_hooks::health(git).ok()?.into_iter().next().filter(|health| health.state.is_ok())?;
+        let (policy, Sample::Write { path, content }) = self.commit.as_ref()? else {
+            return None;
+        };
+        let health = git_hooks::health(git)
+            .ok()?
+            .into_iter()
+            .next()
+            .filter(|health| health.state.is_ok())?;
         let attempt = || {
-            let (scratch, objects) = (tempfile::tempdir()?, git.common_dir().context("no repository")?.join("objects"));
+            let (scratch, objects) = (
+                tempfile::tempdir()?,
+                git.common_dir().context("no repository")?.join("objects"),
+            );
             // A hook that holds the user's own steps too is not run: they may do anything.
             let hook = health.plain_file.as_ref().map_or_else(
                 || format!("sh {} git pre-commit", paths::LAUNCHER),
@@ -154,25 +212,43 @@ impl Canaries {
                 "git read-tree HEAD 2>/dev/null; git update-index --add --cacheinfo 100644 \"$(git hash-object -w --stdin)\" \"$1\" && {hook}"
             );
             let mut command = git.child("sh");
-            command.args(["-c", &script, "sh", path]).env("GIT_INDEX_FILE", scratch.path().join("index"));
+            command
+                .args(["-c", &script, "sh", path])
+                .env("GIT_INDEX_FILE", scratch.path().join("index"));
             command
                 .env("GIT_OBJECT_DIRECTORY", scratch.path())
                 .env("GIT_ALTERNATE_OBJECT_DIRECTORIES", objects)
                 .env_remove("CHOCK_ROLLOUT");
             run(command, content).map(|output| {
-                (!output.status.success() && text::decode(&output.stderr).contains(&format!("[{policy}]")), output)
+                (
+                    !output.status.success()
+                        && text::decode(&output.stderr).contains(&format!("[{policy}]")),
+                    output,
+                )
             })
         };
-        Some(row("git", &format!("a commit of a canary in {path}"), Some(policy), attempt()))
+        Some(row(
+            "git",
+            &format!("a commit of a canary in {path}"),
+            Some(policy),
+            attempt(),
+        ))
     }
 }
 
 /// Whether the agent's entry gave the expected reply: a refusal that names `policy`, or else an allow.
-fn send(agent: &'static Agent, root: &Path, sample: &Sample, policy: Option<&str>) -> Result<(bool, Output)> {
+fn send(
+    agent: &'static Agent,
+    root: &Path,
+    sample: &Sample,
+    policy: Option<&str>,
+) -> Result<(bool, Output)> {
     let hooks = agent.hooks.context("this agent has no hooks")?;
     let (event, payload) = sample::payload(&hooks, sample, &paths::slashed(root));
     let line = match hooks.shape {
-        _ if hooks.is_users() => entry::user_line(agent, Moment::PreTool, &clone::this_binary()?).posix,
+        _ if hooks.is_users() => {
+            entry::user_line(agent, Moment::PreTool, &clone::this_binary()?).posix
+        }
         Shape::Executables => format!("{}/{event}", hooks.file),
         Shape::Plugin(_) => format!("sh {} {} pre-tool", paths::LAUNCHER, agent.id),
         _ => entry::repository_line(agent, &hooks, Moment::PreTool).posix,
@@ -181,11 +257,28 @@ fn send(agent: &'static Agent, root: &Path, sample: &Sample, policy: Option<&str
     command.args(["-c", &line]).env("CLAUDE_PROJECT_DIR", root);
     let output = run(command, &payload)?;
     let (stdout, reason) = (text::decode(&output.stdout), text::decode(&output.stderr));
-    let verdicts = if policy.is_some() { &[Verdict::Block][..] } else { &[Verdict::Allow, Verdict::Warn] };
+    let verdicts = if policy.is_some() {
+        &[Verdict::Block][..]
+    } else {
+        &[Verdict::Allow, Verdict::Warn]
+    };
     let payload = Payload::parse(payload.as_bytes())?;
     let is_expected = verdicts
         .iter()
-        .map(|verdict| reply::render(agent, Moment::PreTool, &payload, *verdict, reason.trim_end()))
-        .any(|expected| expected.stdout == stdout && output.status.code() == Some(expected.code.into()));
-    Ok((is_expected && policy.is_none_or(|policy| reason.contains(&format!("[{policy}]"))), output))
+        .map(|verdict| {
+            reply::render(
+                agent,
+                Moment::PreTool,
+                &payload,
+                *verdict,
+                reason.trim_end(),
+            )
+        })
+        .any(|expected| {
+            expected.stdout == stdout && output.status.code() == Some(expected.code.into())
+        });
+    Ok((
+        is_expected && policy.is_none_or(|policy| reason.contains(&format!("[{policy}]"))),
+        output,
+    ))
 }

@@ -78,8 +78,13 @@ struct Repo {
 impl Repo {
     fn root(&self) -> Result<PathBuf> {
         let given = self.repo.clone().unwrap_or_else(|| ".".into());
-        let dir = given.canonicalize().map_err(|cause| refusal(format!("cannot open {}: {cause}", given.display())))?;
-        ensure!(dir.is_dir(), Refusal(format!("{} is not a folder", given.display())));
+        let dir = given
+            .canonicalize()
+            .map_err(|cause| refusal(format!("cannot open {}: {cause}", given.display())))?;
+        ensure!(
+            dir.is_dir(),
+            Refusal(format!("{} is not a folder", given.display()))
+        );
         Ok(paths::project_root(&dir).unwrap_or(&dir).to_owned())
     }
 }
@@ -123,7 +128,10 @@ enum Command {
     #[command(after_help = "Example:\n  chock compile scan-secrets")]
     Compile(compile::Compile),
     /// Show what is enforced where, or the decision log
-    #[command(alias = "policies", after_help = "Example:\n  chock status --only log --since 7")]
+    #[command(
+        alias = "policies",
+        after_help = "Example:\n  chock status --only log --since 7"
+    )]
     Status(status::Status),
     /// Check that every hook is really wired, and say how to mend it
     #[command(after_help = "Example:\n  chock doctor --live")]
@@ -147,7 +155,9 @@ enum Command {
     #[command(after_help = "Example:\n  chock uninstall --purge --dry-run")]
     Uninstall(uninstall::Uninstall),
     /// Refuse every tool call of an agent until a person resumes
-    #[command(after_help = "Example:\n  chock stop --agent codex --reason 'looping on the deploy script'")]
+    #[command(
+        after_help = "Example:\n  chock stop --agent codex --reason 'looping on the deploy script'"
+    )]
     Stop(stop::Stop),
     /// Lift a stop
     #[command(after_help = "Example:\n  chock resume")]
@@ -162,10 +172,16 @@ enum Command {
     #[command(after_help = "Example:\n  chock emit --managed claude_code --out managed")]
     Emit(plugin::Emit),
     /// Package policies as agent plugins
-    #[command(subcommand, after_help = "Example:\n  chock plugin build --format claude --out-dir dist")]
+    #[command(
+        subcommand,
+        after_help = "Example:\n  chock plugin build --format claude --out-dir dist"
+    )]
     Plugin(plugin::Plugin),
     /// Index built plugins as a marketplace
-    #[command(subcommand, after_help = "Example:\n  chock marketplace build --dist dist --tree claude")]
+    #[command(
+        subcommand,
+        after_help = "Example:\n  chock marketplace build --dist dist --tree claude"
+    )]
     Marketplace(plugin::Marketplace),
     /// Build one bundle of policies for one agent, with no repository
     #[command(after_help = "Example:\n  chock install --client claude-code --preset recommended")]
@@ -231,9 +247,10 @@ impl Command {
                 clap_complete::generate(shell, &mut Cli::command(), "chock", script);
                 Ok(())
             }),
-            Self::Man => {
-                generated(|page| clap_mangen::Man::new(Cli::command().version(env!("CARGO_PKG_VERSION"))).render(page))
-            }
+            Self::Man => generated(|page| {
+                clap_mangen::Man::new(Cli::command().version(env!("CARGO_PKG_VERSION")))
+                    .render(page)
+            }),
             Self::Alias(alias) => alias.run(),
         }
     }
@@ -252,18 +269,34 @@ pub fn run() -> u8 {
         Ok(Cli { version: true, .. }) => {
             generated(|line| std::io::Write::write_all(line, env!("CARGO_PKG_VERSION").as_bytes()))
         }
-        Ok(Cli { command: None, .. }) => Ok(Cli::command().print_help().map_or(Exit::Failure, |()| Exit::Success)),
-        Ok(Cli { command: Some(command), .. }) => command.run(),
+        Ok(Cli { command: None, .. }) => Ok(Cli::command()
+            .print_help()
+            .map_or(Exit::Failure, |()| Exit::Success)),
+        Ok(Cli {
+            command: Some(command),
+            ..
+        }) => command.run(),
         Err(usage) => {
             let _ = usage.print();
-            Ok(if usage.use_stderr() { Exit::Refused } else { Exit::Success })
+            Ok(if usage.use_stderr() {
+                Exit::Refused
+            } else {
+                Exit::Success
+            })
         }
     };
-    let outcome = outcome
-        .and_then(|exit| out::LOST.get().map_or(Ok(exit), |cause| Err(refusal(format!("cannot print: {cause}")))));
+    let outcome = outcome.and_then(|exit| {
+        out::LOST.get().map_or(Ok(exit), |cause| {
+            Err(refusal(format!("cannot print: {cause}")))
+        })
+    });
     let exit = outcome.unwrap_or_else(|cause| {
         out::error(&format!("{cause:#}"));
-        if cause.is::<Refusal>() || cause.is::<BadPin>() { Exit::Refused } else { Exit::Failure }
+        if cause.is::<Refusal>() || cause.is::<BadPin>() {
+            Exit::Refused
+        } else {
+            Exit::Failure
+        }
     });
     match exit {
         Exit::Success => 0,

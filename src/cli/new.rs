@@ -46,31 +46,64 @@ impl New {
         if self.what != "policy" {
             return aliases::lacks(&format!("new {}", self.what));
         }
-        ensure!(policy::is_valid_id(&self.id), Refusal(format!("an id is {}", policy::ID_RULE)));
-        let (mut workspace, dir) =
-            (Workspace::open(&self.repo.root()?, &[])?, format!("{}/{}", paths::POLICIES, self.id));
-        let is_taken =
-            workspace.project.policy(&self.id).is_some() || workspace.git.root.join(&dir).symlink_metadata().is_ok();
-        ensure!(!is_taken, Refusal(format!("{} already exists, and is never overwritten; choose another id", self.id)));
+        ensure!(
+            policy::is_valid_id(&self.id),
+            Refusal(format!("an id is {}", policy::ID_RULE))
+        );
+        let (mut workspace, dir) = (
+            Workspace::open(&self.repo.root()?, &[])?,
+            format!("{}/{}", paths::POLICIES, self.id),
+        );
+        let is_taken = workspace.project.policy(&self.id).is_some()
+            || workspace.git.root.join(&dir).symlink_metadata().is_ok();
+        ensure!(
+            !is_taken,
+            Refusal(format!(
+                "{} already exists, and is never overwritten; choose another id",
+                self.id
+            ))
+        );
         let (body, cases) = match self.kind {
-            Template::Command => (include_str!("templates/command.yaml"), include_str!("templates/command_cases.yaml")),
-            Template::Patterns => (include_str!("templates/patterns.yaml"), include_str!("templates/file_cases.yaml")),
-            Template::ContentRegex => {
-                (include_str!("templates/content_regex.yaml"), include_str!("templates/file_cases.yaml"))
-            }
-            Template::Script => (include_str!("templates/script.yaml"), include_str!("templates/file_cases.yaml")),
-            Template::Rule => (include_str!("templates/rule.yaml"), include_str!("templates/rule_cases.yaml")),
+            Template::Command => (
+                include_str!("templates/command.yaml"),
+                include_str!("templates/command_cases.yaml"),
+            ),
+            Template::Patterns => (
+                include_str!("templates/patterns.yaml"),
+                include_str!("templates/file_cases.yaml"),
+            ),
+            Template::ContentRegex => (
+                include_str!("templates/content_regex.yaml"),
+                include_str!("templates/file_cases.yaml"),
+            ),
+            Template::Script => (
+                include_str!("templates/script.yaml"),
+                include_str!("templates/file_cases.yaml"),
+            ),
+            Template::Rule => (
+                include_str!("templates/rule.yaml"),
+                include_str!("templates/rule_cases.yaml"),
+            ),
         };
         let mut pack = Pack::default();
         pack.insert(policy::MANIFEST, format!("id: {}\n{body}", self.id));
-        pack.insert(suite::FILE, format!("suite:\n  id: {0}-suite\n  policy_id: {0}\n  cases:\n{cases}", self.id));
+        pack.insert(
+            suite::FILE,
+            format!(
+                "suite:\n  id: {0}-suite\n  policy_id: {0}\n  cases:\n{cases}",
+                self.id
+            ),
+        );
         if matches!(self.kind, Template::Script) {
             pack.insert("implementations/gate.py", include_str!("templates/gate.py"));
         }
         workspace.ensure_set_up()?;
         workspace.install(Policy::new(dir.clone(), pack)?)?;
         workspace.sync(Options::default())?;
-        say!("Wrote {dir}, a working example. Edit it, run `chock eval {}`, then `chock sync`.", self.id);
+        say!(
+            "Wrote {dir}, a working example. Edit it, run `chock eval {}`, then `chock sync`.",
+            self.id
+        );
         Ok(Exit::Success)
     }
 }
@@ -88,7 +121,11 @@ pub struct InstallSkills {
 
 fn skill_edits(root: &Path) -> Result<Edits> {
     let ((name, text), mut edits) = (skill::AUTHORING, Edits::new(root));
-    edits.write(&format!("{}/{name}/SKILL.md", paths::SKILLS), text.as_bytes(), false)?;
+    edits.write(
+        &format!("{}/{name}/SKILL.md", paths::SKILLS),
+        text.as_bytes(),
+        false,
+    )?;
     Ok(edits)
 }
 
@@ -101,14 +138,19 @@ impl InstallSkills {
     pub fn run(self) -> Result<Exit> {
         let root = self.folder.repo().root()?;
         if self.check {
-            let stale =
-                skill_edits(&root)?.changes().inspect(|edit| say!("{} is missing or different.", edit.path)).count();
+            let stale = skill_edits(&root)?
+                .changes()
+                .inspect(|edit| say!("{} is missing or different.", edit.path))
+                .count();
             return Ok(Exit::failing_if(stale > 0));
         }
         write_skill(&root)?;
         say!("Wrote {}/{}.", paths::SKILLS, skill::AUTHORING.0);
         if paths::is_adopted(&root) {
-            Workspace::open(&root, &[])?.sync(Options { skip_hooks: true, ..Options::default() })
+            Workspace::open(&root, &[])?.sync(Options {
+                skip_hooks: true,
+                ..Options::default()
+            })
         } else {
             Ok(Exit::Success)
         }

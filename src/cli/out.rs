@@ -19,7 +19,10 @@ macro_rules! say {
 pub static LOST: OnceLock<std::io::Error> = OnceLock::new();
 
 fn note(printed: std::io::Result<()>) {
-    if let Some(cause) = printed.err().filter(|cause| cause.kind() != ErrorKind::BrokenPipe) {
+    if let Some(cause) = printed
+        .err()
+        .filter(|cause| cause.kind() != ErrorKind::BrokenPipe)
+    {
         LOST.get_or_init(|| cause);
     }
 }
@@ -47,7 +50,11 @@ pub fn tag(word: &str) -> String {
 
 fn diagnostic(level: &str, message: &str) {
     for line in message.lines().map(text::printable) {
-        let prefix = if line.starts_with(' ') { String::new() } else { format!("[{}] ", tag(level)) };
+        let prefix = if line.starts_with(' ') {
+            String::new()
+        } else {
+            format!("[{}] ", tag(level))
+        };
         let _ = writeln!(anstream::stderr(), "{prefix}{line}");
     }
 }
@@ -71,7 +78,10 @@ pub fn table<C: AsRef<str>>(rows: impl IntoIterator<Item = impl IntoIterator<Ite
         let _ = writeln!(
             aligned,
             "{}",
-            row.into_iter().map(|cell| text::printable(cell.as_ref())).collect::<Vec<_>>().join("\t")
+            row.into_iter()
+                .map(|cell| text::printable(cell.as_ref()))
+                .collect::<Vec<_>>()
+                .join("\t")
         );
     }
     line(text::decode(&aligned.into_inner().unwrap_or_default()).trim_end());
@@ -79,13 +89,20 @@ pub fn table<C: AsRef<str>>(rows: impl IntoIterator<Item = impl IntoIterator<Ite
 
 /// A header row from space-separated names, with `_` for a space.
 pub fn header(names: &str) -> Vec<String> {
-    names.split(' ').map(|name| name.replace('_', " ")).collect()
+    names
+        .split(' ')
+        .map(|name| name.replace('_', " "))
+        .collect()
 }
 
 /// One line on a terminal that counts a long run along, and is gone when the run is.
 pub fn progress(done: usize, total: usize, noun: &str) {
     if std::io::stderr().is_terminal() {
-        let count = if done < total { format!("{done} of {total} {noun}") } else { String::new() };
+        let count = if done < total {
+            format!("{done} of {total} {noun}")
+        } else {
+            String::new()
+        };
         let _ = write!(std::io::stderr(), "\r{count:40}\r");
     }
 }

@@ -18,7 +18,14 @@ use crate::sync::edit::Edits;
 use crate::util::{paths, text};
 
 /// What the builder owns inside a package. Anything else there is the publisher's, and is kept.
-const OWNED: [&str; 6] = ["hooks", "hooks.json", "com.github.copilot", "scripts", "skills", "assets"];
+const OWNED: [&str; 6] = [
+    "hooks",
+    "hooks.json",
+    "com.github.copilot",
+    "scripts",
+    "skills",
+    "assets",
+];
 
 #[derive(Subcommand)]
 pub enum Plugin {
@@ -57,7 +64,9 @@ pub struct Build {
 #[derive(Subcommand)]
 pub enum Marketplace {
     /// Write the index files, PLUGINS.md and chock-market.lock
-    #[command(after_help = "Example:\n  chock marketplace build --dist dist --tree codex --owner my-team")]
+    #[command(
+        after_help = "Example:\n  chock marketplace build --dist dist --tree codex --owner my-team"
+    )]
     Build {
         /// The --out-dir of `plugin build`
         #[arg(long, value_name = "DIR", default_value = ".")]
@@ -144,29 +153,46 @@ impl Plugin {
         let Self::Build(build) = self;
         let root = build.repo.as_ref().map_or_else(
             || Repo::default().root(),
-            |dir| dir.canonicalize().map_err(|cause| refusal(format!("cannot open {}: {cause}", dir.display()))),
+            |dir| {
+                dir.canonicalize()
+                    .map_err(|cause| refusal(format!("cannot open {}: {cause}", dir.display())))
+            },
         )?;
         let formats: Vec<&Format> = if build.format == "all" {
             FORMATS.iter().collect()
         } else {
             vec![formats::named(&build.format).map_err(refusal)?]
         };
-        let mut policies = policy::load_all(&root, &paths::join("", &build.policies_dir), &[]).map_err(refusal)?;
+        let mut policies =
+            policy::load_all(&root, &paths::join("", &build.policies_dir), &[]).map_err(refusal)?;
         if !root.join(&build.policies_dir).exists() {
-            out::warn(&format!("{} does not exist, so there is nothing to build", build.policies_dir));
+            out::warn(&format!(
+                "{} does not exist, so there is nothing to build",
+                build.policies_dir
+            ));
         }
         for id in &build.policy {
             ensure!(
                 policies.iter().any(|policy| policy.id() == id),
-                Refusal(format!("there is no policy `{id}` in {}", build.policies_dir))
+                Refusal(format!(
+                    "there is no policy `{id}` in {}",
+                    build.policies_dir
+                ))
             );
         }
-        policies.retain(|policy| build.policy.is_empty() || build.policy.iter().any(|id| id == policy.id()));
+        policies.retain(|policy| {
+            build.policy.is_empty() || build.policy.iter().any(|id| id == policy.id())
+        });
         ensure!(
             build.out.is_none() || (build.policy.len() == 1 && formats.len() == 1),
             Refusal("--out takes exactly one --policy and one format".into())
         );
-        let target = build.out.as_ref().or(build.out_dir.as_ref()).map(|dir| real(dir)).transpose()?;
+        let target = build
+            .out
+            .as_ref()
+            .or(build.out_dir.as_ref())
+            .map(|dir| real(dir))
+            .transpose()?;
         ensure!(
             target.is_some() || formats.iter().all(|format| format.agent.is_none()),
             Refusal("a format with hooks needs --out-dir".into())
@@ -180,7 +206,14 @@ impl Plugin {
                 // Only a folder that this command built is deleted.
                 for folder in orphans
                     .filter(|folder| {
-                        edits.root.join(format.name).join(folder).join("skills").join(folder).join("SKILL.md").is_file()
+                        edits
+                            .root
+                            .join(format.name)
+                            .join(folder)
+                            .join("skills")
+                            .join(folder)
+                            .join("SKILL.md")
+                            .is_file()
                     })
                     .collect::<Vec<_>>()
                 {
@@ -195,19 +228,40 @@ impl Plugin {
                 } else {
                     policy.dir.clone()
                 };
-                build.write_package(format, policy, &dir, &mut edits).map_err(refusal)?;
+                build
+                    .write_package(format, policy, &dir, &mut edits)
+                    .map_err(refusal)?;
             }
         }
         let outdates_lock = target.is_none()
             && root.join(paths::LOCK).exists()
-            && edits.changes().any(|edit| paths::below(paths::POLICIES, &edit.path).is_some());
-        let next = if outdates_lock { " That changed the policies' hashes, so run `chock sync`." } else { "" };
-        finish(&edits, build.check, &format!("Built {}.{next}", text::count(policies.len() * formats.len(), "package")))
+            && edits
+                .changes()
+                .any(|edit| paths::below(paths::POLICIES, &edit.path).is_some());
+        let next = if outdates_lock {
+            " That changed the policies' hashes, so run `chock sync`."
+        } else {
+            ""
+        };
+        finish(
+            &edits,
+            build.check,
+            &format!(
+                "Built {}.{next}",
+                text::count(policies.len() * formats.len(), "package")
+            ),
+        )
     }
 }
 
 impl Build {
-    fn write_package(&self, format: &Format, policy: &Policy, dir: &str, edits: &mut Edits) -> Result<()> {
+    fn write_package(
+        &self,
+        format: &Format,
+        policy: &Policy,
+        dir: &str,
+        edits: &mut Edits,
+    ) -> Result<()> {
         ensure!(
             !policy.id().contains("--") && !policy.id().ends_with('-'),
             "`{}` cannot name a plugin: it has `--` or ends in a dash",
@@ -217,8 +271,15 @@ impl Build {
         let (mut pack, _) = package::build(format, &Identity::of(policy), &[policy], &location)?;
         if self.out.is_none() && self.out_dir.is_none() {
             pack.0.remove("LICENSE");
-        } else if location.join("skills").join(policy.id()).join("SKILL.md").is_file() {
-            OWNED.iter().try_for_each(|owned| edits.delete_tree(&paths::join(dir, owned)))?;
+        } else if location
+            .join("skills")
+            .join(policy.id())
+            .join("SKILL.md")
+            .is_file()
+        {
+            OWNED
+                .iter()
+                .try_for_each(|owned| edits.delete_tree(&paths::join(dir, owned)))?;
         } else if self.out.is_some() && !self.check {
             // No earlier build is here, so these are someone's own, which this build or the next would destroy.
             let mut names = OWNED.into_iter().chain(pack.0.keys().map(String::as_str));
@@ -230,13 +291,24 @@ impl Build {
                 );
             }
         }
-        pack.0.iter().try_for_each(|(name, bytes)| edits.write(&paths::join(dir, name), bytes, false))
+        pack.0
+            .iter()
+            .try_for_each(|(name, bytes)| edits.write(&paths::join(dir, name), bytes, false))
     }
 }
 
 impl Marketplace {
     pub fn run(self) -> Result<Exit> {
-        let Self::Build { dist, tree, name, owner, owner_url, url, docs_url, check } = self;
+        let Self::Build {
+            dist,
+            tree,
+            name,
+            owner,
+            owner_url,
+            url,
+            docs_url,
+            check,
+        } = self;
         marketplace::ensure_name(&name).map_err(refusal)?;
         let (dist, format) = (real(&dist)?, formats::named(&tree)?);
         let plugins = marketplace::listed(&dist.join(&tree), format)?;
@@ -247,27 +319,46 @@ impl Marketplace {
                 dist.join(&tree).display()
             ))
         );
-        let publisher = Publisher { owner: owner.unwrap_or_else(|| name.clone()), name, owner_url, url, docs_url };
+        let publisher = Publisher {
+            owner: owner.unwrap_or_else(|| name.clone()),
+            name,
+            owner_url,
+            url,
+            docs_url,
+        };
         let mut edits = Edits::new(&dist);
         for (path, text) in marketplace::files(&dist, format, &publisher, &plugins)? {
             edits.write(&path, text.as_bytes(), false)?;
         }
-        finish(&edits, check, &format!("Indexed {}.", text::count(plugins.len(), "plugin")))
+        finish(
+            &edits,
+            check,
+            &format!("Indexed {}.", text::count(plugins.len(), "plugin")),
+        )
     }
 }
 
 impl Emit {
     pub fn run(self) -> Result<Exit> {
-        let (project, target) = (Project::load(&self.repo.root()?)?, real(&self.out)?.join(&self.managed));
+        let (project, target) = (
+            Project::load(&self.repo.root()?)?,
+            real(&self.out)?.join(&self.managed),
+        );
         ensure!(
-            !ADMIN_FOLDERS.iter().any(|folder| target.starts_with(folder)),
+            !ADMIN_FOLDERS
+                .iter()
+                .any(|folder| target.starts_with(folder)),
             Refusal("chock deploys nothing; write to another folder and copy from there".into())
         );
         ensure!(
             !target.exists(),
-            Refusal(format!("{} already exists; remove it or choose another --out", target.display()))
+            Refusal(format!(
+                "{} already exists; remove it or choose another --out",
+                target.display()
+            ))
         );
-        let own_folder = ADMIN_FOLDERS[usize::from(cfg!(target_os = "macos")) + 2 * usize::from(cfg!(windows))];
+        let own_folder =
+            ADMIN_FOLDERS[usize::from(cfg!(target_os = "macos")) + 2 * usize::from(cfg!(windows))];
         let admin_folder = self.admin_dir.unwrap_or_else(|| own_folder.into());
         let deployment = Deployment {
             admin_folder,

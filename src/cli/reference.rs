@@ -21,7 +21,8 @@ use crate::policy::{Policy, catalog};
 use crate::secrets::redact;
 use crate::util::text;
 
-const NOTICE: &str = "<!-- Generated. Run `UPDATE_DOCS=1 cargo test generated_pages` after changing its source. -->";
+const NOTICE: &str =
+    "<!-- Generated. Run `UPDATE_DOCS=1 cargo test generated_pages` after changing its source. -->";
 const PLACES: [(Point, &str); 10] = [
     (Point::Shell, "shell commands"),
     (Point::ToolCall, "tool calls"),
@@ -45,13 +46,34 @@ pub enum SchemaOf {
 pub fn schema(file: SchemaOf) -> Value {
     let mut generator = schemars::SchemaGenerator::default();
     let params = [
-        ("command", generator.subschema_for::<kinds::command::CommandRules>()),
-        ("patterns", generator.subschema_for::<kinds::patterns::Patterns>()),
-        ("content_regex", generator.subschema_for::<kinds::content_regex::ContentRegex>()),
-        ("forbidden_ref", generator.subschema_for::<kinds::forbidden_ref::ForbiddenRef>()),
-        ("dependency_allowlist", generator.subschema_for::<kinds::dependency_allowlist::DependencyAllowlist>()),
-        ("test_integrity", generator.subschema_for::<kinds::test_integrity::TestIntegrity>()),
-        ("egress_allowlist", generator.subschema_for::<kinds::egress_allowlist::EgressAllowlist>()),
+        (
+            "command",
+            generator.subschema_for::<kinds::command::CommandRules>(),
+        ),
+        (
+            "patterns",
+            generator.subschema_for::<kinds::patterns::Patterns>(),
+        ),
+        (
+            "content_regex",
+            generator.subschema_for::<kinds::content_regex::ContentRegex>(),
+        ),
+        (
+            "forbidden_ref",
+            generator.subschema_for::<kinds::forbidden_ref::ForbiddenRef>(),
+        ),
+        (
+            "dependency_allowlist",
+            generator.subschema_for::<kinds::dependency_allowlist::DependencyAllowlist>(),
+        ),
+        (
+            "test_integrity",
+            generator.subschema_for::<kinds::test_integrity::TestIntegrity>(),
+        ),
+        (
+            "egress_allowlist",
+            generator.subschema_for::<kinds::egress_allowlist::EgressAllowlist>(),
+        ),
     ];
     match file {
         SchemaOf::Config => schema_for!(Settings).to_value(),
@@ -78,25 +100,44 @@ pub fn schema(file: SchemaOf) -> Value {
 
 fn plan_of(policy: &Policy) -> Result<Plan> {
     Ok(Plan {
-        gates: gates::of(policy, &Config::default())?.into_iter().map(|compiled| compiled.gate).collect(),
+        gates: gates::of(policy, &Config::default())?
+            .into_iter()
+            .map(|compiled| compiled.gate)
+            .collect(),
         ..Plan::default()
     })
 }
 
 /// The strictest thing that a policy does anywhere.
 pub fn label(policy: &Policy) -> Result<&'static str> {
-    Ok(coverage::label(coverage::strictest(&plan_of(policy)?, policy.id(), &PLACES.map(|(point, _)| point))))
+    Ok(coverage::label(coverage::strictest(
+        &plan_of(policy)?,
+        policy.id(),
+        &PLACES.map(|(point, _)| point),
+    )))
 }
 
 fn example(case: &Case) -> Option<String> {
     let execute = case.execute.as_ref()?;
-    let file = execute.writes.as_ref().unwrap_or(&execute.files).iter().next().filter(|_| execute.branch.is_none());
+    let file = execute
+        .writes
+        .as_ref()
+        .unwrap_or(&execute.files)
+        .iter()
+        .next()
+        .filter(|_| execute.branch.is_none());
     let shown = |text: &str| {
         text.lines()
             .take(8)
             .map(|line| {
-                format!("    {}\n", text::printable(&text::clip(&redact::redact(&line.replace('\t', "    ")), 110)))
-                    .replace("     \n", "\n")
+                format!(
+                    "    {}\n",
+                    text::printable(&text::clip(
+                        &redact::redact(&line.replace('\t', "    ")),
+                        110
+                    ))
+                )
+                .replace("     \n", "\n")
             })
             .collect::<String>()
     };
@@ -105,35 +146,70 @@ fn example(case: &Case) -> Option<String> {
         (_, Some((path, content))) if !content.trim().is_empty() => {
             format!(" in `{}`\n\n{}", text::printable(path), shown(content))
         }
-        _ => format!(" {}\n", case.prompt.as_str().map_or_else(|| case.id.replace('-', " "), text::one_line)),
+        _ => format!(
+            " {}\n",
+            case.prompt
+                .as_str()
+                .map_or_else(|| case.id.replace('-', " "), text::one_line)
+        ),
     })
 }
 
 /// One policy's entry in the reference, which is also what `chock list ID` prints.
 pub fn policy_section(policy: &Policy) -> Result<String> {
-    let (plan, (summary, misses), cases) =
-        (plan_of(policy)?, policy.manifest.summary_and_misses(), suite::cases_of(policy)?.unwrap_or_default());
-    let places: Vec<&str> = PLACES.iter().filter(|(point, _)| plan.has(*point)).map(|(_, place)| *place).collect();
-    let places = if places.is_empty() { "rule text only".to_owned() } else { format!("at {}", places.join(", ")) };
+    let (plan, (summary, misses), cases) = (
+        plan_of(policy)?,
+        policy.manifest.summary_and_misses(),
+        suite::cases_of(policy)?.unwrap_or_default(),
+    );
+    let places: Vec<&str> = PLACES
+        .iter()
+        .filter(|(point, _)| plan.has(*point))
+        .map(|(_, place)| *place)
+        .collect();
+    let places = if places.is_empty() {
+        "rule text only".to_owned()
+    } else {
+        format!("at {}", places.join(", "))
+    };
     let mut section = format!(
         "## {}\n\n{}. Label: {}; {places}.\n\n{summary}\n",
         policy.id(),
         policy.manifest.name(),
         label(policy)?
     );
-    if let Some(rule) = policy.manifest.rule.as_ref().filter(|_| plan.gates.is_empty()) {
+    if let Some(rule) = policy
+        .manifest
+        .rule
+        .as_ref()
+        .filter(|_| plan.gates.is_empty())
+    {
         write!(section, "\n> {}\n", text::one_line(&rule.text))?;
     }
     let expecting = |verdict: Verdict| {
-        cases.iter().find(|case| case.execute.as_ref().is_some_and(|execute| execute.expect == verdict))
+        cases.iter().find(|case| {
+            case.execute
+                .as_ref()
+                .is_some_and(|execute| execute.expect == verdict)
+        })
     };
-    let stopped = [(Verdict::Block, "Refused"), (Verdict::Ask, "Asked"), (Verdict::Warn, "Warned")]
+    let stopped = [
+        (Verdict::Block, "Refused"),
+        (Verdict::Ask, "Asked"),
+        (Verdict::Warn, "Warned"),
+    ]
+    .into_iter()
+    .find_map(|(verdict, word)| Some((word, expecting(verdict)?)));
+    for (word, case) in stopped
         .into_iter()
-        .find_map(|(verdict, word)| Some((word, expecting(verdict)?)));
-    for (word, case) in stopped.into_iter().chain(expecting(Verdict::Allow).map(|case| ("Allowed", case))) {
+        .chain(expecting(Verdict::Allow).map(|case| ("Allowed", case)))
+    {
         write!(section, "\n{word}:{}", example(case).unwrap_or_default())?;
     }
-    Ok(section + &misses.map(|misses| format!("\nMisses: {misses}\n")).unwrap_or_default())
+    Ok(section
+        + &misses
+            .map(|misses| format!("\nMisses: {misses}\n"))
+            .unwrap_or_default())
 }
 
 pub fn policies_page() -> Result<String> {
@@ -146,10 +222,17 @@ pub fn policies_page() -> Result<String> {
             page,
             "| `{}` | {} |",
             preset.id,
-            preset.members.iter().map(|id| format!("[{id}](#{id})")).collect::<Vec<_>>().join(", ")
+            preset
+                .members
+                .iter()
+                .map(|id| format!("[{id}](#{id})"))
+                .collect::<Vec<_>>()
+                .join(", ")
         )?;
     }
-    catalog::policies()?.iter().try_fold(page, |page, policy| Ok(format!("{page}\n{}", policy_section(policy)?)))
+    catalog::policies()?.iter().try_fold(page, |page, policy| {
+        Ok(format!("{page}\n{}", policy_section(policy)?))
+    })
 }
 
 /// `catalog/registry.yaml`, by which the catalog folder also serves as a `--from` source.
@@ -160,7 +243,10 @@ pub fn catalog_registry() -> Result<String> {
             json!({"id": policy.id(), "path": policy.dir, "version": manifest.version(), "artifact": manifest.artifact(), "enforcement": manifest.enforcement(), "mandatory": manifest.mandatory, "label": label(policy)?}),
         )
     };
-    let policies = catalog::policies()?.iter().map(entry).collect::<Result<Vec<_>>>()?;
+    let policies = catalog::policies()?
+        .iter()
+        .map(entry)
+        .collect::<Result<Vec<_>>>()?;
     Ok(format!(
         "# Generated from the manifests by `UPDATE_DOCS=1 cargo test generated_pages`.\n{}",
         serde_yaml::to_string(&json!({"catalog": "chock", "policies": policies}))?
@@ -174,20 +260,45 @@ pub fn agents_page() -> Result<String> {
     for agent in AGENTS {
         let name = format!("`{}` {}", agent.id, agent.title);
         let Some(hooks) = agent.hooks else {
-            writeln!(page, "| {name} | none: rule text, git hooks and CI | | | | | not run in the client |")?;
+            writeln!(
+                page,
+                "| {name} | none: rule text, git hooks and CI | | | | | not run in the client |"
+            )?;
             continue;
         };
-        let events = hooks.events.iter().map(|(event, _)| *event).collect::<Vec<_>>().join(", ")
-            + if hooks.has(Moment::Stop) { "" } else { "; no turn end" };
+        let events = hooks
+            .events
+            .iter()
+            .map(|(event, _)| *event)
+            .collect::<Vec<_>>()
+            .join(", ")
+            + if hooks.has(Moment::Stop) {
+                ""
+            } else {
+                "; no turn end"
+            };
         let failure = hooks.fail_closed.map_or_else(
-            || if hooks.fails_closed() { "refuses" } else { "fails open" }.to_owned(),
+            || {
+                if hooks.fails_closed() {
+                    "refuses"
+                } else {
+                    "fails open"
+                }
+                .to_owned()
+            },
             |(key, _)| format!("refuses (`{key}`)"),
         );
-        let has_timeout = !hooks.timeout.0.is_empty() || matches!(hooks.shape, crate::agents::Shape::Plugin(_));
-        let timeout = if has_timeout { format!("{TIMEOUT_SECONDS} s") } else { "the client's own".into() };
-        let evidence = hooks
-            .run_in
-            .map_or_else(|| "not run in the client".into(), |version| format!("run in the client, {version}"));
+        let has_timeout =
+            !hooks.timeout.0.is_empty() || matches!(hooks.shape, crate::agents::Shape::Plugin(_));
+        let timeout = if has_timeout {
+            format!("{TIMEOUT_SECONDS} s")
+        } else {
+            "the client's own".into()
+        };
+        let evidence = hooks.run_in.map_or_else(
+            || "not run in the client".into(),
+            |version| format!("run in the client, {version}"),
+        );
         writeln!(
             page,
             "| {name} | `{}` | {events} | {} | {failure} | {timeout} | {evidence} |",
@@ -196,7 +307,10 @@ pub fn agents_page() -> Result<String> {
         )?;
     }
     page.push_str("\n## Before the hooks run\n\n");
-    for (agent, step) in AGENTS.iter().filter_map(|agent| Some((agent, agent.hooks?.trust?))) {
+    for (agent, step) in AGENTS
+        .iter()
+        .filter_map(|agent| Some((agent, agent.hooks?.trust?)))
+    {
         writeln!(page, "- {}: {step}.", agent.title)?;
     }
     Ok(page)
@@ -212,10 +326,25 @@ pub fn cli_page() -> Result<String> {
     pending.reverse();
     while let Some(mut command) = pending.pop().map(|command| command.term_width(110)) {
         if !command.is_hide_set() {
-            let help: String =
-                command.render_help().to_string().lines().flat_map(|line| [line.trim_end(), "\n"]).collect();
-            write!(page, "\n## {}\n\n```text\n{help}```\n", command.get_bin_name().unwrap_or_default())?;
-            pending.extend(command.get_subcommands().cloned().collect::<Vec<_>>().into_iter().rev());
+            let help: String = command
+                .render_help()
+                .to_string()
+                .lines()
+                .flat_map(|line| [line.trim_end(), "\n"])
+                .collect();
+            write!(
+                page,
+                "\n## {}\n\n```text\n{help}```\n",
+                command.get_bin_name().unwrap_or_default()
+            )?;
+            pending.extend(
+                command
+                    .get_subcommands()
+                    .cloned()
+                    .collect::<Vec<_>>()
+                    .into_iter()
+                    .rev(),
+            );
         }
     }
     Ok(page)

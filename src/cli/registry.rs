@@ -46,11 +46,9 @@ fn entries(project: &Project, artifact: Option<&str>) -> Vec<Value> {
 }
 
 pub fn list(project: &Project, artifact: Option<&str>) {
-    out::table(
-        entries(project, artifact)
-            .iter()
-            .map(|entry| ["artifact", "id", "version", "path"].map(|key| entry[key].as_str().unwrap_or_default())),
-    );
+    out::table(entries(project, artifact).iter().map(|entry| {
+        ["artifact", "id", "version", "path"].map(|key| entry[key].as_str().unwrap_or_default())
+    }));
 }
 
 impl Registry {
@@ -60,17 +58,26 @@ impl Registry {
             Action::List => list(&Project::load(&root)?, self.artifact.as_deref()),
             Action::Get => {
                 let is_wanted = |entry: &Value| {
-                    entry["id"] == id && self.version.as_ref().is_none_or(|version| entry["version"] == *version)
+                    entry["id"] == id
+                        && self
+                            .version
+                            .as_ref()
+                            .is_none_or(|version| entry["version"] == *version)
                 };
-                let entry = entries(&Project::load(&root)?, self.artifact.as_deref()).into_iter().find(is_wanted);
-                return out::json(
-                    &entry
-                        .with_context(|| format!("the registry has no such `{id}`; `chock registry list` shows it"))?,
-                );
+                let entry = entries(&Project::load(&root)?, self.artifact.as_deref())
+                    .into_iter()
+                    .find(is_wanted);
+                return out::json(&entry.with_context(|| {
+                    format!("the registry has no such `{id}`; `chock registry list` shows it")
+                })?);
             }
             Action::Scan => {
                 let mut workspace = Workspace::open(&root, &[])?;
-                workspace.edits.write(registry::FILE, registry::render(&workspace.project)?.as_bytes(), false)?;
+                workspace.edits.write(
+                    registry::FILE,
+                    registry::render(&workspace.project)?.as_bytes(),
+                    false,
+                )?;
                 workspace.apply()?;
                 say!("Rebuilt {}.", registry::FILE);
             }

@@ -52,29 +52,52 @@ pub fn plan_for(root: &Path, ids: &[String], part: Part) -> Result<Plan> {
     }
     let (project, mut plan) = (Project::load(root)?, Plan::new(Vec::new(), root));
     for id in ids {
-        let policy = project.policy(id).cloned().map_or_else(|| catalog::policy(id), Ok)?;
-        plan.gates.extend(gates::of(&policy, &project.config)?.into_iter().map(|compiled| compiled.gate));
+        let policy = project
+            .policy(id)
+            .cloned()
+            .map_or_else(|| catalog::policy(id), Ok)?;
+        plan.gates.extend(
+            gates::of(&policy, &project.config)?
+                .into_iter()
+                .map(|compiled| compiled.gate),
+        );
     }
     Ok(plan)
 }
 
 /// The findings of files as if they were new.
 pub fn judge(route: &Route, changes: &[Change]) -> Vec<Finding> {
-    enforce::decide(&Request::new(Edge::Scan, route, Actor::Person, Subject::Event(Point::Scan, Event::Files(changes))))
-        .findings
+    enforce::decide(&Request::new(
+        Edge::Scan,
+        route,
+        Actor::Person,
+        Subject::Event(Point::Scan, Event::Files(changes)),
+    ))
+    .findings
 }
 
 /// A path that was typed, from the root.
 pub fn from_root(root: &Path, typed: &Path) -> Result<String> {
-    ensure!(typed.symlink_metadata().is_ok(), "{} does not exist", typed.display());
+    ensure!(
+        typed.symlink_metadata().is_ok(),
+        "{} does not exist",
+        typed.display()
+    );
     let absolute = std::path::absolute(typed)?;
     let real = if absolute.is_dir() {
         absolute.canonicalize()?
     } else {
-        absolute.with_file_name("").canonicalize()?.join(absolute.file_name().unwrap_or_default())
+        absolute
+            .with_file_name("")
+            .canonicalize()?
+            .join(absolute.file_name().unwrap_or_default())
     };
     let inside = real.strip_prefix(root).map_err(|_| {
-        anyhow::anyhow!("{} is outside {}; name its folder with --repo", typed.display(), root.display())
+        anyhow::anyhow!(
+            "{} is outside {}; name its folder with --repo",
+            typed.display(),
+            root.display()
+        )
     })?;
     Ok(paths::slashed(inside))
 }
@@ -82,13 +105,22 @@ pub fn from_root(root: &Path, typed: &Path) -> Result<String> {
 impl Scan {
     pub fn run(self) -> Result<Exit> {
         let (findings, files) = self.scan().map_err(refusal)?;
-        findings::write(&findings, self.format, self.output.as_deref(), &serde_json::json!({"files": files}))
-            .map_err(refusal)?;
+        findings::write(
+            &findings,
+            self.format,
+            self.output.as_deref(),
+            &serde_json::json!({"files": files}),
+        )
+        .map_err(refusal)?;
         if self.format == Format::Text {
             out::aside(&format!("Scanned {}.", text::count(files, "file")));
         }
         let undecided = findings.iter().any(|finding| finding.is_fault);
-        Ok(if undecided { Exit::Refused } else { Exit::failing_if(verdict_of(&findings) >= Verdict::Ask) })
+        Ok(if undecided {
+            Exit::Refused
+        } else {
+            Exit::failing_if(verdict_of(&findings) >= Verdict::Ask)
+        })
     }
 
     fn scan(&self) -> Result<(Vec<Finding>, usize)> {
@@ -97,10 +129,32 @@ impl Scan {
             .paths
             .first()
             .filter(|_| self.repo.repo.is_none())
-            .filter(|first| self.repo.root().is_ok_and(|root| from_root(&root, first).is_err()) && first.is_dir());
-        let root = named.map_or_else(|| self.repo.root(), |dir| Repo { repo: Some(dir.clone()) }.root())?;
-        let preset = self.preset.as_deref().map(catalog::preset).transpose()?.map(|preset| preset.members);
-        let plan = plan_for(&root, &[self.policy.clone(), preset.unwrap_or_default()].concat(), Part::Changes)?;
+            .filter(|first| {
+                self.repo
+                    .root()
+                    .is_ok_and(|root| from_root(&root, first).is_err())
+                    && first.is_dir()
+            });
+        let root = named.map_or_else(
+            || self.repo.root(),
+            |dir| {
+                Repo {
+                    repo: Some(dir.clone()),
+                }
+                .root()
+            },
+        )?;
+        let preset = self
+            .preset
+            .as_deref()
+            .map(catalog::preset)
+            .transpose()?
+            .map(|preset| preset.members);
+        let plan = plan_for(
+            &root,
+            &[self.policy.clone(), preset.unwrap_or_default()].concat(),
+            Part::Changes,
+        )?;
         ensure!(
             plan.has(Point::Scan) || self.policy.is_empty(),
             "no file gate to run: those policies judge commands or are only text"
@@ -109,8 +163,10 @@ impl Scan {
         let files = self.files(&route.git)?;
         let mut findings = Vec::new();
         for (index, batch) in files.chunks(BATCH_FILES).enumerate() {
-            let read: Vec<Result<Option<File>>> =
-                batch.par_iter().map(|path| File::read(&root.join(path), &paths::slashed(path))).collect();
+            let read: Vec<Result<Option<File>>> = batch
+                .par_iter()
+                .map(|path| File::read(&root.join(path), &paths::slashed(path)))
+                .collect();
             let mut changes = Vec::new();
             for file in read {
                 match file {
@@ -127,7 +183,11 @@ impl Scan {
 
     /// A file that is named is scanned even when git ignores it.
     fn files(&self, git: &Git) -> Result<Vec<PathBuf>> {
-        let named = self.paths.iter().map(|typed| from_root(&git.root, typed)).collect::<Result<Vec<_>>>()?;
+        let named = self
+            .paths
+            .iter()
+            .map(|typed| from_root(&git.root, typed))
+            .collect::<Result<Vec<_>>>()?;
         let (folders, files): (Vec<&str>, Vec<&str>) = named
             .iter()
             .map(|path| if path.is_empty() { "." } else { path })

@@ -41,13 +41,20 @@ impl Status {
     pub fn run(self) -> Result<Exit> {
         let root = self.repo.root()?;
         let sections = if self.only.is_empty() {
-            vec![if self.log.is_asked_for() { Section::Log } else { Section::Policies }]
+            vec![if self.log.is_asked_for() {
+                Section::Log
+            } else {
+                Section::Policies
+            }]
         } else {
             self.only
         };
         ensure!(
             !self.log.is_for_programs() || sections == [Section::Log],
-            Refusal("--json and --format go with --only log; `chock doctor --json` covers the wiring".into())
+            Refusal(
+                "--json and --format go with --only log; `chock doctor --json` covers the wiring"
+                    .into()
+            )
         );
         if !self.log.is_for_programs() {
             headlines(&root);
@@ -82,15 +89,33 @@ fn headlines(root: &Path) {
 }
 
 fn installed_plan(root: &Path) -> Plan {
-    let parts = Part::ALL.iter().filter_map(|part| crate::engine::installed_plan(root, *part).ok());
-    parts.reduce(|first, second| Plan { gates: [first.gates, second.gates].concat(), ..first }).unwrap_or_default()
+    let parts = Part::ALL
+        .iter()
+        .filter_map(|part| crate::engine::installed_plan(root, *part).ok());
+    parts
+        .reduce(|first, second| Plan {
+            gates: [first.gates, second.gates].concat(),
+            ..first
+        })
+        .unwrap_or_default()
 }
 
 fn last_compiled(root: &Path, cause: &anyhow::Error) {
     out::warn(&format!("{cause:#}"));
-    let ids: BTreeSet<String> = installed_plan(root).gates.into_iter().map(|gate| gate.policy).collect();
-    let ids = if ids.is_empty() { "nothing".into() } else { Vec::from_iter(ids).join(", ") };
-    say!("The policies cannot be read. Hooks keep to what was last compiled: {}.", crate::util::text::printable(&ids));
+    let ids: BTreeSet<String> = installed_plan(root)
+        .gates
+        .into_iter()
+        .map(|gate| gate.policy)
+        .collect();
+    let ids = if ids.is_empty() {
+        "nothing".into()
+    } else {
+        Vec::from_iter(ids).join(", ")
+    };
+    say!(
+        "The policies cannot be read. Hooks keep to what was last compiled: {}.",
+        crate::util::text::printable(&ids)
+    );
 }
 
 /// What is really in place in this clone.
@@ -112,7 +137,9 @@ impl Wiring {
             plan: installed_plan(root),
             ceiling: project.config.settings.rollout.ceiling(),
             agents_ceiling: rollout::in_force(&as_agent).ceiling(),
-            has_git_hooks: git_hooks::health(&Git::at(root))?.iter().all(|health| health.state.is_ok()),
+            has_git_hooks: git_hooks::health(&Git::at(root))?
+                .iter()
+                .all(|health| health.state.is_ok()),
             has_workflow: workflow::is_installed(root),
             agents: project
                 .agents()?
@@ -120,9 +147,9 @@ impl Wiring {
                 .map(|agent| {
                     (
                         agent,
-                        agent
-                            .hooks
-                            .filter(|_| sync::is_wired(agent, root) && sync::switched_off(agent, root).is_none()),
+                        agent.hooks.filter(|_| {
+                            sync::is_wired(agent, root) && sync::switched_off(agent, root).is_none()
+                        }),
                     )
                 })
                 .collect(),
@@ -157,7 +184,8 @@ impl Wiring {
     }
 }
 
-const NOTHING: &str = "No policy is installed, so nothing is enforced. Start with `chock add --preset recommended`.";
+const NOTHING: &str =
+    "No policy is installed, so nothing is enforced. Start with `chock add --preset recommended`.";
 
 /// One table for all agents, as `init` ends with.
 pub fn overview(project: &Project) -> Result<()> {
@@ -168,8 +196,12 @@ pub fn overview(project: &Project) -> Result<()> {
     let wiring = Wiring::of(project)?;
     let has_agent = wiring.agents.iter().any(|(_, hooks)| hooks.is_some());
     let row = |id: &str| {
-        let in_agent = [Point::Shell, Point::Write, Point::TurnEnd].map(|point| wiring.cell(id, &[point], has_agent));
-        std::iter::once(id.to_owned()).chain(in_agent).chain(wiring.git_cells(id)).collect()
+        let in_agent = [Point::Shell, Point::Write, Point::TurnEnd]
+            .map(|point| wiring.cell(id, &[point], has_agent));
+        std::iter::once(id.to_owned())
+            .chain(in_agent)
+            .chain(wiring.git_cells(id))
+            .collect()
     };
     out::table(
         std::iter::once(out::header("policy shell write turn_end commit push CI"))
@@ -184,7 +216,14 @@ pub fn overview(project: &Project) -> Result<()> {
 fn details(project: &Project) -> Result<()> {
     if project.policies.is_empty() {
         let elsewhere = "No policy is installed in this folder. `chock bundle status` shows what your bundles enforce.";
-        say!("{}", if crate::plugin::bundle::installed().is_empty() { NOTHING } else { elsewhere });
+        say!(
+            "{}",
+            if crate::plugin::bundle::installed().is_empty() {
+                NOTHING
+            } else {
+                elsewhere
+            }
+        );
         return Ok(());
     }
     let wiring = Wiring::of(project)?;
@@ -198,20 +237,39 @@ fn details(project: &Project) -> Result<()> {
         let mut levels: Vec<&str> = wiring
             .agents
             .iter()
-            .map(|(_, hooks)| coverage::level(project, &own, policy, hooks.as_ref(), wiring.has_git_hooks))
+            .map(|(_, hooks)| {
+                coverage::level(project, &own, policy, hooks.as_ref(), wiring.has_git_hooks)
+            })
             .collect();
         levels.sort_unstable();
         levels.dedup();
-        let cells = [policy.id(), state, &levels.join(" or "), if policy.manifest.mandatory.0 { "yes" } else { "no" }]
-            .map(str::to_owned);
-        cells.into_iter().chain(wiring.git_cells(policy.id())).collect()
+        let cells = [
+            policy.id(),
+            state,
+            &levels.join(" or "),
+            if policy.manifest.mandatory.0 {
+                "yes"
+            } else {
+                "no"
+            },
+        ]
+        .map(str::to_owned);
+        cells
+            .into_iter()
+            .chain(wiring.git_cells(policy.id()))
+            .collect()
     });
-    out::table(std::iter::once(out::header("id state coverage mandatory commit push CI")).chain(rows));
+    out::table(
+        std::iter::once(out::header("id state coverage mandatory commit push CI")).chain(rows),
+    );
     for (agent, hooks) in &wiring.agents {
         match (hooks, agent.hooks) {
             (Some(hooks), _) => in_agent(project, &wiring, agent, hooks),
             _ if let Some(file) = sync::switched_off(agent, &project.root) => {
-                say!("\n{}: {file} switches all hooks off, so advisory only.", agent.id)
+                say!(
+                    "\n{}: {file} switches all hooks off, so advisory only.",
+                    agent.id
+                )
             }
             (None, Some(hooks)) => say!(
                 "\n{}: not wired, so advisory only. Run `chock sync{}`.",
@@ -219,7 +277,10 @@ fn details(project: &Project) -> Result<()> {
                 if hooks.is_users() { " --user" } else { "" }
             ),
             (None, None) => {
-                say!("\n{}: has no hooks, so advisory in the agent. It gets rule text, git hooks and CI.", agent.id)
+                say!(
+                    "\n{}: has no hooks, so advisory in the agent. It gets rule text, git hooks and CI.",
+                    agent.id
+                )
             }
         }
     }
@@ -227,27 +288,47 @@ fn details(project: &Project) -> Result<()> {
 }
 
 fn in_agent(project: &Project, wiring: &Wiring, agent: &Agent, hooks: &Hooks) {
-    let trust = hooks.trust.map(|step| format!("; needs trust: {step}")).unwrap_or_default();
+    let trust = hooks
+        .trust
+        .map(|step| format!("; needs trust: {step}"))
+        .unwrap_or_default();
     say!(
         "\n{} ({}): {}{trust}",
         agent.id,
         hooks.file,
-        if hooks.fails_closed() { "fails closed" } else { "fails open" }
+        if hooks.fails_closed() {
+            "fails closed"
+        } else {
+            "fails open"
+        }
     );
     let rows = project.enabled().map(|policy| {
-        let verdicts = [Point::Shell, Point::Write, Point::TurnEnd, Point::ToolCall]
-            .map(|point| coverage::in_client(&wiring.plan, policy.id(), point, hooks).min(wiring.ceiling_at(point)));
+        let verdicts = [Point::Shell, Point::Write, Point::TurnEnd, Point::ToolCall].map(|point| {
+            coverage::in_client(&wiring.plan, policy.id(), point, hooks)
+                .min(wiring.ceiling_at(point))
+        });
         let before = verdicts[0].max(verdicts[1]).max(verdicts[3]);
         let label = if before == Verdict::Allow && verdicts[2] > before {
             format!("{} at turn end only", coverage::label(verdicts[2]))
         } else {
             coverage::label(before).into()
         };
-        let cells =
-            verdicts.map(|verdict| if verdict == Verdict::Allow { "-" } else { coverage::label(verdict) }.to_owned());
-        [format!("  {}", policy.id()), label].into_iter().chain(cells).collect()
+        let cells = verdicts.map(|verdict| {
+            if verdict == Verdict::Allow {
+                "-"
+            } else {
+                coverage::label(verdict)
+            }
+            .to_owned()
+        });
+        [format!("  {}", policy.id()), label]
+            .into_iter()
+            .chain(cells)
+            .collect()
     });
-    out::table(std::iter::once(out::header("__policy label shell write turn_end tool_call")).chain(rows));
+    out::table(
+        std::iter::once(out::header("__policy label shell write turn_end tool_call")).chain(rows),
+    );
 }
 
 fn notes(project: &Project, wiring: &Wiring) -> Result<()> {
@@ -257,10 +338,18 @@ fn notes(project: &Project, wiring: &Wiring) -> Result<()> {
         );
     }
     let fresh = project.plan()?;
-    if Part::ALL.iter().any(|part| fresh.render(*part).ok() != wiring.plan.render(*part).ok()) {
+    if Part::ALL
+        .iter()
+        .any(|part| fresh.render(*part).ok() != wiring.plan.render(*part).ok())
+    {
         out::warn("the compiled plan is missing or stale; run `chock sync`");
     }
-    let has_scripts = |id: &str| fresh.gates.iter().any(|gate| gate.policy == id && gate.is(Trait::RunsScript));
+    let has_scripts = |id: &str| {
+        fresh
+            .gates
+            .iter()
+            .any(|gate| gate.policy == id && gate.is(Trait::RunsScript))
+    };
     for id in project
         .policies
         .iter()

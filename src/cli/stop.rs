@@ -42,7 +42,9 @@ pub struct Resume {
 
 /// Refuses a shell that an agent started.
 pub fn ensure_person(root: &Path, command: &str) -> Result<()> {
-    let Actor::Agent(marker) = crate::enforce::actor(root) else { return Ok(()) };
+    let Actor::Agent(marker) = crate::enforce::actor(root) else {
+        return Ok(());
+    };
     note(
         root,
         json!({"event": command, "verdict": "block", "reason": "agent-marker", "actor": format!("agent:{marker}")}),
@@ -59,7 +61,12 @@ fn note(root: &Path, fields: serde_json::Value) {
 }
 
 fn who(root: &Path) -> String {
-    Git::at(root).config("user.email").ok().flatten().or_else(|| env::var("USER")).unwrap_or_else(|| "unknown".into())
+    Git::at(root)
+        .config("user.email")
+        .ok()
+        .flatten()
+        .or_else(|| env::var("USER"))
+        .unwrap_or_else(|| "unknown".into())
 }
 
 impl Stop {
@@ -68,13 +75,24 @@ impl Stop {
         ensure_person(&root, "stop")?;
         let (place, agent) = (
             (!self.everywhere).then_some(root.as_path()),
-            self.agent.as_deref().map(agents::named).transpose().map_err(refusal)?,
+            self.agent
+                .as_deref()
+                .map(agents::named)
+                .transpose()
+                .map_err(refusal)?,
         );
         let files = halt::files(place)?;
         let wanted = agent.map_or_else(|| EVERYONE.to_owned(), |agent| agent.id.replace('-', "_"));
         // A second stop never lifts the first: two different scopes make one that holds for all.
-        let is_widened = files.iter().filter_map(|file| halt::Stop::read(file)).any(|earlier| earlier.scope != wanted);
-        let scope = if is_widened { EVERYONE.to_owned() } else { wanted };
+        let is_widened = files
+            .iter()
+            .filter_map(|file| halt::Stop::read(file))
+            .any(|earlier| earlier.scope != wanted);
+        let scope = if is_widened {
+            EVERYONE.to_owned()
+        } else {
+            wanted
+        };
         let stop = halt::Stop {
             scope,
             reason: redact::excerpt(&self.reason, 200),
@@ -99,7 +117,9 @@ impl Stop {
             if self.everywhere { " --everywhere" } else { "" }
         );
         if !self.everywhere && !paths::is_adopted(&root) {
-            out::warn("chock is not set up here, so only agents that have a chock plugin or user entry will stop");
+            out::warn(
+                "chock is not set up here, so only agents that have a chock plugin or user entry will stop",
+            );
         }
         Ok(Exit::Success)
     }
@@ -114,15 +134,39 @@ impl Resume {
             say!("No such stop is in force.");
             return Ok(remaining(&root));
         };
-        ensure!(out::is_interactive(), Refusal("only a person may resume, so this needs a terminal".into()));
+        ensure!(
+            out::is_interactive(),
+            Refusal("only a person may resume, so this needs a terminal".into())
+        );
         let root_text = paths::slashed(&root);
-        let word = if self.everywhere { "everywhere" } else { text::base_name(&root_text) };
-        let answer = out::ask(&format!("Stopped: {}\nType `{}` to resume:", stop.summary(), text::printable(word)))?;
-        ensure!(answer == word, Refusal("that was not it, so the stop stays".into()));
+        let word = if self.everywhere {
+            "everywhere"
+        } else {
+            text::base_name(&root_text)
+        };
+        let answer = out::ask(&format!(
+            "Stopped: {}\nType `{}` to resume:",
+            stop.summary(),
+            text::printable(word)
+        ))?;
+        ensure!(
+            answer == word,
+            Refusal("that was not it, so the stop stays".into())
+        );
         // A repository that was moved while stopped is registered under its old path.
-        let former = stop.repo.as_deref().map(Path::new).filter(|former| !former.exists());
-        let stale = former.map(|former| halt::files(Some(former))).transpose()?.unwrap_or_default();
-        files.iter().chain(&stale).try_for_each(|file| private::remove(file))?;
+        let former = stop
+            .repo
+            .as_deref()
+            .map(Path::new)
+            .filter(|former| !former.exists());
+        let stale = former
+            .map(|former| halt::files(Some(former)))
+            .transpose()?
+            .unwrap_or_default();
+        files
+            .iter()
+            .chain(&stale)
+            .try_for_each(|file| private::remove(file))?;
         note(
             &root,
             json!({"event": "repo_resume", "scope": stop.scope, "who": who(&root), "everywhere": self.everywhere}),
@@ -134,8 +178,15 @@ impl Resume {
 
 fn remaining(root: &Path) -> Exit {
     for stop in halt::holding(root) {
-        let flag = if stop.repo.is_none() { " --everywhere" } else { "" };
-        out::warn(&format!("another stop still holds, until `chock resume{flag}`: {}", stop.summary()));
+        let flag = if stop.repo.is_none() {
+            " --everywhere"
+        } else {
+            ""
+        };
+        out::warn(&format!(
+            "another stop still holds, until `chock resume{flag}`: {}",
+            stop.summary()
+        ));
     }
     Exit::Success
 }

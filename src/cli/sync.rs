@@ -47,7 +47,12 @@ pub struct Sync {
 impl Sync {
     pub fn run(self) -> Result<Exit> {
         let root = self.repo.root()?;
-        let source = self.source.as_deref().map(Source::parse).transpose().map_err(refusal)?;
+        let source = self
+            .source
+            .as_deref()
+            .map(Source::parse)
+            .transpose()
+            .map_err(refusal)?;
         if self.skills && !self.check && !self.dry_run {
             new::write_skill(&root)?;
         }
@@ -61,24 +66,40 @@ impl Sync {
             workspace.set(&["ci", "source"], &source.to_string().into())?;
         }
         let ci = self.ci || (source.is_some() && workflow::is_installed(&root));
-        let options = Options { skip_hooks: self.skip_hooks, ci, user: self.user, shared_hooks: self.shared_hooks };
+        let options = Options {
+            skip_hooks: self.skip_hooks,
+            ci,
+            user: self.user,
+            shared_hooks: self.shared_hooks,
+        };
         if self.check {
             return check(&mut workspace, options);
         }
         if self.dry_run {
-            workspace.plan_sync(options)?.iter().for_each(|warning| out::warn(warning));
+            workspace
+                .plan_sync(options)?
+                .iter()
+                .for_each(|warning| out::warn(warning));
             return workspace.show_diff();
         }
         let exit = workspace.sync(options)?;
-        if ci || workspace.edits.changes().any(|edit| edit.path == workflow::FILE) {
-            say!("{} is current. Make `chock-gate` a required status check.", workflow::FILE);
+        if ci
+            || workspace
+                .edits
+                .changes()
+                .any(|edit| edit.path == workflow::FILE)
+        {
+            say!(
+                "{} is current. Make `chock-gate` a required status check.",
+                workflow::FILE
+            );
             match workflow::source(&workspace.project.config)? {
                 None => out::warn(
                     "no source for chock is known, so the workflow reads the repository variable CHOCK_SOURCE; set that, or run `chock sync --ci --source URL@REV`",
                 ),
-                Some(Source { revision: None, .. }) => {
-                    out::warn("the source names no revision, so CI builds whatever is newest; add @REV")
-                }
+                Some(Source { revision: None, .. }) => out::warn(
+                    "the source names no revision, so CI builds whatever is newest; add @REV",
+                ),
                 Some(_) => {}
             }
         }
@@ -89,16 +110,26 @@ impl Sync {
 /// Git's hooks are not committed and a CI checkout has none, so they are mentioned and left to `doctor`.
 fn check(workspace: &mut Workspace, options: Options) -> Result<Exit> {
     workspace.project.agents().map_err(refusal)?;
-    sync::committed_edits(&workspace.project, &workspace.project.compile()?, options, &mut workspace.edits)?;
-    let drifted =
-        workspace.edits.changes().inspect(|edit| say!("{}: {}", drift_word(edit), text::printable(&edit.path))).count();
+    sync::committed_edits(
+        &workspace.project,
+        &workspace.project.compile()?,
+        options,
+        &mut workspace.edits,
+    )?;
+    let drifted = workspace
+        .edits
+        .changes()
+        .inspect(|edit| say!("{}: {}", drift_word(edit), text::printable(&edit.path)))
+        .count();
     match drifted {
         0 => say!("The generated files are current."),
         _ => say!("Run `chock sync{}`.", if options.ci { " --ci" } else { "" }),
     }
     if !options.skip_hooks
         && crate::util::env::var("CI").is_none()
-        && git_hooks::health(&workspace.git)?.iter().any(|health| health.state.is_err())
+        && git_hooks::health(&workspace.git)?
+            .iter()
+            .any(|health| health.state.is_err())
     {
         out::warn("this clone's git hooks do not run chock; `chock doctor` says why");
     }

@@ -20,9 +20,12 @@ pub struct Target {
 
 pub fn installed<'p>(project: &'p Project, id: &str) -> Result<&'p Policy> {
     let hint = || text::did_you_mean(id, project.policies.iter().map(Policy::id));
-    project
-        .policy(id)
-        .ok_or_else(|| refusal(format!("`{id}` is not an installed policy{}; `chock status` lists them", hint())))
+    project.policy(id).ok_or_else(|| {
+        refusal(format!(
+            "`{id}` is not an installed policy{}; `chock status` lists them",
+            hint()
+        ))
+    })
 }
 
 impl Target {
@@ -38,8 +41,17 @@ impl Target {
 
     pub fn switch(self, on: bool) -> Result<Exit> {
         let mut workspace = Workspace::open(&self.repo.root()?, &[])?;
-        let is_mandatory = installed(&workspace.project, &self.id)?.manifest.mandatory.0;
-        ensure!(on || !is_mandatory, Refusal(format!("{} is mandatory, so it cannot be disabled", self.id)));
+        let is_mandatory = installed(&workspace.project, &self.id)?
+            .manifest
+            .mandatory
+            .0;
+        ensure!(
+            on || !is_mandatory,
+            Refusal(format!(
+                "{} is mandatory, so it cannot be disabled",
+                self.id
+            ))
+        );
         workspace.ensure_set_up()?;
         self.list_as_disabled(&mut workspace, !on)?;
         workspace.sync(Options::default())?;
@@ -50,10 +62,26 @@ impl Target {
     pub fn remove(self) -> Result<Exit> {
         let mut workspace = Workspace::open(&self.repo.root()?, &[]).map_err(refusal)?;
         let policy = installed(&workspace.project, &self.id)?.clone();
-        ensure!(!policy.manifest.mandatory.0, Refusal(format!("{} is mandatory, so it cannot be removed", self.id)));
-        let nested = workspace.project.policies.iter().find(|other| other.dir.starts_with(&format!("{}/", policy.dir)));
-        ensure!(nested.is_none(), Refusal(format!("{} holds another policy; move that out first", policy.dir)));
-        workspace.project.policies.retain(|other| other.id() != self.id);
+        ensure!(
+            !policy.manifest.mandatory.0,
+            Refusal(format!("{} is mandatory, so it cannot be removed", self.id))
+        );
+        let nested = workspace
+            .project
+            .policies
+            .iter()
+            .find(|other| other.dir.starts_with(&format!("{}/", policy.dir)));
+        ensure!(
+            nested.is_none(),
+            Refusal(format!(
+                "{} holds another policy; move that out first",
+                policy.dir
+            ))
+        );
+        workspace
+            .project
+            .policies
+            .retain(|other| other.id() != self.id);
         workspace.edits.delete_tree(&policy.dir)?;
         self.list_as_disabled(&mut workspace, false)?;
         workspace.sync(Options::default())?;

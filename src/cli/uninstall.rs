@@ -46,9 +46,15 @@ impl Uninstall {
         edits.apply()?;
         drop(held);
         sync::arming::forget(&git)?;
-        let kept =
-            if self.purge { "" } else { " The policies and the config are kept; `chock sync` puts it all back." };
-        say!("Uninstalled: {} changed.{kept}", text::count(edits.changes().count(), "file"));
+        let kept = if self.purge {
+            ""
+        } else {
+            " The policies and the config are kept; `chock sync` puts it all back."
+        };
+        say!(
+            "Uninstalled: {} changed.{kept}",
+            text::count(edits.changes().count(), "file")
+        );
         Ok(Exit::Success)
     }
 
@@ -61,18 +67,31 @@ impl Uninstall {
                     .is_some_and(|(here, (_, there))| here == there)
             };
             let is_committed = || {
-                git.text(&["status", "--porcelain", "--ignored", "--untracked-files=all", "--", &dir])
-                    .is_ok_and(|changes| changes.lines().all(|line| line.contains("__pycache__")))
+                git.text(&[
+                    "status",
+                    "--porcelain",
+                    "--ignored",
+                    "--untracked-files=all",
+                    "--",
+                    &dir,
+                ])
+                .is_ok_and(|changes| changes.lines().all(|line| line.contains("__pycache__")))
             };
             let reason = format!(
                 "{dir} is neither committed nor the catalog's, so nothing was changed; commit or move it, or add --force"
             );
-            ensure!(self.force || is_catalogs() || is_committed(), Refusal(reason));
+            ensure!(
+                self.force || is_catalogs() || is_committed(),
+                Refusal(reason)
+            );
             edits.delete_tree(&dir)?;
         }
         let (name, text) = skill::AUTHORING;
         let skill = format!("{}/{name}/SKILL.md", paths::SKILLS);
-        if edits.content(&skill)?.is_some_and(|content| content.bytes() == text.as_bytes()) {
+        if edits
+            .content(&skill)?
+            .is_some_and(|content| content.bytes() == text.as_bytes())
+        {
             edits.delete(&skill)?;
         }
         if policy::lock::Lock::load(&git.root).is_ok() || self.force {
@@ -81,14 +100,22 @@ impl Uninstall {
         // Its records, and the settings and lists that it or the catalog reads. Anything else in the folder is the user's.
         let manifests: String = catalog::policies()?
             .iter()
-            .map(|policy| text::decode(policy.pack.get(policy::MANIFEST).unwrap_or_default()).into_owned())
+            .map(|policy| {
+                text::decode(policy.pack.get(policy::MANIFEST).unwrap_or_default()).into_owned()
+            })
             .collect();
-        for entry in std::fs::read_dir(git.root.join(".chock")).into_iter().flatten() {
+        for entry in std::fs::read_dir(git.root.join(".chock"))
+            .into_iter()
+            .flatten()
+        {
             let name = entry?.file_name().to_string_lossy().into_owned();
             let is_list = name.contains('.') && manifests.contains(&format!(".chock/{name}"));
             if self.force
                 || is_list
-                || text::listed("log state config.yaml stop.json guardrails.json chock-log.json", &name)
+                || text::listed(
+                    "log state config.yaml stop.json guardrails.json chock-log.json",
+                    &name,
+                )
             {
                 edits.delete_tree(&format!(".chock/{name}"))?;
             }

@@ -36,7 +36,11 @@ pub fn agents_named(names: &[String]) -> Result<Vec<&'static Agent>> {
 pub fn ensure_not_home(root: &Path) -> Result<()> {
     let is_home = env::home().is_some_and(|home| paths::resolve_links(&home) == root);
     let advice = "this is your home folder; run chock in a repository, or use `chock install` for every folder";
-    if is_home && !root.join(".git").exists() { Err(refusal(advice)) } else { Ok(()) }
+    if is_home && !root.join(".git").exists() {
+        Err(refusal(advice))
+    } else {
+        Ok(())
+    }
 }
 
 impl Workspace {
@@ -45,7 +49,12 @@ impl Workspace {
         let git = Git::at(root);
         ensure_not_home(root)?;
         let lock = clone::lock(&git);
-        Ok(Self { project: Project::load_except(root, except)?, edits: Edits::new(root), git, lock })
+        Ok(Self {
+            project: Project::load_except(root, except)?,
+            edits: Edits::new(root),
+            git,
+            lock,
+        })
     }
 
     pub fn write_config(&mut self, text: &str) -> Result<()> {
@@ -54,7 +63,12 @@ impl Workspace {
     }
 
     pub fn write_first_config(&mut self, agents: &[&str]) -> Result<()> {
-        self.write_config(&config::first_text(agents, Source::built_from().map(|source| source.to_string()).as_deref()))
+        self.write_config(&config::first_text(
+            agents,
+            Source::built_from()
+                .map(|source| source.to_string())
+                .as_deref(),
+        ))
     }
 
     /// For a repository that has never seen chock, where no config would mean wiring every agent there is.
@@ -63,24 +77,41 @@ impl Workspace {
             return Ok(());
         }
         let defaults = agents::DEFAULTS.map(|agent| agent.row().id);
-        let found = agents::AGENTS.iter().filter(|agent| !defaults.contains(&agent.id));
+        let found = agents::AGENTS
+            .iter()
+            .filter(|agent| !defaults.contains(&agent.id));
         let found: Vec<&str> = found
-            .filter(|agent| agent.traces.iter().any(|trace| self.git.root.join(trace).exists()))
             .filter(|agent| {
-                let left_out = |cause: &anyhow::Error| out::warn(&format!("{} is left out: {cause:#}", agent.id));
-                sync::wiring_edits(agent, &self.git.root).inspect_err(left_out).is_ok()
+                agent
+                    .traces
+                    .iter()
+                    .any(|trace| self.git.root.join(trace).exists())
+            })
+            .filter(|agent| {
+                let left_out = |cause: &anyhow::Error| {
+                    out::warn(&format!("{} is left out: {cause:#}", agent.id))
+                };
+                sync::wiring_edits(agent, &self.git.root)
+                    .inspect_err(left_out)
+                    .is_ok()
             })
             .map(|agent| agent.id)
             .collect();
         if !found.is_empty() {
-            say!("Found the files of {} here, so added to the default agents.", found.join(", "));
+            say!(
+                "Found the files of {} here, so added to the default agents.",
+                found.join(", ")
+            );
         }
         self.write_first_config(&[&defaults[..], &found].concat())
     }
 
     pub fn set(&mut self, path: &[&str], value: &Value) -> Result<()> {
         let text = self.edits.text(paths::CONFIG)?.unwrap_or_default();
-        self.write_config(&settings::set(&text, path, value).map_err(|cause| anyhow!("{}:{cause}", paths::CONFIG))?)
+        self.write_config(
+            &settings::set(&text, path, value)
+                .map_err(|cause| anyhow!("{}:{cause}", paths::CONFIG))?,
+        )
     }
 
     pub fn select_agents(&mut self, agents: &[&Agent]) -> Result<()> {
@@ -95,9 +126,10 @@ impl Workspace {
     /// Makes `dir` hold exactly this pack.
     pub fn write_pack(&mut self, dir: &str, pack: &Pack) -> Result<()> {
         self.edits.delete_tree(dir)?;
-        pack.0
-            .iter()
-            .try_for_each(|(name, bytes)| self.edits.write(&format!("{dir}/{name}"), bytes, bytes.starts_with(b"#!")))
+        pack.0.iter().try_for_each(|(name, bytes)| {
+            self.edits
+                .write(&format!("{dir}/{name}"), bytes, bytes.starts_with(b"#!"))
+        })
     }
 
     pub fn install(&mut self, policy: Policy) -> Result<()> {
@@ -110,26 +142,44 @@ impl Workspace {
     /// Adds a whole sync to the pending edits. Gives a warning when git will not run the hooks.
     pub fn plan_sync(&mut self, options: Options) -> Result<Option<String>> {
         self.project.agents().map_err(refusal)?;
-        let output =
-            self.project.compile().context("nothing was changed, and what was compiled before still applies")?;
+        let output = self
+            .project
+            .compile()
+            .context("nothing was changed, and what was compiled before still applies")?;
         // Before the entries that rely on it.
         sync::arming::record_binary(&self.git, &mut self.edits)?;
         sync::committed_edits(&self.project, &output, options, &mut self.edits)?;
-        let (tokens, budget) =
-            (index::tokens(&output.files[index::FILE]), self.project.config.settings.chock.index.max_tokens);
+        let (tokens, budget) = (
+            index::tokens(&output.files[index::FILE]),
+            self.project.config.settings.chock.index.max_tokens,
+        );
         if output.files.contains_key(index::EXTENDED_FILE)
-            && self.edits.changes().any(|edit| edit.path == index::EXTENDED_FILE)
+            && self
+                .edits
+                .changes()
+                .any(|edit| edit.path == index::EXTENDED_FILE)
         {
-            out::warn(&format!("INDEX.md is at {tokens} of {budget} tokens, so some entries are in INDEX-extended.md"));
+            out::warn(&format!(
+                "INDEX.md is at {tokens} of {budget} tokens, so some entries are in INDEX-extended.md"
+            ));
         }
-        let reach = if options.shared_hooks { Reach::Shared } else { Reach::WorkTree };
-        if options.skip_hooks { Ok(None) } else { git_hooks::install(&self.git, reach, &mut self.edits) }
+        let reach = if options.shared_hooks {
+            Reach::Shared
+        } else {
+            Reach::WorkTree
+        };
+        if options.skip_hooks {
+            Ok(None)
+        } else {
+            git_hooks::install(&self.git, reach, &mut self.edits)
+        }
     }
 
     pub fn apply(&self) -> Result<()> {
         self.lock.as_ref().map_err(|cause| anyhow!("{cause:#}"))?;
         self.edits.apply()?;
-        if self.edits.changes().next().is_some() && enforce::actor(&self.git.root) == Actor::Person {
+        if self.edits.changes().next().is_some() && enforce::actor(&self.git.root) == Actor::Person
+        {
             sync::arming::note_written_by_person(&self.git, &self.edits)?;
         }
         Ok(())
@@ -141,24 +191,51 @@ impl Workspace {
 
     /// New files that teammates need, and that git would not offer to add.
     fn ignored_files(&self) -> Option<String> {
-        let is_new =
-            |edit: &&Edit| edit.before.is_none() && !paths::is_absolute(&edit.path) && !edit.path.starts_with(".git/");
-        let created: String = self.edits.changes().filter(is_new).flat_map(|edit| [&edit.path, "\n"]).collect();
+        let is_new = |edit: &&Edit| {
+            edit.before.is_none()
+                && !paths::is_absolute(&edit.path)
+                && !edit.path.starts_with(".git/")
+        };
+        let created: String = self
+            .edits
+            .changes()
+            .filter(is_new)
+            .flat_map(|edit| [&edit.path, "\n"])
+            .collect();
         let args = ["--no-literal-pathspecs", "check-ignore", "--stdin"];
         let ignored = Some(created)
             .filter(|created| !created.is_empty())
             .and_then(|created| self.git.feed(&args, created.as_bytes()).ok())?;
-        let names = text::clip(&text::decode(&ignored).lines().collect::<Vec<_>>().join(", "), 200).into_owned();
-        Some(format!("git ignores {names}, so teammates will not get it; change .gitignore, or use `git add -f`"))
+        let names = text::clip(
+            &text::decode(&ignored)
+                .lines()
+                .collect::<Vec<_>>()
+                .join(", "),
+            200,
+        )
+        .into_owned();
+        Some(format!(
+            "git ignores {names}, so teammates will not get it; change .gitignore, or use `git add -f`"
+        ))
     }
 
     /// Settings that someone meant to have an effect, and that have none.
     fn idle_settings(&self) -> Vec<String> {
-        let Project { config, policies, .. } = &self.project;
+        let Project {
+            config, policies, ..
+        } = &self.project;
         let toggles = &config.settings.policies;
         let mut idle: Vec<(Vec<&str>, String)> = Vec::new();
-        let named = toggles.disabled.iter().map(|id| (id, vec!["policies", "disabled"]));
-        for (id, path) in named.chain(toggles.overrides.keys().map(|id| (id, vec!["policies", "overrides", id]))) {
+        let named = toggles
+            .disabled
+            .iter()
+            .map(|id| (id, vec!["policies", "disabled"]));
+        for (id, path) in named.chain(
+            toggles
+                .overrides
+                .keys()
+                .map(|id| (id, vec!["policies", "overrides", id])),
+        ) {
             let hint = text::did_you_mean(id, policies.iter().map(Policy::id));
             match self.project.policy(id) {
                 Some(policy) if policy.manifest.mandatory.0 => {
@@ -170,7 +247,9 @@ impl Workspace {
                 _ => {}
             }
         }
-        idle.iter().map(|(path, message)| config.document.error(path, message).to_string()).collect()
+        idle.iter()
+            .map(|(path, message)| config.document.error(path, message).to_string())
+            .collect()
     }
 
     /// Fails, after doing everything else, when a git repository is left without working hooks.
@@ -179,30 +258,50 @@ impl Workspace {
         self.apply()?;
         plugin::toggles::adopt_if_published(&self.git)?;
         let agents = self.project.agents()?;
-        for (agent, hooks) in
-            agents.iter().filter(|_| !options.skip_hooks).filter_map(|agent| Some((agent, agent.hooks?)))
+        for (agent, hooks) in agents
+            .iter()
+            .filter(|_| !options.skip_hooks)
+            .filter_map(|agent| Some((agent, agent.hooks?)))
         {
-            let is_new = self.edits.changes().any(|edit| edit.path.contains(hooks.file.trim_start_matches('~')));
+            let is_new = self
+                .edits
+                .changes()
+                .any(|edit| edit.path.contains(hooks.file.trim_start_matches('~')));
             match hooks.trust {
-                _ if hooks.is_users() && !options.user && !sync::is_wired(agent, &self.git.root) => {
+                _ if hooks.is_users()
+                    && !options.user
+                    && !sync::is_wired(agent, &self.git.root) =>
+                {
                     out::warn(&format!(
                         "{} reads hooks only from {}; run `chock sync --user` to write there",
                         agent.title, hooks.file
                     ));
                 }
-                Some(step) if is_new => say!("{} runs the hooks only after you {step}.", agent.title),
+                Some(step) if is_new => {
+                    say!("{} runs the hooks only after you {step}.", agent.title)
+                }
                 _ => {}
             }
         }
-        warning.iter().chain(&self.ignored_files()).chain(&self.idle_settings()).for_each(|warning| out::warn(warning));
+        warning
+            .iter()
+            .chain(&self.ignored_files())
+            .chain(&self.idle_settings())
+            .for_each(|warning| out::warn(warning));
         let (enabled, changed) = (self.project.enabled().count(), self.edits.changes().count());
         let changed = if changed == 0 {
             "nothing changed".to_owned()
         } else {
             format!("{} changed", text::count(changed, "file"))
         };
-        say!("Synced {} for {}; {changed}.", text::count(enabled, "policy"), text::count(agents.len(), "agent"));
-        Ok(Exit::failing_if(warning.is_some() && self.git.root.join(".git").exists()))
+        say!(
+            "Synced {} for {}; {changed}.",
+            text::count(enabled, "policy"),
+            text::count(agents.len(), "agent")
+        );
+        Ok(Exit::failing_if(
+            warning.is_some() && self.git.root.join(".git").exists(),
+        ))
     }
 }
 
@@ -210,6 +309,9 @@ pub fn show_diff(edits: &Edits) -> Result<Exit> {
     for edit in edits.changes() {
         say!("{}", edit.diff()?.trim_end());
     }
-    say!("Dry run: {} would change.", text::count(edits.changes().count(), "file"));
+    say!(
+        "Dry run: {} would change.",
+        text::count(edits.changes().count(), "file")
+    );
     Ok(Exit::Success)
 }

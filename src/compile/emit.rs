@@ -22,21 +22,43 @@ pub const FROM_SHIM: &str = "--from-shim";
 type Files = Vec<(String, String)>;
 
 /// A policy's files, by `<surface>/<name>`.
-pub fn surfaces(policy: &Policy, gates: &[Compiled], config: &Config, agents: &[&Agent]) -> Result<Files> {
-    let has_own_surface = agents.iter().filter_map(|agent| agent.hooks).any(|hooks| hooks.is(Quirk::HasOwnSurface));
+pub fn surfaces(
+    policy: &Policy,
+    gates: &[Compiled],
+    config: &Config,
+    agents: &[&Agent],
+) -> Result<Files> {
+    let has_own_surface = agents
+        .iter()
+        .filter_map(|agent| agent.hooks)
+        .any(|hooks| hooks.is(Quirk::HasOwnSurface));
     let emitted = [
         (Surface::AmbientRule, ambient(policy, gates)),
         (Surface::GitHook, git_hook(gates)?),
         (Surface::CiGate, ci_gate(policy, gates)?),
         (Surface::PreToolUse, before_a_call(gates)?),
         (Surface::Stop, described("gate", gates, &[Point::TurnEnd])?),
-        (Surface::AgentHooks, if has_own_surface { before_a_call(gates)? } else { Files::new() }),
-        (Surface::McpGateway, described("gateway-gate", gates, &[Point::Gateway])?),
+        (
+            Surface::AgentHooks,
+            if has_own_surface {
+                before_a_call(gates)?
+            } else {
+                Files::new()
+            },
+        ),
+        (
+            Surface::McpGateway,
+            described("gateway-gate", gates, &[Point::Gateway])?,
+        ),
     ];
-    let allowed = emitted.into_iter().filter(|(surface, _)| config.allows(policy, *surface));
+    let allowed = emitted
+        .into_iter()
+        .filter(|(surface, _)| config.allows(policy, *surface));
     Ok(allowed
         .flat_map(|(surface, files)| {
-            files.into_iter().map(move |(name, text)| (format!("{}/{name}", word(&surface)), text))
+            files
+                .into_iter()
+                .map(move |(name, text)| (format!("{}/{name}", word(&surface)), text))
         })
         .collect())
 }
@@ -50,7 +72,10 @@ fn described(stem: &str, gates: &[Compiled], points: &[Point]) -> Result<Files> 
     let describe = |(index, compiled): (usize, &Compiled)| {
         let mut spec = compiled.spec.clone();
         // Rule lists are long and already stand in the manifest and the plan, so only their ids are repeated.
-        if matches!(spec["kind"].as_str(), Some("command" | "patterns" | "builtin")) {
+        if matches!(
+            spec["kind"].as_str(),
+            Some("command" | "patterns" | "builtin")
+        ) {
             let ids: Vec<&str> = spec["params"]["rules"]
                 .as_array()
                 .into_iter()
@@ -60,17 +85,34 @@ fn described(stem: &str, gates: &[Compiled], points: &[Point]) -> Result<Files> 
             spec["params"] = json!({"check": compiled.gate.check, "rules": ids.join(" ")});
         }
         if points == [Point::Gateway] {
-            spec["binds"] =
-                Value::from(if !compiled.gate.takes(Input::Files) { "url-arguments" } else { "string-arguments" });
+            spec["binds"] = Value::from(if !compiled.gate.takes(Input::Files) {
+                "url-arguments"
+            } else {
+                "string-arguments"
+            });
         }
-        Ok((if index == 0 { format!("{stem}.json") } else { format!("{stem}-{}.json", index + 1) }, pretty(&spec)?))
+        Ok((
+            if index == 0 {
+                format!("{stem}.json")
+            } else {
+                format!("{stem}-{}.json", index + 1)
+            },
+            pretty(&spec)?,
+        ))
     };
     here.enumerate().map(describe).collect()
 }
 
 fn ambient(policy: &Policy, gates: &[Compiled]) -> Files {
     let text = index::rule_lines(policy, gates.first().map(|compiled| &compiled.gate)).join("\n");
-    let fence = "`".repeat(text.split(|c| c != '`').map(str::len).max().unwrap_or(0).max(2) + 1);
+    let fence = "`".repeat(
+        text.split(|c| c != '`')
+            .map(str::len)
+            .max()
+            .unwrap_or(0)
+            .max(2)
+            + 1,
+    );
     let body = format!(
         "<!-- chock:hooks:start (compiled from {}) -->\n{fence}\n{text}\n{fence}\n<!-- chock:hooks:end -->\n",
         policy.dir
@@ -79,7 +121,11 @@ fn ambient(policy: &Policy, gates: &[Compiled]) -> Files {
 }
 
 fn git_hook(gates: &[Compiled]) -> Result<Files> {
-    let used = GIT_SCRIPTS.iter().filter(|(_, point, _)| gates.iter().any(|compiled| compiled.gate.at.contains(point)));
+    let used = GIT_SCRIPTS.iter().filter(|(_, point, _)| {
+        gates
+            .iter()
+            .any(|compiled| compiled.gate.at.contains(point))
+    });
     let shims = used.map(|(.., hook)| {
         let call = format!("exec sh \"$(dirname \"$0\")/../../../bin/hook.sh\" git {hook} {FROM_SHIM} \"$@\"");
         (
@@ -89,7 +135,14 @@ fn git_hook(gates: &[Compiled]) -> Result<Files> {
             ),
         )
     });
-    Ok(described("gate", gates, &[Point::Commit, Point::Push, Point::CommitMsg])?.into_iter().chain(shims).collect())
+    Ok(described(
+        "gate",
+        gates,
+        &[Point::Commit, Point::Push, Point::CommitMsg],
+    )?
+    .into_iter()
+    .chain(shims)
+    .collect())
 }
 
 fn ci_gate(policy: &Policy, gates: &[Compiled]) -> Result<Files> {
@@ -99,7 +152,10 @@ fn ci_gate(policy: &Policy, gates: &[Compiled]) -> Result<Files> {
         let run = format!(
             "chock check --event ci --policy {id} --base \"origin/$GITHUB_BASE_REF\" --head-ref \"$GITHUB_HEAD_REF\""
         );
-        files.push(("step.yaml".into(), format!("{MARKER}\n- name: chock {id}\n  run: {run}\n")));
+        files.push((
+            "step.yaml".into(),
+            format!("{MARKER}\n- name: chock {id}\n  run: {run}\n"),
+        ));
     }
     Ok(files)
 }
@@ -111,11 +167,22 @@ fn before_a_call(gates: &[Compiled]) -> Result<Files> {
         ("tool-call-gate", Point::ToolCall),
         ("prompt-gate", Point::Prompt),
     ];
-    Ok(stems.iter().map(|(stem, point)| described(stem, gates, &[*point])).collect::<Result<Vec<_>>>()?.concat())
+    Ok(stems
+        .iter()
+        .map(|(stem, point)| described(stem, gates, &[*point]))
+        .collect::<Result<Vec<_>>>()?
+        .concat())
 }
 
 /// The module that `tool_call` scripts import to read the session log.
 pub fn session_helper(plan: &Plan) -> Option<(String, String)> {
-    let is_needed = plan.at(Point::ToolCall).any(|gate| gate.is(Trait::RunsScript));
-    is_needed.then(|| (".chock/bin/chock_session.py".into(), include_str!("templates/chock_session.py").into()))
+    let is_needed = plan
+        .at(Point::ToolCall)
+        .any(|gate| gate.is(Trait::RunsScript));
+    is_needed.then(|| {
+        (
+            ".chock/bin/chock_session.py".into(),
+            include_str!("templates/chock_session.py").into(),
+        )
+    })
 }

@@ -19,7 +19,8 @@ use crate::util::text;
 use crate::util::version::TooNew;
 use crate::util::yaml::{self, Misfit, word};
 
-const DEFAULT_MESSAGE: &str = "This repository's policy does not allow this. Ask a person if it is needed.";
+const DEFAULT_MESSAGE: &str =
+    "This repository's policy does not allow this. Ask a person if it is needed.";
 
 /// Each git event that a script can take, with the ending of the script's name.
 pub const GIT_SCRIPTS: [(Trigger, Point, &str); 3] = [
@@ -40,7 +41,11 @@ pub struct Compiled {
 /// Every gate of the policy, whatever the config's toggles say.
 pub fn of(policy: &Policy, config: &Config) -> Result<Vec<Compiled>> {
     let gates = despite_flaws(policy, config)?;
-    let flaws: Vec<&str> = gates.iter().flat_map(|compiled| &compiled.flaws).map(String::as_str).collect();
+    let flaws: Vec<&str> = gates
+        .iter()
+        .flat_map(|compiled| &compiled.flaws)
+        .map(String::as_str)
+        .collect();
     anyhow::ensure!(flaws.is_empty(), flaws.join("\n"));
     Ok(gates)
 }
@@ -48,32 +53,58 @@ pub fn of(policy: &Policy, config: &Config) -> Result<Vec<Compiled>> {
 /// As `of`, for a pull request's base: if its flaws failed, the pull request that mends them could not pass.
 pub fn despite_flaws(policy: &Policy, config: &Config) -> Result<Vec<Compiled>> {
     let declared = policy.manifest.gates().map(|(path, spec)| {
-        Declared { policy, spec, path, params: spec.params.clone(), flaws: Vec::new() }.compile(config)
+        Declared {
+            policy,
+            spec,
+            path,
+            params: spec.params.clone(),
+            flaws: Vec::new(),
+        }
+        .compile(config)
     });
     let mut gates = crate::policy::collect_all(declared)?;
     let hook = policy.manifest.hook.as_ref();
-    for trigger in hook.and_then(|hook| hook.script.as_ref()).iter().flat_map(|script| script.on.iter()) {
+    for trigger in hook
+        .and_then(|hook| hook.script.as_ref())
+        .iter()
+        .flat_map(|script| script.on.iter())
+    {
         let fault = |message: &str| policy.document.error(&["hook", "script", "on"], message);
         let (_, point, ending) = GIT_SCRIPTS
             .iter()
             .find(|(known, ..)| known == trigger)
             .ok_or_else(|| fault("a script runs on `commit`, `push` or `commit-msg`"))?;
         let stem = format!("{}-{ending}", policy.id());
-        let script = policy
-            .script(&stem)
-            .ok_or_else(|| fault(&format!("`{}` needs implementations/{stem}.sh or .py", word(trigger))))?;
+        let script = policy.script(&stem).ok_or_else(|| {
+            fault(&format!(
+                "`{}` needs implementations/{stem}.sh or .py",
+                word(trigger)
+            ))
+        })?;
         gates.push(script_gate(policy, scripts::GIT_EVENT, *point, &script)?);
     }
-    let older_name =
-        || policy.implementation("block-destructive.sh").filter(|_| policy.id() == "block-destructive-commands");
-    let is_gate_program = |script: &String| gates.iter().any(|compiled| compiled.spec["params"]["script"] == **script);
-    if let Some(script) = policy.script(policy.id()).or_else(older_name).filter(|script| !is_gate_program(script)) {
+    let older_name = || {
+        policy
+            .implementation("block-destructive.sh")
+            .filter(|_| policy.id() == "block-destructive-commands")
+    };
+    let is_gate_program = |script: &String| {
+        gates
+            .iter()
+            .any(|compiled| compiled.spec["params"]["script"] == **script)
+    };
+    if let Some(script) = policy
+        .script(policy.id())
+        .or_else(older_name)
+        .filter(|script| !is_gate_program(script))
+    {
         gates.push(script_gate(policy, scripts::GUARD, Point::Shell, &script)?);
     }
     if hook.is_some() && gates.is_empty() {
-        return Err(policy
-            .document
-            .error(&["hook"], "has no `gate`, `gates` or `script`, so nothing would be enforced"));
+        return Err(policy.document.error(
+            &["hook"],
+            "has no `gate`, `gates` or `script`, so nothing would be enforced",
+        ));
     }
     Ok(gates)
 }
@@ -81,9 +112,24 @@ pub fn despite_flaws(policy: &Policy, config: &Config) -> Result<Vec<Compiled>> 
 fn script_gate(policy: &Policy, name: &str, point: Point, script: &str) -> Result<Compiled> {
     let params = Map::from_iter([("script".to_owned(), script.into())]);
     let spec = json!({"kind": name, "params": params});
-    let mut gate = Gate::new(policy.id(), name, vec![point], Verdict::Block, DEFAULT_MESSAGE.to_owned());
-    settle(&mut gate, checks::named(name).context("no such script runner")?, params, &[])?;
-    Ok(Compiled { gate, spec, flaws: Vec::new() })
+    let mut gate = Gate::new(
+        policy.id(),
+        name,
+        vec![point],
+        Verdict::Block,
+        DEFAULT_MESSAGE.to_owned(),
+    );
+    settle(
+        &mut gate,
+        checks::named(name).context("no such script runner")?,
+        params,
+        &[],
+    )?;
+    Ok(Compiled {
+        gate,
+        spec,
+        flaws: Vec::new(),
+    })
 }
 
 /// A gate from the manifest. The params that the engine reads itself are taken out; the rest go to the check.
@@ -97,14 +143,24 @@ struct Declared<'p> {
 
 impl Declared<'_> {
     fn fault(&self, below: &[&str], message: &str) -> anyhow::Error {
-        self.policy
-            .document
-            .error(&self.path.iter().map(String::as_str).chain(below.iter().copied()).collect::<Vec<_>>(), message)
+        self.policy.document.error(
+            &self
+                .path
+                .iter()
+                .map(String::as_str)
+                .chain(below.iter().copied())
+                .collect::<Vec<_>>(),
+            message,
+        )
     }
 
     fn param_fault(&self, key: Option<&str>, Misfit { path, message }: Misfit) -> anyhow::Error {
         self.fault(
-            &["params"].into_iter().chain(key).chain(path.iter().map(String::as_str)).collect::<Vec<_>>(),
+            &["params"]
+                .into_iter()
+                .chain(key)
+                .chain(path.iter().map(String::as_str))
+                .collect::<Vec<_>>(),
             &message,
         )
     }
@@ -122,15 +178,25 @@ impl Declared<'_> {
 
     fn points(&mut self, meta: &Meta) -> Result<Vec<Point>> {
         let on = &self.spec.on;
-        let mut at = if on.is_empty() && self.spec.kind == Kind::Command { vec![Point::Shell] } else { Vec::new() };
+        let mut at = if on.is_empty() && self.spec.kind == Kind::Command {
+            vec![Point::Shell]
+        } else {
+            Vec::new()
+        };
         for trigger in on.iter() {
             let Some(points) = meta.points(*trigger) else {
-                let fits =
-                    Trigger::ALL.iter().filter(|other| meta.points(**other).is_some_and(|points| !points.is_empty()));
+                let fits = Trigger::ALL.iter().filter(|other| {
+                    meta.points(**other)
+                        .is_some_and(|points| !points.is_empty())
+                });
                 let fits = fits.map(word).collect::<Vec<_>>().join(", ");
                 self.flaw(
                     &["on"],
-                    &format!("a `{}` gate cannot run on `{}`; it takes {fits}", meta.name, word(trigger)),
+                    &format!(
+                        "a `{}` gate cannot run on `{}`; it takes {fits}",
+                        meta.name,
+                        word(trigger)
+                    ),
                 );
                 continue;
             };
@@ -139,9 +205,10 @@ impl Declared<'_> {
         at.sort_unstable();
         at.dedup();
         if at.is_empty() && self.flaws.is_empty() {
-            return Err(
-                self.fault(&["on"], "names no event at which this gate can run, such as `on: [commit, tool_use]`")
-            );
+            return Err(self.fault(
+                &["on"],
+                "names no event at which this gate can run, such as `on: [commit, tool_use]`",
+            ));
         }
         Ok(at)
     }
@@ -153,10 +220,15 @@ impl Declared<'_> {
         for (index, Rule { id, .. }) in listed.iter().enumerate() {
             let place = ["params", "rules", &index.to_string(), "id"];
             if listed[..index].iter().any(|earlier| earlier.id == *id) {
-                self.flaw(&place, &format!("`{id}` is listed twice, and only the first would count; keep one"));
+                self.flaw(
+                    &place,
+                    &format!("`{id}` is listed twice, and only the first would count; keep one"),
+                );
             } else if ids().all(|known| known != id) {
                 let hint = Some(text::did_you_mean(id, ids())).filter(|hint| !hint.is_empty());
-                let hint = hint.unwrap_or_else(|| format!("; it has {}", ids().collect::<Vec<_>>().join(", ")));
+                let hint = hint.unwrap_or_else(|| {
+                    format!("; it has {}", ids().collect::<Vec<_>>().join(", "))
+                });
                 self.flaw(&place, &format!("{} has no rule `{id}`{hint}", gate.check));
             }
         }
@@ -170,12 +242,18 @@ impl Declared<'_> {
             word(&self.spec.kind)
         };
         let builtins = || checks::of_family(Family::Builtin).map(|check| (check.meta)().name);
-        let unknown = format!("this chock has no builtin check `{name}`{}", text::did_you_mean(&name, builtins()));
-        let check = checks::named(&name).ok_or_else(|| self.fault(&["params", "check"], &unknown))?;
+        let unknown = format!(
+            "this chock has no builtin check `{name}`{}",
+            text::did_you_mean(&name, builtins())
+        );
+        let check =
+            checks::named(&name).ok_or_else(|| self.fault(&["params", "check"], &unknown))?;
         if self.spec.kind == Kind::Builtin && (check.meta)().family != Family::Builtin {
             self.flaw(
                 &["params", "check"],
-                &format!("{unknown}; give the gate its own `kind`, and keep a script in implementations/"),
+                &format!(
+                    "{unknown}; give the gate its own `kind`, and keep a script in implementations/"
+                ),
             );
         }
         Ok(check)
@@ -185,14 +263,18 @@ impl Declared<'_> {
     fn resolve(&mut self, config: &Config) -> Result<()> {
         if self.spec.kind == Kind::Script {
             let name: String = self.take("script")?.unwrap_or_default();
-            let found = self.policy.implementation(&name).filter(|_| !name.contains('/'));
+            let found = self
+                .policy
+                .implementation(&name)
+                .filter(|_| !name.contains('/'));
             let missing = || {
                 self.fault(
                     &["params", "script"],
                     "must be the bare name of a file in this policy's implementations/ folder",
                 )
             };
-            self.params.insert("script".into(), found.ok_or_else(missing)?.into());
+            self.params
+                .insert("script".into(), found.ok_or_else(missing)?.into());
         }
         if self.spec.kind == Kind::ForbiddenRef
             && let Some(key) = self.take::<String>("config_key")?
@@ -205,13 +287,24 @@ impl Declared<'_> {
 
     /// The message with each `{param}` filled in.
     fn message(&self) -> String {
-        let plain = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-        let mut message =
-            Some(self.spec.message.trim()).filter(|message| !message.is_empty()).unwrap_or(DEFAULT_MESSAGE).to_owned();
-        for (name, value) in self.params.iter().filter(|(name, _)| self.spec.message.contains(&format!("{{{name}}}"))) {
-            let filled = value
-                .as_array()
-                .map_or_else(|| plain(value), |items| items.iter().map(plain).collect::<Vec<_>>().join("|"));
+        let plain = |value: &Value| {
+            value
+                .as_str()
+                .map_or_else(|| value.to_string(), str::to_owned)
+        };
+        let mut message = Some(self.spec.message.trim())
+            .filter(|message| !message.is_empty())
+            .unwrap_or(DEFAULT_MESSAGE)
+            .to_owned();
+        for (name, value) in self
+            .params
+            .iter()
+            .filter(|(name, _)| self.spec.message.contains(&format!("{{{name}}}")))
+        {
+            let filled = value.as_array().map_or_else(
+                || plain(value),
+                |items| items.iter().map(plain).collect::<Vec<_>>().join("|"),
+            );
             message = message.replace(&format!("{{{name}}}"), &text::one_line(&filled));
         }
         message
@@ -221,15 +314,22 @@ impl Declared<'_> {
         let spec = self.spec;
         let action = spec.action.unwrap_or(Verdict::Block);
         if action == Verdict::Allow {
-            return Err(
-                self.fault(&["action"], "must be `block`, `ask` or `warn`; `chock disable` switches a policy off")
-            );
+            return Err(self.fault(
+                &["action"],
+                "must be `block`, `ask` or `warn`; `chock disable` switches a policy off",
+            ));
         }
         self.resolve(config)?;
-        let (message, paths) = (self.message(), self.policy.manifest.applies_to.paths.clone());
-        let mut shown =
-            json!({"kind": spec.kind, "on": spec.on, "action": action, "message": message, "params": self.params});
-        for (key, globs) in [("paths", &paths), ("files", &spec.files), ("outside_repo", &spec.outside_repo)] {
+        let (message, paths) = (
+            self.message(),
+            self.policy.manifest.applies_to.paths.clone(),
+        );
+        let mut shown = json!({"kind": spec.kind, "on": spec.on, "action": action, "message": message, "params": self.params});
+        for (key, globs) in [
+            ("paths", &paths),
+            ("files", &spec.files),
+            ("outside_repo", &spec.outside_repo),
+        ] {
             if !globs.is_empty() {
                 shown[key] = json!(globs);
             }
@@ -242,26 +342,40 @@ impl Declared<'_> {
             && spec.kind != Kind::EgressAllowlist
             && self.flaws.is_empty()
         {
-            return Err(
-                self.fault(&["params", "tools"], "`tools` and `on: [tool_call]` go together; give both or neither")
-            );
+            return Err(self.fault(
+                &["params", "tools"],
+                "`tools` and `on: [tool_call]` go together; give both or neither",
+            ));
         }
         let is_outside = |glob: &crate::util::globs::Glob| {
             glob.as_str().starts_with('~') || crate::util::paths::is_absolute(glob.as_str())
         };
-        if !spec.outside_repo.iter().all(|glob| is_outside(glob) && at.contains(&Point::Write)) {
-            return Err(
-                self.fault(&["outside_repo"], "takes globs that start with `/` or `~`, on a gate with `tool_use`")
-            );
+        if !spec
+            .outside_repo
+            .iter()
+            .all(|glob| is_outside(glob) && at.contains(&Point::Write))
+        {
+            return Err(self.fault(
+                &["outside_repo"],
+                "takes globs that start with `/` or `~`, on a gate with `tool_use`",
+            ));
         }
         if !spec.files.is_empty() && !meta.inputs.contains(&Input::Files) {
             self.flaw(&["files"], &format!("a `{}` gate judges no files, so this narrows nothing; remove it, or use a rule's `reads` and `writes`", meta.name));
         }
         // An empty pattern would waive every line.
-        self.params.retain(|key, value| key != "allowlist_pragma" || *value != "");
-        let waiver = if meta.takes_waiver { self.take("allowlist_pragma")? } else { None };
-        let listed: Vec<Rule> =
-            if meta.family == Family::Builtin { self.take("rules")?.unwrap_or_default() } else { Vec::new() };
+        self.params
+            .retain(|key, value| key != "allowlist_pragma" || *value != "");
+        let waiver = if meta.takes_waiver {
+            self.take("allowlist_pragma")?
+        } else {
+            None
+        };
+        let listed: Vec<Rule> = if meta.family == Family::Builtin {
+            self.take("rules")?.unwrap_or_default()
+        } else {
+            Vec::new()
+        };
         let params_version = spec.params_version.unwrap_or(1);
         if params_version > meta.params_version {
             return Err(self.fault(&["params_version"], &TooNew("this gate".into()).to_string()));
@@ -276,12 +390,17 @@ impl Declared<'_> {
             ..Gate::new(self.policy.id(), meta.name, at, action, message)
         };
         let mut params = std::mem::take(&mut self.params);
-        params.values_mut().for_each(|value| sets::expand(value, config));
+        params
+            .values_mut()
+            .for_each(|value| sets::expand(value, config));
         let settled = settle(&mut gate, check, params.clone(), &listed);
         if let Err(misfit) = settled {
             // A pattern in the plan's own spelling is only a flaw.
             let fault = self.param_fault(None, misfit);
-            if Form::Plan.read(|| settle(&mut gate, check, params, &listed)).is_err() {
+            if Form::Plan
+                .read(|| settle(&mut gate, check, params, &listed))
+                .is_err()
+            {
                 return Err(fault);
             }
             // It was never checked, and may fail on every file.
@@ -289,6 +408,10 @@ impl Declared<'_> {
             self.flaws.push(fault.to_string());
         }
         self.check_rule_ids(&listed, &gate)?;
-        Ok(Compiled { gate, spec: shown, flaws: self.flaws })
+        Ok(Compiled {
+            gate,
+            spec: shown,
+            flaws: self.flaws,
+        })
     }
 }

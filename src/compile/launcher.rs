@@ -25,8 +25,13 @@ chock=
 
 fn install_hint(source: Option<Source>) -> String {
     match source {
-        Some(source) => format!("Install it with `cargo install --locked {} chock`", source.cargo_flags()),
-        None => "Install it with `cargo install --locked --path .` in a checkout of its source".into(),
+        Some(source) => format!(
+            "Install it with `cargo install --locked {} chock`",
+            source.cargo_flags()
+        ),
+        None => {
+            "Install it with `cargo install --locked --path .` in a checkout of its source".into()
+        }
     }
 }
 
@@ -42,20 +47,35 @@ pub fn for_repository(config: &Config, agents: &[&Agent]) -> Result<String> {
 
 pub fn for_package(agent: &Agent, refuses: bool) -> String {
     let (how, consequence) = (install_hint(Source::built_from()), consequence(refuses));
-    let message = format!("chock is not installed here, and this plugin needs it, {consequence}. {how}.");
+    let message =
+        format!("chock is not installed here, and this plugin needs it, {consequence}. {how}.");
     script(PACKAGE_BINARY, &message, refuses, &[agent], false)
 }
 
 fn consequence(refuses: bool) -> &'static str {
-    if refuses { "so this is refused" } else { "so this was not checked" }
+    if refuses {
+        "so this is refused"
+    } else {
+        "so this was not checked"
+    }
 }
 
-fn script(fast_path: &str, message: &str, refuses: bool, agents: &[&Agent], has_git: bool) -> String {
+fn script(
+    fast_path: &str,
+    message: &str,
+    refuses: bool,
+    agents: &[&Agent],
+    has_git: bool,
+) -> String {
     let mut replies = String::new();
     let say = |agent, moment, verdict, reason| {
         format!(
             "printf '%s\\n' {}",
-            shell_quote(reply::render(agent, moment, &Payload::default(), verdict, reason).stdout.trim())
+            shell_quote(
+                reply::render(agent, moment, &Payload::default(), verdict, reason)
+                    .stdout
+                    .trim()
+            )
         )
     };
     for (agent, hooks) in agents
@@ -64,22 +84,46 @@ fn script(fast_path: &str, message: &str, refuses: bool, agents: &[&Agent], has_
         .filter(|(_, hooks)| !has_git || !hooks.is_users())
     {
         // Exit 2 refuses a call in most clients. These read only JSON, and some need it to allow one too.
-        let reads_only_json =
-            matches!(hooks.dialect, Dialect::Cursor | Dialect::Cline | Dialect::Antigravity | Dialect::Script)
-                || hooks.is(Quirk::ReadsOnlyJson);
-        let is_silent =
-            |moment| reply::render(agent, moment, &Payload::default(), Verdict::Allow, "").stdout.is_empty();
+        let reads_only_json = matches!(
+            hooks.dialect,
+            Dialect::Cursor | Dialect::Cline | Dialect::Antigravity | Dialect::Script
+        ) || hooks.is(Quirk::ReadsOnlyJson);
+        let is_silent = |moment| {
+            reply::render(agent, moment, &Payload::default(), Verdict::Allow, "")
+                .stdout
+                .is_empty()
+        };
         if reads_only_json && (refuses || !is_silent(Moment::PreTool)) {
-            let verdict = if refuses { Verdict::Block } else { Verdict::Allow };
-            let _ =
-                writeln!(replies, "  '{} pre-tool') {} ;;", agent.id, say(agent, Moment::PreTool, verdict, message));
+            let verdict = if refuses {
+                Verdict::Block
+            } else {
+                Verdict::Allow
+            };
+            let _ = writeln!(
+                replies,
+                "  '{} pre-tool') {} ;;",
+                agent.id,
+                say(agent, Moment::PreTool, verdict, message)
+            );
         }
         if hooks.dialect == Dialect::Cursor {
-            let _ = writeln!(replies, "  '{} prompt') {} ;;", agent.id, say(agent, Moment::Prompt, Verdict::Allow, ""));
+            let _ = writeln!(
+                replies,
+                "  '{} prompt') {} ;;",
+                agent.id,
+                say(agent, Moment::Prompt, Verdict::Allow, "")
+            );
         }
         // Refused once, where the client says that this is the turn's first try; never again, or the agent would loop.
-        if matches!(hooks.dialect, Dialect::Nested | Dialect::Copilot) && hooks.flags_reentry && refuses {
-            let _ = writeln!(replies, "  '{} stop') grep -Eq '\"stop_hook_active\": *false' && exit 2 ;;", agent.id);
+        if matches!(hooks.dialect, Dialect::Nested | Dialect::Copilot)
+            && hooks.flags_reentry
+            && refuses
+        {
+            let _ = writeln!(
+                replies,
+                "  '{} stop') grep -Eq '\"stop_hook_active\": *false' && exit 2 ;;",
+                agent.id
+            );
         }
     }
     if refuses {
@@ -90,6 +134,13 @@ fn script(fast_path: &str, message: &str, refuses: bool, agents: &[&Agent], has_
         });
     }
     // The message goes in last, so that nothing in it is taken for a placeholder.
-    let (head, tail) = include_str!("templates/hook.sh").split_once("@MESSAGE@").unwrap_or_default();
-    [head.replace("@FAST@", fast_path), shell_quote(message), tail.replace("@REPLIES@", replies.trim_end())].concat()
+    let (head, tail) = include_str!("templates/hook.sh")
+        .split_once("@MESSAGE@")
+        .unwrap_or_default();
+    [
+        head.replace("@FAST@", fast_path),
+        shell_quote(message),
+        tail.replace("@REPLIES@", replies.trim_end()),
+    ]
+    .concat()
 }

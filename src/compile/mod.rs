@@ -52,13 +52,27 @@ impl Project {
         // Taken for removed, the policies would be dropped from the lock and from the plan.
         let is_left_out = |dir: &&str| {
             !root.join(dir).exists()
-                && Git::at(root).text(&["ls-files", "-t", "--", dir]).is_ok_and(|files| files.starts_with("S "))
+                && Git::at(root)
+                    .text(&["ls-files", "-t", "--", dir])
+                    .is_ok_and(|files| files.starts_with("S "))
         };
         if let Some(dir) = [paths::POLICIES, ".chock"].into_iter().find(is_left_out) {
-            bail!("this sparse checkout leaves out {dir}; run `{}`", paths::CHECK_OUT);
+            bail!(
+                "this sparse checkout leaves out {dir}; run `{}`",
+                paths::CHECK_OUT
+            );
         }
-        let (config, policies) = (Config::load(root)?, policy::load_all(root, paths::POLICIES, ids)?);
-        Ok(Self { root: root.to_owned(), config, policies, lock: Lock::load(root)?, is_base: false })
+        let (config, policies) = (
+            Config::load(root)?,
+            policy::load_all(root, paths::POLICIES, ids)?,
+        );
+        Ok(Self {
+            root: root.to_owned(),
+            config,
+            policies,
+            lock: Lock::load(root)?,
+            is_base: false,
+        })
     }
 
     pub fn agents(&self) -> Result<Vec<&'static Agent>> {
@@ -70,16 +84,27 @@ impl Project {
     }
 
     pub fn enabled(&self) -> impl Iterator<Item = &Policy> {
-        self.policies.iter().filter(|policy| self.config.is_enabled(policy))
+        self.policies
+            .iter()
+            .filter(|policy| self.config.is_enabled(policy))
     }
 
     /// A policy's gates, at the points that the config leaves them.
     pub fn gates_of(&self, policy: &Policy) -> Result<Vec<Compiled>> {
-        let form = if catalog::holds(policy) { Form::Catalog } else { Form::Manifest };
-        let of = if self.is_base { gates::despite_flaws } else { gates::of };
+        let form = if catalog::holds(policy) {
+            Form::Catalog
+        } else {
+            Form::Manifest
+        };
+        let of = if self.is_base {
+            gates::despite_flaws
+        } else {
+            gates::of
+        };
         let mut compiled = form.read(|| of(policy, &self.config))?;
         for Compiled { gate, .. } in &mut compiled {
-            gate.at.retain(|point| self.config.allows(policy, point.surface()));
+            gate.at
+                .retain(|point| self.config.allows(policy, point.surface()));
         }
         compiled.retain(|compiled| !compiled.gate.at.is_empty());
         Ok(compiled)
@@ -87,16 +112,28 @@ impl Project {
 
     fn each_enabled(&self) -> Result<Vec<(&Policy, Vec<Compiled>)>> {
         let enabled: Vec<&Policy> = self.enabled().collect();
-        policy::collect_all(enabled.par_iter().map(|policy| Ok((*policy, self.gates_of(policy)?))).collect::<Vec<_>>())
+        policy::collect_all(
+            enabled
+                .par_iter()
+                .map(|policy| Ok((*policy, self.gates_of(policy)?)))
+                .collect::<Vec<_>>(),
+        )
     }
 
     pub fn plan(&self) -> Result<Plan> {
-        let gates = self.each_enabled()?.into_iter().flat_map(|(_, gates)| gates).map(|compiled| compiled.gate);
+        let gates = self
+            .each_enabled()?
+            .into_iter()
+            .flat_map(|(_, gates)| gates)
+            .map(|compiled| compiled.gate);
         Ok(self.plan_of(gates.collect()))
     }
 
     fn plan_of(&self, gates: Vec<Gate>) -> Plan {
-        Plan { agent_variables: self.config.settings.agent_commit_env.to_vec(), ..Plan::new(gates, &self.root) }
+        Plan {
+            agent_variables: self.config.settings.agent_commit_env.to_vec(),
+            ..Plan::new(gates, &self.root)
+        }
     }
 
     pub fn compile(&self) -> Result<Output> {
@@ -106,10 +143,18 @@ impl Project {
             let surfaces = emit::surfaces(policy, &compiled, &self.config, &agents)?;
             artifacts.insert(
                 policy.id(),
-                Pack(surfaces.iter().map(|(name, text)| (name.clone(), text.clone().into())).collect()).hash(),
+                Pack(
+                    surfaces
+                        .iter()
+                        .map(|(name, text)| (name.clone(), text.clone().into()))
+                        .collect(),
+                )
+                .hash(),
             );
             files.extend(
-                surfaces.into_iter().map(|(name, text)| (format!("{}/{}/{name}", paths::COMPILED, policy.id()), text)),
+                surfaces.into_iter().map(|(name, text)| {
+                    (format!("{}/{}/{name}", paths::COMPILED, policy.id()), text)
+                }),
             );
             gates.extend(compiled.into_iter().map(|compiled| compiled.gate));
         }
@@ -117,10 +162,19 @@ impl Project {
         files.extend(plan_files(&plan)?);
         files.extend(index::files(self, &plan)?);
         files.extend(emit::session_helper(&plan));
-        files.insert(paths::LAUNCHER.into(), launcher::for_repository(&self.config, &agents)?);
-        files.insert(coverage::FILE.into(), coverage::render(self, &plan, &agents)?);
+        files.insert(
+            paths::LAUNCHER.into(),
+            launcher::for_repository(&self.config, &agents)?,
+        );
+        files.insert(
+            coverage::FILE.into(),
+            coverage::render(self, &plan, &agents)?,
+        );
         files.insert(registry::FILE.into(), registry::render(self)?);
-        let locked = self.policies.iter().map(|policy| self.lock.entry_for(policy, artifacts.remove(policy.id())));
+        let locked = self
+            .policies
+            .iter()
+            .map(|policy| self.lock.entry_for(policy, artifacts.remove(policy.id())));
         files.insert(paths::LOCK.into(), Lock::render(locked.collect())?);
         Ok(Output { plan, files })
     }
@@ -129,7 +183,12 @@ impl Project {
 pub fn plan_files(plan: &Plan) -> Result<Vec<(String, String)>> {
     Part::ALL
         .iter()
-        .map(|part| Ok((format!("{}/{}", paths::COMPILED, part.file_name()), plan.render(*part)?)))
+        .map(|part| {
+            Ok((
+                format!("{}/{}", paths::COMPILED, part.file_name()),
+                plan.render(*part)?,
+            ))
+        })
         .collect()
 }
 

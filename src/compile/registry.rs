@@ -28,14 +28,23 @@ pub fn entries(project: &Project) -> BTreeMap<String, Vec<Value>> {
         });
         (skill.id, vec![entry])
     });
-    skills.chain(project.policies.iter().map(|policy| (policy.id().to_owned(), vec![entry(policy)]))).collect()
+    skills
+        .chain(
+            project
+                .policies
+                .iter()
+                .map(|policy| (policy.id().to_owned(), vec![entry(policy)])),
+        )
+        .collect()
 }
 
 fn entry(policy: &Policy) -> Value {
     let manifest = &policy.manifest;
     let scripts = policy.pack.0.iter().filter(|_| manifest.hook.is_some());
     let hashes: BTreeMap<&str, String> = scripts
-        .filter_map(|(name, bytes)| Some((name.strip_prefix("implementations/")?, text::sha256(bytes))))
+        .filter_map(|(name, bytes)| {
+            Some((name.strip_prefix("implementations/")?, text::sha256(bytes)))
+        })
         .collect();
     json!({
         "id": policy.id(),

@@ -9,17 +9,29 @@ use crate::util::words;
 const PREFIX: &str = "@agent-";
 
 fn members(name: &str, config: &Config) -> Option<Vec<String>> {
-    let wired = || agents::select(&config.settings.chock.supported_agents).unwrap_or_default().into_iter();
+    let wired = || {
+        agents::select(&config.settings.chock.supported_agents)
+            .unwrap_or_default()
+            .into_iter()
+    };
     Some(match name.strip_prefix(PREFIX)? {
         "files" => {
-            let files =
-                wired().flat_map(|agent| [agent.hooks.map(|hooks| hooks.file), agent.settings.map(|(file, _)| file)]);
+            let files = wired().flat_map(|agent| {
+                [
+                    agent.hooks.map(|hooks| hooks.file),
+                    agent.settings.map(|(file, _)| file),
+                ]
+            });
             files.flatten().map(str::to_owned).collect()
         }
-        "instructions" => wired().filter_map(|agent| agent.instructions).map(str::to_owned).collect(),
-        "markers" => {
-            marker::variables().map(str::to_owned).chain(config.settings.agent_commit_env.iter().cloned()).collect()
-        }
+        "instructions" => wired()
+            .filter_map(|agent| agent.instructions)
+            .map(str::to_owned)
+            .collect(),
+        "markers" => marker::variables()
+            .map(str::to_owned)
+            .chain(config.settings.agent_commit_env.iter().cloned())
+            .collect(),
         _ => return None,
     })
 }
@@ -29,7 +41,8 @@ pub fn expand(value: &mut Value, config: &Config) {
     let expanded = |word: &str| members(word, config).unwrap_or_else(|| vec![word.to_owned()]);
     match value {
         Value::String(text)
-            if text.contains(PREFIX) && words::split(text).any(|word| members(word, config).is_some()) =>
+            if text.contains(PREFIX)
+                && words::split(text).any(|word| members(word, config).is_some()) =>
         {
             *value = words::split(text).flat_map(expanded).collect();
         }

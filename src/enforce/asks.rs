@@ -8,7 +8,11 @@ use crate::state::log;
 
 pub(super) fn answer(case: &mut Case) {
     if case.cx.point == Point::TurnEnd {
-        for finding in case.findings.iter_mut().filter(|finding| finding.action == Verdict::Ask) {
+        for finding in case
+            .findings
+            .iter_mut()
+            .filter(|finding| finding.action == Verdict::Ask)
+        {
             finding.action = Verdict::Warn;
         }
     }
@@ -28,7 +32,8 @@ fn by_variable(case: &mut Case) {
     if !answered.is_empty() {
         let approver = case.cx.git.config("user.email").ok().flatten();
         let fields = json!({"verdict": "allow", "reason": "override", "override": "CHOCK_ALLOW", "approver": approver});
-        case.lines.extend(record::lines(&case.cx, &answered, &log::record(fields)));
+        case.lines
+            .extend(record::lines(&case.cx, &answered, &log::record(fields)));
     }
 }
 
@@ -46,7 +51,10 @@ fn footnote(findings: &[Finding], actor: &Actor) -> String {
             )
         }
         Actor::Person if !asking.is_empty() => {
-            format!("\nTo approve what is only asked, run the same command with CHOCK_ALLOW={}", asking.join(","))
+            format!(
+                "\nTo approve what is only asked, run the same command with CHOCK_ALLOW={}",
+                asking.join(",")
+            )
         }
         _ => String::new(),
     }

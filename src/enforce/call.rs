@@ -18,12 +18,17 @@ pub(super) fn judge(case: &mut Case, call: &ToolCall, is_remote: bool) -> Result
     let is_gateway = case.request.edge == Edge::Gateway;
     let tool = redact::excerpt(&call.tool, 100);
     case.cx.tool.clone_from(&call.tool);
-    case.fields.extend([("tool".to_owned(), tool.as_str().into()), ("target".to_owned(), tool.into())]);
+    case.fields.extend([
+        ("tool".to_owned(), tool.as_str().into()),
+        ("target".to_owned(), tool.into()),
+    ]);
     case.is_judged = true;
     if is_gateway {
         case.cx.point = Point::Gateway;
         case.each_plan(Point::Gateway, |engine, cx| {
-            Ok(engine.only(|gate| !gate.takes(Input::Files)).judge(Event::ToolCall(call), cx))
+            Ok(engine
+                .only(|gate| !gate.takes(Input::Files))
+                .judge(Event::ToolCall(call), cx))
         })?;
     } else {
         case.event(Point::ToolCall, Event::ToolCall(call))?;
@@ -33,9 +38,21 @@ pub(super) fn judge(case: &mut Case, call: &ToolCall, is_remote: bool) -> Result
         effects => effects?,
     };
     let lines = judge_all_but_changes(case, &effects)?;
-    let changes = effect::changes(&effects, &case.route.directory, &case.route.root, !is_remote)?;
+    let changes = effect::changes(
+        &effects,
+        &case.route.directory,
+        &case.route.root,
+        !is_remote,
+    )?;
     if !changes.is_empty() {
-        case.event(if is_gateway { Point::Gateway } else { Point::Write }, Event::Files(&changes))?;
+        case.event(
+            if is_gateway {
+                Point::Gateway
+            } else {
+                Point::Write
+            },
+            Event::Files(&changes),
+        )?;
     }
     if is_gateway {
         return judge_as_a_file(case, call, changes);
@@ -56,17 +73,29 @@ fn judge_all_but_changes<'e>(case: &mut Case, effects: &'e [Effect]) -> Result<V
     for effect in effects {
         match effect {
             Effect::Run { line, directory } => {
-                let directory: std::path::PathBuf =
-                    route.directory.join(directory.as_deref().unwrap_or_default()).components().collect();
+                let directory: std::path::PathBuf = route
+                    .directory
+                    .join(directory.as_deref().unwrap_or_default())
+                    .components()
+                    .collect();
                 case.each_plan(Point::Shell, |engine, cx| {
                     Ok(engine.judge(Event::Command(&cx.read_command(line, &directory)?), cx))
                 })?;
                 lines.push(line.as_str());
             }
             Effect::Access { how, target } => {
-                let path = if *how == Use::Fetch { target.clone() } else { paths::as_given(target, &route.directory) };
-                let access =
-                    Access { how: *how, word: Word::literal(target), path, reach: Reach::Itself, source: None };
+                let path = if *how == Use::Fetch {
+                    target.clone()
+                } else {
+                    paths::as_given(target, &route.directory)
+                };
+                let access = Access {
+                    how: *how,
+                    word: Word::literal(target),
+                    path,
+                    reach: Reach::Itself,
+                    source: None,
+                };
                 case.event(Point::Read, Event::Access(&access))?;
             }
             Effect::Text { role, text } => case.event(Point::Send, Event::Text(*role, text))?,
@@ -80,14 +109,27 @@ fn judge_all_but_changes<'e>(case: &mut Case, effects: &'e [Effect]) -> Result<V
 /// writes, or a search for `eval(` would be refused.
 fn judge_as_a_file(case: &mut Case, call: &ToolCall, changes: Vec<Change>) -> Result<()> {
     // Text that an edit quotes from the file, in order to remove it, is not new.
-    let baseline = changes.into_iter().find_map(|change| change.old).map(|old| File::new(ARGUMENTS, old.text()));
-    let change = [Change::new(baseline, Some(File::new(ARGUMENTS, effect::strings_in(&call.input))))];
-    let heard: Vec<String> = case.findings.iter().map(|finding| finding.policy.clone()).collect();
+    let baseline = changes
+        .into_iter()
+        .find_map(|change| change.old)
+        .map(|old| File::new(ARGUMENTS, old.text()));
+    let change = [Change::new(
+        baseline,
+        Some(File::new(ARGUMENTS, effect::strings_in(&call.input))),
+    )];
+    let heard: Vec<String> = case
+        .findings
+        .iter()
+        .map(|finding| finding.policy.clone())
+        .collect();
     case.each_plan(Point::Gateway, |engine, cx| {
         let applying = engine.only(|gate| {
             let is_unscoped = gate.paths.is_empty() && gate.files.is_empty();
             let is_for_tool = gate.tools.is_empty() || gate.tools.matches(&call.tool);
-            gate.is(Trait::FindsSecrets) && is_unscoped && is_for_tool && !heard.contains(&gate.policy)
+            gate.is(Trait::FindsSecrets)
+                && is_unscoped
+                && is_for_tool
+                && !heard.contains(&gate.policy)
         });
         let mut found = applying.judge(Event::Files(&change), cx);
         found.retain(|finding| finding.line.is_some() || finding.is_fault);

@@ -36,7 +36,9 @@ impl<'a> Commits<'a> {
         for entries in against_parents {
             let wanted: Vec<&Entry> = entries
                 .iter()
-                .filter(|entry| listings[entry.path()] >= against_parents.len() && self.is_watched(entry))
+                .filter(|entry| {
+                    listings[entry.path()] >= against_parents.len() && self.is_watched(entry)
+                })
                 .collect();
             let findings = self.files(self.cx.git.load(wanted.iter().copied())?);
             let here: HashSet<_> = findings.iter().map(Finding::identity).collect();
@@ -52,9 +54,13 @@ impl<'a> Commits<'a> {
     }
 
     fn is_watched(&self, entry: &Entry) -> bool {
-        self.engine
-            .at(self.cx.point)
-            .any(|gate| entry.old.iter().chain(&entry.new).any(|blob| engine::in_scope(gate, &blob.path)))
+        self.engine.at(self.cx.point).any(|gate| {
+            entry
+                .old
+                .iter()
+                .chain(&entry.new)
+                .any(|blob| engine::in_scope(gate, &blob.path))
+        })
     }
 
     fn files(&self, mut changes: Vec<crate::model::Change>) -> Vec<Finding> {
@@ -90,8 +96,10 @@ impl<'a> Commits<'a> {
                 } else {
                     self.change(&commit.against_parents)?
                 };
-                findings
-                    .extend(found.into_iter().map(|finding| Finding { commit: Some(commit.id.clone()), ..finding }));
+                findings.extend(found.into_iter().map(|finding| Finding {
+                    commit: Some(commit.id.clone()),
+                    ..finding
+                }));
             }
             rest = later;
         }
@@ -103,28 +111,53 @@ impl<'a> Commits<'a> {
     pub fn range(&self, head: &str, known: &[&str]) -> Result<Vec<Finding>> {
         let git = &self.cx.git;
         let listed = git.text(
-            &[&["rev-list", "--reverse", "--topo-order", "--boundary", head, "--not"], known, &["--"]].concat(),
+            &[
+                &[
+                    "rev-list",
+                    "--reverse",
+                    "--topo-order",
+                    "--boundary",
+                    head,
+                    "--not",
+                ],
+                known,
+                &["--"],
+            ]
+            .concat(),
         )?;
-        let (bases, ids): (Vec<&str>, Vec<&str>) = listed.lines().partition(|id| id.starts_with('-'));
+        let (bases, ids): (Vec<&str>, Vec<&str>) =
+            listed.lines().partition(|id| id.starts_with('-'));
         if ids.is_empty() {
             return Ok(Vec::new());
         }
         let mut bases: Vec<String> = bases.iter().map(|id| id[1..].to_owned()).collect();
         if bases.len() > 1 {
-            let args: Vec<&str> =
-                ["merge-base", "--independent"].into_iter().chain(bases.iter().map(String::as_str)).collect();
+            let args: Vec<&str> = ["merge-base", "--independent"]
+                .into_iter()
+                .chain(bases.iter().map(String::as_str))
+                .collect();
             bases = git.text(&args)?.lines().map(str::to_owned).collect();
         } else if bases.is_empty() {
             bases.push(git.empty_tree()?);
         }
-        let mut findings =
-            self.change(&bases.iter().map(|base| git.between(base, head)).collect::<Result<Vec<_>>>()?)?;
+        let mut findings = self.change(
+            &bases
+                .iter()
+                .map(|base| git.between(base, head))
+                .collect::<Result<Vec<_>>>()?,
+        )?;
         let for_secrets = self.engine.only(|gate| gate.is(Trait::FindsSecrets));
         if ids.len() > 1 && for_secrets.has(self.cx.point) {
-            let commits = git.commits(&ids.iter().map(|id| (*id).to_owned()).collect::<Vec<_>>())?;
+            let commits =
+                git.commits(&ids.iter().map(|id| (*id).to_owned()).collect::<Vec<_>>())?;
             let mut seen: HashSet<_> = findings.iter().map(Finding::identity).collect();
-            let in_history = Commits::new(&for_secrets, self.cx, self.route).one_by_one(&commits)?;
-            findings.extend(in_history.into_iter().filter(|finding| seen.insert(finding.identity())));
+            let in_history =
+                Commits::new(&for_secrets, self.cx, self.route).one_by_one(&commits)?;
+            findings.extend(
+                in_history
+                    .into_iter()
+                    .filter(|finding| seen.insert(finding.identity())),
+            );
         }
         Ok(findings)
     }

@@ -55,7 +55,11 @@ impl Decision {
 
     /// The report, with at most `limit` findings. Empty for a plain allow.
     pub fn words(&self, limit: usize) -> String {
-        match self.findings.iter().find(|finding| finding.policy == halt::POLICY) {
+        match self
+            .findings
+            .iter()
+            .find(|finding| finding.policy == halt::POLICY)
+        {
             Some(halted) => halted.message.clone(),
             None => report::render(&self.findings, self.about, limit) + &self.note,
         }
@@ -105,15 +109,26 @@ pub fn decide(request: &Request) -> Decision {
 
 /// Who runs this process, by the variables that clients set and those that the repository names.
 pub fn actor(root: &Path) -> Actor {
-    let compiled = Plan::stored(&root.join(paths::COMPILED), root, Part::Calls).map(|plan| plan.agent_variables);
+    let compiled = Plan::stored(&root.join(paths::COMPILED), root, Part::Calls)
+        .map(|plan| plan.agent_variables);
     actor_by(root, compiled.unwrap_or_default())
 }
 
 fn actor_by(root: &Path, mut variables: Vec<String>) -> Actor {
     // The config counts too, before any sync, and whatever else is wrong with it.
     const KEY: &str = "agent_commit_env";
-    let config = std::fs::read(root.join(paths::CONFIG)).ok().filter(|bytes| text::decode(bytes).contains(KEY));
-    let named = config.and_then(|bytes| Some(Document::parse(paths::CONFIG, &bytes).ok()?.value.get(KEY)?.clone()));
+    let config = std::fs::read(root.join(paths::CONFIG))
+        .ok()
+        .filter(|bytes| text::decode(bytes).contains(KEY));
+    let named = config.and_then(|bytes| {
+        Some(
+            Document::parse(paths::CONFIG, &bytes)
+                .ok()?
+                .value
+                .get(KEY)?
+                .clone(),
+        )
+    });
     variables.extend(named.iter().flat_map(crate::util::words::items).flatten());
     marker::in_environment(&variables).map_or(Actor::Person, Actor::Agent)
 }
@@ -121,7 +136,10 @@ fn actor_by(root: &Path, mut variables: Vec<String>) -> Actor {
 impl<'a> Case<'a> {
     fn open(request: &'a Request<'a>) -> Self {
         let (route, mode) = (request.route, request.edge.mode());
-        let actor = request.actor.clone().unwrap_or_else(|| actor_by(&route.root, route.agent_variables()));
+        let actor = request
+            .actor
+            .clone()
+            .unwrap_or_else(|| actor_by(&route.root, route.agent_variables()));
         let mut cx = Context::new(route.git.clone(), request.subject.point(), actor);
         (cx.can_ask, cx.session) = (request.can_ask, request.session.clone());
         (cx.is_trial, cx.takes_waivers) = (request.edge == Edge::Eval, mode.takes_waivers);
@@ -143,17 +161,33 @@ impl<'a> Case<'a> {
 
     /// The `chock stop` that holds for this agent.
     fn halt(&self) -> Option<Stop> {
-        let Actor::Agent(name) = &self.cx.actor else { return None };
-        if !self.mode.is_live || matches!(self.cx.point, Point::Prompt | Point::TurnEnd | Point::Result) {
+        let Actor::Agent(name) = &self.cx.actor else {
+            return None;
+        };
+        if !self.mode.is_live
+            || matches!(
+                self.cx.point,
+                Point::Prompt | Point::TurnEnd | Point::Result
+            )
+        {
             return None;
         }
-        let client = if self.request.actor.is_some() { name.clone() } else { marker::client_behind(name) };
-        let input = if let Subject::Call { call, .. } = self.request.subject { &call.input } else { &Value::Null };
+        let client = if self.request.actor.is_some() {
+            name.clone()
+        } else {
+            marker::client_behind(name)
+        };
+        let input = if let Subject::Call { call, .. } = self.request.subject {
+            &call.input
+        } else {
+            &Value::Null
+        };
         halt::in_force(&client, &[&self.route.root, &self.route.directory], input)
     }
 
     fn engines(&self, point: Point) -> Result<Vec<Engine>> {
-        self.route.engines(Part::of(point), self.cx.session.as_ref())
+        self.route
+            .engines(Part::of(point), self.cx.session.as_ref())
     }
 
     /// Has each plan with a gate at `point` judge in turn. What an earlier plan found is not repeated.
@@ -163,10 +197,18 @@ impl<'a> Case<'a> {
         mut judge: impl FnMut(&Engine, &Context) -> Result<Vec<Finding>>,
     ) -> Result<()> {
         let (cx, mut known) = (self.cx.at(point), HashSet::new());
-        for engine in self.engines(point)?.iter().filter(|engine| engine.has(point)) {
+        for engine in self
+            .engines(point)?
+            .iter()
+            .filter(|engine| engine.has(point))
+        {
             let mut found = judge(engine, &cx)?;
             found.retain(|finding| !known.contains(&(finding.identity(), finding.action)));
-            known.extend(found.iter().map(|finding| (finding.identity(), finding.action)));
+            known.extend(
+                found
+                    .iter()
+                    .map(|finding| (finding.identity(), finding.action)),
+            );
             self.findings.extend(found);
             self.is_judged = true;
         }
@@ -183,15 +225,22 @@ impl<'a> Case<'a> {
             Subject::Call { call, is_remote } => call::judge(self, call, is_remote),
             Subject::Prompt(prompt) => self.event(point, Event::Text(Role::Prompt, prompt)),
             Subject::TurnEnd => turn::judge(self),
-            Subject::Commit => self.each_plan(point, |engine, cx| staged::commit(engine, cx, route)),
-            Subject::Push(updates) => self.each_plan(point, |engine, cx| staged::push(engine, cx, route, updates)),
+            Subject::Commit => {
+                self.each_plan(point, |engine, cx| staged::commit(engine, cx, route))
+            }
+            Subject::Push(updates) => {
+                self.each_plan(point, |engine, cx| staged::push(engine, cx, route, updates))
+            }
             Subject::PullRequest { base, branch } => self.each_plan(point, |engine, cx| {
                 let act = engine.judge(Event::Commit(branch), cx);
                 Ok([act, Commits::new(engine, cx, route).range("HEAD", &[base])?].concat())
             }),
             Subject::Event(_, Event::Files(changes)) if self.mode.skips_own_files => {
                 // Copied only in the rare batch that holds a file of chock's own.
-                let is_own: Vec<bool> = changes.iter().map(|change| route.generated.explains(change)).collect();
+                let is_own: Vec<bool> = changes
+                    .iter()
+                    .map(|change| route.generated.explains(change))
+                    .collect();
                 let others = is_own.contains(&true).then(|| {
                     changes
                         .iter()
@@ -211,17 +260,29 @@ impl<'a> Case<'a> {
     }
 
     fn close(mut self) -> Decision {
-        let is_worth_a_line = !self.findings.is_empty() || (self.is_judged && self.cx.point != Point::CommitMsg);
+        let is_worth_a_line =
+            !self.findings.is_empty() || (self.is_judged && self.cx.point != Point::CommitMsg);
         if is_worth_a_line {
             let fields = [
                 std::mem::take(&mut self.fields),
                 self.request.fields.clone(),
                 self.route.fields(self.cx.session.as_ref()),
             ];
-            self.lines.extend(record::lines(&self.cx, &self.findings, &fields.into_iter().flatten().collect()));
+            self.lines.extend(record::lines(
+                &self.cx,
+                &self.findings,
+                &fields.into_iter().flatten().collect(),
+            ));
         }
-        let client = if let Actor::Agent(name) = &self.cx.actor { name.as_str() } else { "" };
-        let log = self.route.log(client).filter(|_| self.mode.is_live && !self.lines.is_empty());
+        let client = if let Actor::Agent(name) = &self.cx.actor {
+            name.as_str()
+        } else {
+            ""
+        };
+        let log = self
+            .route
+            .log(client)
+            .filter(|_| self.mode.is_live && !self.lines.is_empty());
         Decision {
             findings: self.findings,
             about: self.about,

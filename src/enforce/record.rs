@@ -16,19 +16,41 @@ const MAX_MATCHES: usize = 20;
 /// One line for each policy with findings, or one that names none when there are no findings.
 pub fn lines(cx: &Context, findings: &[Finding], extra: &Record) -> Vec<Record> {
     let elapsed = BUDGET.saturating_sub(cx.deadline.saturating_duration_since(Instant::now()));
-    let actor = if let Actor::Agent(name) = &cx.actor { format!("agent:{name}") } else { "person".into() };
+    let actor = if let Actor::Agent(name) = &cx.actor {
+        format!("agent:{name}")
+    } else {
+        "person".into()
+    };
     let mut common = log::record(
         json!({"surface": cx.point.logged_surface(), "event": cx.event_name(), "actor": actor, "duration_ms": elapsed.as_millis()}),
     );
-    common.extend(cx.session.iter().map(|session| ("session_id".to_owned(), session.file_stem().into())));
+    common.extend(
+        cx.session
+            .iter()
+            .map(|session| ("session_id".to_owned(), session.file_stem().into())),
+    );
     let mut by_policy: BTreeMap<&str, Vec<Finding>> = BTreeMap::new();
     for finding in findings {
-        by_policy.entry(&finding.policy).or_default().push(finding.clone());
+        by_policy
+            .entry(&finding.policy)
+            .or_default()
+            .push(finding.clone());
     }
-    let allowed =
-        findings.is_empty().then(|| log::record(json!({"policy_id": null, "verdict": "allow", "reason": "no-rule"})));
-    let decided = by_policy.values().map(|findings| decision(findings, cx.point)).chain(allowed);
-    decided.map(|own| own.into_iter().chain(common.clone()).chain(extra.clone()).collect()).collect()
+    let allowed = findings
+        .is_empty()
+        .then(|| log::record(json!({"policy_id": null, "verdict": "allow", "reason": "no-rule"})));
+    let decided = by_policy
+        .values()
+        .map(|findings| decision(findings, cx.point))
+        .chain(allowed);
+    decided
+        .map(|own| {
+            own.into_iter()
+                .chain(common.clone())
+                .chain(extra.clone())
+                .collect()
+        })
+        .collect()
 }
 
 fn decision(findings: &[Finding], point: Point) -> Record {
@@ -40,7 +62,11 @@ fn decision(findings: &[Finding], point: Point) -> Record {
         }
     }
     let places = findings.iter().filter_map(|finding| {
-        Some(format!("{}:{}", log::file_target(finding.path.as_ref()?), finding.line.unwrap_or(1)))
+        Some(format!(
+            "{}:{}",
+            log::file_target(finding.path.as_ref()?),
+            finding.line.unwrap_or(1)
+        ))
     });
     let reason = match verdict {
         _ if findings.iter().any(|finding| finding.is_fault) => "fault".into(),
@@ -57,8 +83,14 @@ fn decision(findings: &[Finding], point: Point) -> Record {
         "matches": places.take(MAX_MATCHES).collect::<Vec<_>>(),
         "rules": rules,
     }));
-    if let Some(would) = findings.iter().filter_map(|finding| finding.would_action).max() {
-        fields.extend(log::record(json!({"would_action": would, "would_block": would == Verdict::Block})));
+    if let Some(would) = findings
+        .iter()
+        .filter_map(|finding| finding.would_action)
+        .max()
+    {
+        fields.extend(log::record(
+            json!({"would_action": would, "would_block": would == Verdict::Block}),
+        ));
     }
     fields
 }

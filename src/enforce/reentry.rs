@@ -38,27 +38,54 @@ pub struct Attempt {
 }
 
 pub(super) fn bound(case: &mut Case, attempt: &Attempt) {
-    let Attempt { entry, turn, count, is_again: flagged, is_unreadable: unreadable } = attempt.clone();
-    let Case { findings, fields, route, cx, .. } = case;
-    let now = SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_secs());
-    let name = if unreadable { "unreadable".into() } else { cx.session.clone().unwrap_or_default().file_stem() };
-    let file = route.state_dir().map(|dir| dir.join(format!("{name}.stop.jsonl")));
-    let stored = file.as_ref().ok().and_then(|file| private::read(file)).unwrap_or_default();
+    let Attempt {
+        entry,
+        turn,
+        count,
+        is_again: flagged,
+        is_unreadable: unreadable,
+    } = attempt.clone();
+    let Case {
+        findings,
+        fields,
+        route,
+        cx,
+        ..
+    } = case;
+    let now = SystemTime::now()
+        .duration_since(UNIX_EPOCH)
+        .map_or(0, |since| since.as_secs());
+    let name = if unreadable {
+        "unreadable".into()
+    } else {
+        cx.session.clone().unwrap_or_default().file_stem()
+    };
+    let file = route
+        .state_dir()
+        .map(|dir| dir.join(format!("{name}.stop.jsonl")));
+    let stored = file
+        .as_ref()
+        .ok()
+        .and_then(|file| private::read(file))
+        .unwrap_or_default();
     let (own, mut others): (Vec<Refusal>, Vec<Refusal>) = stored
         .lines()
         .filter_map(|line| serde_json::from_str::<Refusal>(line).ok())
         .partition(|refusal| refusal.entry == entry);
 
-    let earlier =
-        own.last().filter(|last| last.turn == turn && (!unreadable || now < last.at + UNREADABLE_WINDOW_SECONDS));
+    let earlier = own.last().filter(|last| {
+        last.turn == turn && (!unreadable || now < last.at + UNREADABLE_WINDOW_SECONDS)
+    });
     let index = match (count, flagged) {
         (Some(count), _) => count,
         (_, Some(false)) => 0,
         _ => earlier.map_or(u64::from(flagged.is_some()), |last| last.reentry + 1),
     };
     // The agent cannot mend a fault of chock's own, so it is told once.
-    let only_faults =
-        findings.iter().filter(|finding| finding.action == Verdict::Block).all(|finding| finding.is_fault);
+    let only_faults = findings
+        .iter()
+        .filter(|finding| finding.action == Verdict::Block)
+        .all(|finding| finding.is_fault);
     let limit = if unreadable {
         LAST_REFUSED - 1
     } else if only_faults {
@@ -76,14 +103,23 @@ pub(super) fn bound(case: &mut Case, attempt: &Attempt) {
         });
     }
     let save = || -> Result<()> {
-        let lines =
-            others.iter().map(|refusal| Ok(serde_json::to_string(refusal)? + "\n")).collect::<Result<String>>()?;
-        if lines == stored { Ok(()) } else { private::write(&file?, lines.as_bytes()) }
+        let lines = others
+            .iter()
+            .map(|refusal| Ok(serde_json::to_string(refusal)? + "\n"))
+            .collect::<Result<String>>()?;
+        if lines == stored {
+            Ok(())
+        } else {
+            private::write(&file?, lines.as_bytes())
+        }
     };
     // Without a record, only a client that counts or flags re-entries for itself can be refused safely.
     let tracked = save().is_ok() || count.is_some() || flagged == Some(false);
     let refuses = blocks && index <= limit && tracked;
-    for finding in findings.iter_mut().filter(|finding| !refuses && finding.action == Verdict::Block) {
+    for finding in findings
+        .iter_mut()
+        .filter(|finding| !refuses && finding.action == Verdict::Block)
+    {
         finding.action = Verdict::Warn;
     }
     let outcome = match (blocks, refuses, tracked) {
@@ -105,8 +141,12 @@ pub(super) fn bound(case: &mut Case, attempt: &Attempt) {
         "refused" if index == LAST_REFUSED => {
             "\nThis is the last refusal: next time the turn ends and the person is told."
         }
-        "refused" if !only_faults => "\nFix these before you finish. If you cannot, say so to the person.",
-        "cap-reached" | "untracked" => "\nThe turn ends with this unresolved. Review it before you commit.",
+        "refused" if !only_faults => {
+            "\nFix these before you finish. If you cannot, say so to the person."
+        }
+        "cap-reached" | "untracked" => {
+            "\nThe turn ends with this unresolved. Review it before you commit."
+        }
         _ => "",
     };
 }

@@ -26,16 +26,40 @@ pub(super) fn about(point: Point) -> &'static str {
 
 /// `path:line`, with the commit when there is one.
 fn place(finding: &Finding) -> String {
-    let Some(path) = &finding.path else { return String::new() };
-    let line = finding.line.map(|line| format!(":{line}")).unwrap_or_default();
-    let commit = finding.commit.as_ref().map(|id| format!(" (commit {})", id.get(..10).unwrap_or(id)));
-    format!("{}{line}{}", text::printable(&redact::redact(path)), commit.unwrap_or_default())
+    let Some(path) = &finding.path else {
+        return String::new();
+    };
+    let line = finding
+        .line
+        .map(|line| format!(":{line}"))
+        .unwrap_or_default();
+    let commit = finding
+        .commit
+        .as_ref()
+        .map(|id| format!(" (commit {})", id.get(..10).unwrap_or(id)));
+    format!(
+        "{}{line}{}",
+        text::printable(&redact::redact(path)),
+        commit.unwrap_or_default()
+    )
 }
 
 /// One line: policy, rule, place and what was found.
 pub fn headline(finding: &Finding) -> String {
-    let parts = [text::printable(&finding.rule), place(finding), text::printable(&finding.detail)];
-    format!("[{}] {}", finding.policy, parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": "))
+    let parts = [
+        text::printable(&finding.rule),
+        place(finding),
+        text::printable(&finding.detail),
+    ];
+    format!(
+        "[{}] {}",
+        finding.policy,
+        parts
+            .into_iter()
+            .filter(|part| !part.is_empty())
+            .collect::<Vec<_>>()
+            .join(": ")
+    )
 }
 
 /// `subject` is what was judged, such as "this commit". The strictest findings come first, each group with its advice.
@@ -48,9 +72,17 @@ pub fn render(findings: &[Finding], subject: &str, limit: usize) -> String {
         Verdict::Block => format!("chock refused {subject}:"),
     };
     let mut sorted: Vec<&Finding> = findings.iter().collect();
-    sorted.sort_by_key(|finding| (std::cmp::Reverse(finding.action), &finding.policy, &finding.message));
+    sorted.sort_by_key(|finding| {
+        (
+            std::cmp::Reverse(finding.action),
+            &finding.policy,
+            &finding.message,
+        )
+    });
     sorted.truncate(limit);
-    for group in sorted.chunk_by(|a, b| (a.action, &a.policy, &a.message) == (b.action, &b.policy, &b.message)) {
+    for group in sorted
+        .chunk_by(|a, b| (a.action, &a.policy, &a.message) == (b.action, &b.policy, &b.message))
+    {
         for finding in group {
             let note = match finding.would_action {
                 Some(would) => format!(" (would {} but for the rollout level)", would.as_str()),

@@ -43,15 +43,34 @@ impl Edge {
             knows_the_tools: true,
             budget: BUDGET,
         };
-        let dry = Mode { is_live: false, ..hook };
+        let dry = Mode {
+            is_live: false,
+            ..hook
+        };
         match self {
             Self::Agent | Self::Git => hook,
             // No person reviews what passes here, and a server may name its tools as it likes.
-            Self::Gateway => Mode { takes_waivers: false, follows_rollout: false, knows_the_tools: false, ..hook },
-            Self::Ci => Mode { budget: Duration::from_mins(20), ..dry },
+            Self::Gateway => Mode {
+                takes_waivers: false,
+                follows_rollout: false,
+                knows_the_tools: false,
+                ..hook
+            },
+            Self::Ci => Mode {
+                budget: Duration::from_mins(20),
+                ..dry
+            },
             Self::Explain => dry,
-            Self::Scan => Mode { follows_rollout: false, ..dry },
-            Self::Eval => Mode { follows_rollout: false, skips_own_files: false, knows_the_tools: false, ..dry },
+            Self::Scan => Mode {
+                follows_rollout: false,
+                ..dry
+            },
+            Self::Eval => Mode {
+                follows_rollout: false,
+                skips_own_files: false,
+                knows_the_tools: false,
+                ..dry
+            },
         }
     }
 }
@@ -112,7 +131,12 @@ pub struct Request<'a> {
 }
 
 impl<'a> Request<'a> {
-    pub fn new(edge: Edge, route: &'a Route, actor: impl Into<Option<Actor>>, subject: Subject<'a>) -> Self {
+    pub fn new(
+        edge: Edge,
+        route: &'a Route,
+        actor: impl Into<Option<Actor>>,
+        subject: Subject<'a>,
+    ) -> Self {
         Self {
             edge,
             route,

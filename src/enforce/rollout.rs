@@ -13,7 +13,10 @@ pub fn in_force(cx: &Context) -> Rollout {
         let committed = cx.committed(paths::CONFIG).ok().flatten();
         return working.max(Config::or_strictest(committed.as_deref()).settings.rollout);
     }
-    cx.persons_variable("CHOCK_ROLLOUT").as_deref().and_then(Rollout::named).unwrap_or(working)
+    cx.persons_variable("CHOCK_ROLLOUT")
+        .as_deref()
+        .and_then(Rollout::named)
+        .unwrap_or(working)
 }
 
 /// The config is read only when there is a finding to cap. No repository can lower what was installed as a package.
@@ -24,7 +27,11 @@ pub(super) fn apply(case: &mut Case) {
     }
     let level = case.request.rollout.unwrap_or_else(|| in_force(&case.cx));
     let ceiling = level.ceiling();
-    for finding in case.findings.iter_mut().filter(|finding| finding.follows_rollout && finding.action > ceiling) {
+    for finding in case
+        .findings
+        .iter_mut()
+        .filter(|finding| finding.follows_rollout && finding.action > ceiling)
+    {
         finding.would_action = Some(std::mem::replace(&mut finding.action, ceiling));
     }
     if level < Rollout::Enforce {

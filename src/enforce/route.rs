@@ -69,13 +69,20 @@ impl Route {
     }
 
     pub fn package(&self) -> Option<&Path> {
-        if let Source::Package(package) = &self.source { Some(package) } else { None }
+        if let Source::Package(package) = &self.source {
+            Some(package)
+        } else {
+            None
+        }
     }
 
     /// The members of a bundle that a person has switched off.
     pub fn switched_off(&self, session: Option<&Session>) -> &[String] {
-        let of_package = |package| toggles::switched_off(package, &self.root, session.unwrap_or(&Session::default()));
-        self.switched_off.get_or_init(|| self.package().map(of_package).unwrap_or_default())
+        let of_package = |package| {
+            toggles::switched_off(package, &self.root, session.unwrap_or(&Session::default()))
+        };
+        self.switched_off
+            .get_or_init(|| self.package().map(of_package).unwrap_or_default())
     }
 
     pub fn engines(&self, part: Part, session: Option<&Session>) -> Result<Vec<Engine>> {
@@ -87,12 +94,18 @@ impl Route {
 
     pub fn reads_session_log(&self, session: &Session) -> bool {
         let engines = self.engines(Part::Calls, Some(session)).unwrap_or_default();
-        engines.iter().any(|engine| engine.at(Point::ToolCall).any(|gate| gate.is(Trait::ReadsSessionLog)))
+        engines.iter().any(|engine| {
+            engine
+                .at(Point::ToolCall)
+                .any(|gate| gate.is(Trait::ReadsSessionLog))
+        })
     }
 
     /// The variables that the plan names as an agent's. A plan that cannot be read refuses whoever is acting.
     pub(super) fn agent_variables(&self) -> Vec<String> {
-        self.load(Part::Changes, None).map(|(_, variables)| variables.clone()).unwrap_or_default()
+        self.load(Part::Changes, None)
+            .map(|(_, variables)| variables.clone())
+            .unwrap_or_default()
     }
 
     fn load(&self, part: Part, session: Option<&Session>) -> Result<&(Engine, Vec<String>)> {
@@ -108,13 +121,17 @@ impl Route {
     fn plan(&self, part: Part, session: Option<&Session>) -> Result<Plan> {
         if let Some(package) = self.package() {
             let scripts = package.join("scripts");
-            let mut plan =
-                engine::read_plan(&scripts, &scripts, part).context("the plugin is damaged; install it again")?;
-            plan.gates.retain(|gate| !self.switched_off(session).contains(&gate.policy));
+            let mut plan = engine::read_plan(&scripts, &scripts, part)
+                .context("the plugin is damaged; install it again")?;
+            plan.gates
+                .retain(|gate| !self.switched_off(session).contains(&gate.policy));
             return Ok(plan);
         }
         // A branch from before the takeover from the Python implementation has policies but no plan.
-        let is_pythons = || self.root.join(".chock/bin/gate.py").exists() && !self.root.join(paths::LAUNCHER).exists();
+        let is_pythons = || {
+            self.root.join(".chock/bin/gate.py").exists()
+                && !self.root.join(paths::LAUNCHER).exists()
+        };
         let plan = match engine::installed_plan(&self.root, part) {
             Err(_) if is_pythons() => Project::load(&self.root)?.plan()?,
             plan => plan?,
@@ -131,7 +148,9 @@ impl Route {
 
     pub fn state_dir(&self) -> Result<PathBuf> {
         match self.source {
-            Source::Package(_) => Ok(env::user_dir().context("there is no home folder")?.join("state")),
+            Source::Package(_) => Ok(env::user_dir()
+                .context("there is no home folder")?
+                .join("state")),
             _ => Ok(self.root.join(paths::STATE)),
         }
     }
@@ -154,11 +173,17 @@ impl Route {
 
     /// What the log says of a plugin.
     pub(super) fn fields(&self, session: Option<&Session>) -> Record {
-        let Some(package) = self.package() else { return Record::new() };
+        let Some(package) = self.package() else {
+            return Record::new();
+        };
         let folder = || Some(package.file_name()?.to_string_lossy().into_owned());
-        let name = Listing::of(package).map(|listing| listing.bundle).or_else(folder);
+        let name = Listing::of(package)
+            .map(|listing| listing.bundle)
+            .or_else(folder);
         let off = Some(self.switched_off(session)).filter(|off| !off.is_empty());
         let name = name.map(|name| ("plugin".to_owned(), name.into()));
-        name.into_iter().chain(off.map(|off| ("switched_off".to_owned(), off.into()))).collect()
+        name.into_iter()
+            .chain(off.map(|off| ("switched_off".to_owned(), off.into())))
+            .collect()
     }
 }

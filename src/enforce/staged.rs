@@ -21,26 +21,44 @@ pub fn commit(engine: &Engine, cx: &Context, route: &Route) -> Result<Vec<Findin
         findings = engine.judge(Event::Commit(cx.git.branch()?.as_deref()), cx);
     }
     if takes(engine, cx, Input::Files) {
-        let others = Some(cx.git.merge_heads()).filter(|heads| !heads.is_empty()).unwrap_or_else(env::merge_heads);
+        let others = Some(cx.git.merge_heads())
+            .filter(|heads| !heads.is_empty())
+            .unwrap_or_else(env::merge_heads);
         let parents = std::iter::once("HEAD").chain(others.iter().map(String::as_str));
-        let against_parents = parents.map(|parent| cx.git.staged(parent)).collect::<Result<Vec<_>>>()?;
+        let against_parents = parents
+            .map(|parent| cx.git.staged(parent))
+            .collect::<Result<Vec<_>>>()?;
         let of_files = engine.only(|gate| gate.takes(Input::Files));
         findings.extend(Commits::new(&of_files, cx, route).change(&against_parents)?);
     }
     Ok(findings)
 }
 
-pub fn push(engine: &Engine, cx: &Context, route: &Route, updates: &[RefUpdate]) -> Result<Vec<Finding>> {
+pub fn push(
+    engine: &Engine,
+    cx: &Context,
+    route: &Route,
+    updates: &[RefUpdate],
+) -> Result<Vec<Finding>> {
     let mut findings = engine.judge(Event::Push(updates), cx);
     if !takes(engine, cx, Input::Files) {
         return Ok(findings);
     }
     let of_files = engine.only(|gate| gate.takes(Input::Files));
     let mut known = vec!["--remotes", "--ignore-missing"];
-    known.extend(updates.iter().filter(|update| !update.creates()).map(|update| update.remote_id.as_str()));
+    known.extend(
+        updates
+            .iter()
+            .filter(|update| !update.creates())
+            .map(|update| update.remote_id.as_str()),
+    );
     for update in updates.iter().filter(|update| !update.deletes()) {
         // A tag may name a blob or a tree, which has no history to judge.
-        let is_commit = || cx.git.commit_id(&update.local_id).is_ok_and(|commit| commit.is_some());
+        let is_commit = || {
+            cx.git
+                .commit_id(&update.local_id)
+                .is_ok_and(|commit| commit.is_some())
+        };
         if !update.remote_ref.starts_with("refs/tags/") || is_commit() {
             findings.extend(Commits::new(&of_files, cx, route).range(&update.local_id, &known)?);
             known.push(&update.local_id);

@@ -12,11 +12,22 @@ use crate::state::baseline::{self, Hashes, SessionBaseline};
 pub(super) fn judge(case: &mut Case) -> Result<()> {
     let route = case.route;
     case.is_judged = true;
-    case.findings.extend(route.package().and_then(|package| toggles::tampering(package, &route.root)));
-    if !case.engines(Point::TurnEnd)?.iter().any(|engine| engine.has(Point::TurnEnd)) || !route.git.is_repository() {
+    case.findings.extend(
+        route
+            .package()
+            .and_then(|package| toggles::tampering(package, &route.root)),
+    );
+    if !case
+        .engines(Point::TurnEnd)?
+        .iter()
+        .any(|engine| engine.has(Point::TurnEnd))
+        || !route.git.is_repository()
+    {
         return Ok(());
     }
-    let at_start = route.session_records(&case.cx.session.clone().unwrap_or_default())?.load();
+    let at_start = route
+        .session_records(&case.cx.session.clone().unwrap_or_default())?
+        .load();
     let (mut dirty, mut left) = (route.git.dirty()?, Hashes::new());
     // Deleted files first, so that a rename's two halves meet in one batch.
     dirty.sort_by_cached_key(|file| file.location.symlink_metadata().is_ok());
@@ -31,16 +42,31 @@ pub(super) fn judge(case: &mut Case) -> Result<()> {
 
 /// Records how a turn that ends has left the files. Like the log, this never changes the verdict.
 pub(super) fn note_end(case: &Case) {
-    let session = case.cx.session.as_ref().filter(|session| !session.id.is_empty());
-    if let Some((left, session)) =
-        case.left.as_ref().zip(session).filter(|_| verdict_of(&case.findings) != Verdict::Block)
+    let session = case
+        .cx
+        .session
+        .as_ref()
+        .filter(|session| !session.id.is_empty());
+    if let Some((left, session)) = case
+        .left
+        .as_ref()
+        .zip(session)
+        .filter(|_| verdict_of(&case.findings) != Verdict::Block)
     {
-        let _ = case.route.session_records(session).and_then(|records| records.note_end_of_turn(left));
+        let _ = case
+            .route
+            .session_records(session)
+            .and_then(|records| records.note_end_of_turn(left));
     }
 }
 
 /// Each file against its state at the session's start where that is known, else against HEAD.
-fn since(at_start: &SessionBaseline, dirty: &[Dirty], git: &Git, seen: &mut Hashes) -> Result<Vec<Change>> {
+fn since(
+    at_start: &SessionBaseline,
+    dirty: &[Dirty],
+    git: &Git,
+    seen: &mut Hashes,
+) -> Result<Vec<Change>> {
     let mut touched = Vec::new();
     for file in dirty {
         let (now, hash) = baseline::look_at(file);
@@ -49,13 +75,24 @@ fn since(at_start: &SessionBaseline, dirty: &[Dirty], git: &Git, seen: &mut Hash
         }
         seen.insert(file.path.clone(), hash);
     }
-    let mut committed =
-        git.blobs(&touched.iter().filter_map(|(file, _)| file.committed.as_ref()).collect::<Vec<_>>())?.into_iter();
+    let mut committed = git
+        .blobs(
+            &touched
+                .iter()
+                .filter_map(|(file, _)| file.committed.as_ref())
+                .collect::<Vec<_>>(),
+        )?
+        .into_iter();
     let changes = touched.into_iter().map(|(file, now)| {
         let in_head = file.committed.as_ref().and_then(|_| committed.next());
         // A file that the agent only moved is found in the baseline by its content.
-        let moved = || now.as_ref().and_then(|now| at_start.moved_from(now, &git.root));
+        let moved = || {
+            now.as_ref()
+                .and_then(|now| at_start.moved_from(now, &git.root))
+        };
         Change::new(at_start.copy_of(&file.path).or(in_head).or_else(moved), now)
     });
-    Ok(changes.filter(|change| change.old.is_some() || change.new.is_some()).collect())
+    Ok(changes
+        .filter(|change| change.old.is_some() || change.new.is_some())
+        .collect())
 }

@@ -21,7 +21,12 @@ type Identity = (String, Option<Verdict>, String);
 
 pub fn in_scope(gate: &Gate, path: &str) -> bool {
     if paths::is_absolute(path) {
-        let from_home = || Some(format!("~/{}", paths::below(&paths::slashed(&env::home()?), path)?));
+        let from_home = || {
+            Some(format!(
+                "~/{}",
+                paths::below(&paths::slashed(&env::home()?), path)?
+            ))
+        };
         let is_listed = gate.outside_repo.matches_path(path)
             || from_home().is_some_and(|path| gate.outside_repo.matches_path(&path));
         // Off Windows, `C:` may also be a folder of the repository.
@@ -34,9 +39,12 @@ pub fn in_scope(gate: &Gate, path: &str) -> bool {
 
 /// A policy's own files spell out what it looks for, and so does the plan.
 fn is_own(gate: &Gate, path: &str) -> bool {
-    let inside = [paths::POLICIES, paths::COMPILED].iter().find_map(|dir| paths::below(dir, path));
-    let is_plan =
-        |rest: &str| path.starts_with(paths::COMPILED) && Part::ALL.iter().any(|part| part.file_name() == rest);
+    let inside = [paths::POLICIES, paths::COMPILED]
+        .iter()
+        .find_map(|dir| paths::below(dir, path));
+    let is_plan = |rest: &str| {
+        path.starts_with(paths::COMPILED) && Part::ALL.iter().any(|part| part.file_name() == rest)
+    };
     inside.is_some_and(|rest| paths::below(&gate.policy, rest).is_some() || is_plan(rest))
 }
 
@@ -44,7 +52,13 @@ pub(super) fn judge(loaded: &Loaded, changes: &[Change], cx: &Context) -> Result
     let gate = &loaded.gate;
     let mut scoped: Vec<&Change> = changes
         .iter()
-        .filter(|change| change.new.iter().chain(&change.old).any(|file| in_scope(gate, &file.path)))
+        .filter(|change| {
+            change
+                .new
+                .iter()
+                .chain(&change.old)
+                .any(|file| in_scope(gate, &file.path))
+        })
         .collect();
     if scoped.is_empty() {
         return Ok(Vec::new());
@@ -53,33 +67,53 @@ pub(super) fn judge(loaded: &Loaded, changes: &[Change], cx: &Context) -> Result
     scoped.retain(|change| check.wants(change));
     let judging = Judging { gate, check, cx };
     let per_file: Result<Vec<Vec<Hit>>> = if scoped.len() < PARALLEL_FROM {
-        scoped.iter().map(|change| judging.new_hits(change)).collect()
+        scoped
+            .iter()
+            .map(|change| judging.new_hits(change))
+            .collect()
     } else {
-        scoped.par_iter().map(|change| judging.new_hits(change)).collect()
+        scoped
+            .par_iter()
+            .map(|change| judging.new_hits(change))
+            .collect()
     };
     let mut hits: Vec<Hit> = per_file?.into_iter().flatten().collect();
     if hits.iter().any(|hit| judging.may_have_moved(hit)) {
         judging.cancel_moved(&mut hits, changes)?;
     }
     scoped.retain(|change| !is_own(gate, change.path()));
-    let together = if scoped.is_empty() { Vec::new() } else { check.changes(&scoped, cx)? };
+    let together = if scoped.is_empty() {
+        Vec::new()
+    } else {
+        check.changes(&scoped, cx)?
+    };
     if hits.is_empty() && together.is_empty() {
         return Ok(Vec::new());
     }
-    let by_path: HashMap<&str, &Change> = changes.iter().map(|change| (change.path(), change)).collect();
+    let by_path: HashMap<&str, &Change> = changes
+        .iter()
+        .map(|change| (change.path(), change))
+        .collect();
     let change_of = |hit: &Hit| by_path.get(hit.path.as_deref()?).copied();
     for in_one_file in together.chunk_by(|a, b| a.path == b.path) {
         let change = change_of(&in_one_file[0]);
-        hits.extend(
-            change.map_or_else(|| Ok(in_one_file.to_vec()), |change| judging.unwaived(in_one_file.to_vec(), change))?,
-        );
+        hits.extend(change.map_or_else(
+            || Ok(in_one_file.to_vec()),
+            |change| judging.unwaived(in_one_file.to_vec(), change),
+        )?);
     }
     let rules = gate.rules()?;
     // A line is shown no further than the most guarded hit on it allows.
     let mut quotes: HashMap<_, Quote> = HashMap::new();
-    let least = if gate.is(Trait::FindsSecrets) || gate.is(Trait::RunsScript) { Quote::Masked } else { Quote::Line };
+    let least = if gate.is(Trait::FindsSecrets) || gate.is(Trait::RunsScript) {
+        Quote::Masked
+    } else {
+        Quote::Line
+    };
     for hit in &hits {
-        let quote = quotes.entry((hit.path.clone(), hit.line_number())).or_insert(least);
+        let quote = quotes
+            .entry((hit.path.clone(), hit.line_number()))
+            .or_insert(least);
         *quote = hit.quote.max(*quote);
     }
     let findings = hits.into_iter().filter_map(|mut hit| {
@@ -90,14 +124,20 @@ pub(super) fn judge(loaded: &Loaded, changes: &[Change], cx: &Context) -> Result
             .filter(|_| matches!(cx.point, Point::Scan | Point::Ci))
             .map(|(file, line)| excerpt::of(file.line(line).text, &hit, quote));
         hit.key = file.map(|file| key(&hit, file)).or(hit.key);
-        Some(Finding { excerpt, ..finding::from_hit(gate, &rules, hit)? })
+        Some(Finding {
+            excerpt,
+            ..finding::from_hit(gate, &rules, hit)?
+        })
     });
     Ok(findings.collect())
 }
 
 fn key(hit: &Hit, file: &File) -> String {
     hit.key.clone().unwrap_or_else(|| {
-        text::sha256(hit.line_number().map_or(file.path.as_str(), |line| file.line(line).text.trim()))
+        text::sha256(
+            hit.line_number()
+                .map_or(file.path.as_str(), |line| file.line(line).text.trim()),
+        )
     })
 }
 
@@ -107,7 +147,11 @@ fn identity(hit: &Hit, file: &File) -> Identity {
 
 /// Takes one copy out of a tally, if it has any.
 fn take<K: Eq + Hash>(tally: &mut HashMap<K, usize>, identity: &K) -> bool {
-    tally.get_mut(identity).filter(|copies| **copies > 0).map(|copies| *copies -= 1).is_some()
+    tally
+        .get_mut(identity)
+        .filter(|copies| **copies > 0)
+        .map(|copies| *copies -= 1)
+        .is_some()
 }
 
 struct Judging<'a> {
@@ -118,7 +162,8 @@ struct Judging<'a> {
 
 impl Judging<'_> {
     fn whole_file(&self, file: Option<&File>) -> Result<Vec<Hit>> {
-        let file = file.filter(|file| in_scope(self.gate, &file.path) && !is_own(self.gate, &file.path));
+        let file =
+            file.filter(|file| in_scope(self.gate, &file.path) && !is_own(self.gate, &file.path));
         file.map_or(Ok(Vec::new()), |file| self.check.file(file, self.cx))
     }
 
@@ -140,7 +185,8 @@ impl Judging<'_> {
             let mut baseline = self.baseline(change)?;
             // Of two equal lines, the one that the diff shows as added is the one to report.
             let mut seen = HashSet::new();
-            let is_repeated = |identity: Identity| baseline.contains_key(&identity) && !seen.insert(identity);
+            let is_repeated =
+                |identity: Identity| baseline.contains_key(&identity) && !seen.insert(identity);
             if !baseline.is_empty() && hits.iter().map(|hit| identity(hit, new)).any(is_repeated) {
                 let hunks = change.hunks()?;
                 let is_added = |line: usize| {
@@ -153,25 +199,37 @@ impl Judging<'_> {
             hits.retain(|hit| hit.always_new || !take(&mut baseline, &identity(hit, new)));
             hits.sort_by_key(Hit::line_number);
         }
-        let of_change = self.check.change(change, self.cx)?.into_iter().map(Hit::always_new).collect();
+        let of_change = self
+            .check
+            .change(change, self.cx)?
+            .into_iter()
+            .map(Hit::always_new)
+            .collect();
         hits.extend(self.unwaived(of_change, change)?);
         Ok(hits
             .into_iter()
-            .map(|hit| Hit { path: hit.path.clone().or_else(|| Some(change.path().to_owned())), ..hit })
+            .map(|hit| Hit {
+                path: hit.path.clone().or_else(|| Some(change.path().to_owned())),
+                ..hit
+            })
             .collect())
     }
 
     /// Only a finding that is its line, or a secret, stays the same in another file. A check that also watches places
     /// outside the repository cares where a thing is kept.
     fn may_have_moved(&self, hit: &Hit) -> bool {
-        let is_portable = hit.key.is_none() || (self.gate.is(Trait::FindsSecrets) && self.gate.outside_repo.is_empty());
+        let is_portable = hit.key.is_none()
+            || (self.gate.is(Trait::FindsSecrets) && self.gate.outside_repo.is_empty());
         is_portable && hit.line_number().is_some() && !hit.always_new
     }
 
     /// Drops each hit whose line was removed from another file of the same change.
     fn cancel_moved(&self, hits: &mut Vec<Hit>, changes: &[Change]) -> Result<()> {
         let mut removed: HashMap<Identity, usize> = HashMap::new();
-        for change in changes.iter().filter(|change| changes.len() > 1 && change.old.is_some()) {
+        for change in changes
+            .iter()
+            .filter(|change| changes.len() > 1 && change.old.is_some())
+        {
             let mut gone = self.baseline(change)?;
             if let Some(new) = change.new.as_ref().filter(|_| !gone.is_empty()) {
                 for hit in self.whole_file(Some(new))? {
@@ -183,10 +241,16 @@ impl Judging<'_> {
             }
         }
         if !removed.is_empty() {
-            let files: HashMap<&str, &File> =
-                changes.iter().filter_map(|change| Some((change.path(), change.new.as_ref()?))).collect();
+            let files: HashMap<&str, &File> = changes
+                .iter()
+                .filter_map(|change| Some((change.path(), change.new.as_ref()?)))
+                .collect();
             hits.retain(|hit| {
-                let file = hit.path.as_deref().and_then(|path| files.get(path)).filter(|_| self.may_have_moved(hit));
+                let file = hit
+                    .path
+                    .as_deref()
+                    .and_then(|path| files.get(path))
+                    .filter(|_| self.may_have_moved(hit));
                 !file.is_some_and(|file| take(&mut removed, &identity(hit, file)))
             });
         }
@@ -195,10 +259,12 @@ impl Judging<'_> {
 
     /// Hits that no baseline can hold, without those that a waiver covers.
     fn unwaived(&self, mut hits: Vec<Hit>, change: &Change) -> Result<Vec<Hit>> {
-        let Some(file) = change.new.as_ref().filter(|_| !hits.is_empty()) else { return Ok(hits) };
+        let Some(file) = change.new.as_ref().filter(|_| !hits.is_empty()) else {
+            return Ok(hits);
+        };
         let committed_path = &change.old.as_ref().unwrap_or(file).path;
-        let waivers =
-            Waivers::in_file(self.gate, file)?.keep(|line| self.cx.honours_waiver(file, committed_path, line))?;
+        let waivers = Waivers::in_file(self.gate, file)?
+            .keep(|line| self.cx.honours_waiver(file, committed_path, line))?;
         hits.retain(|hit| waivers.covering(hit).is_none());
         Ok(hits)
     }
@@ -207,7 +273,11 @@ impl Judging<'_> {
     /// or HEAD has the same finding under the same waiver, and a second copy is new.
     fn unwaived_in_file(&self, change: &Change) -> Result<Vec<Hit>> {
         let mut hits = self.whole_file(change.new.as_ref())?;
-        let Some(file) = change.new.as_ref().filter(|_| !hits.is_empty() && self.cx.takes_waivers) else {
+        let Some(file) = change
+            .new
+            .as_ref()
+            .filter(|_| !hits.is_empty() && self.cx.takes_waivers)
+        else {
             return Ok(hits);
         };
         let waivers = Waivers::in_file(self.gate, file)?;
@@ -215,14 +285,18 @@ impl Judging<'_> {
             hits.retain(|hit| waivers.covering(hit).is_none());
             return Ok(hits);
         }
-        let committed = self.cx.committed(&change.old.as_ref().unwrap_or(file).path)?;
+        let committed = self
+            .cx
+            .committed(&change.old.as_ref().unwrap_or(file).path)?;
         let mut granted = self.waived_in(change.old.as_ref())?;
         for (identity, copies) in self.waived_in(committed.as_deref())? {
             let known = granted.entry(identity).or_default();
             *known = copies.max(*known);
         }
         hits.retain(|hit| {
-            !waivers.covering(hit).is_some_and(|waiver| take(&mut granted, &(identity(hit, file), waiver.to_owned())))
+            !waivers
+                .covering(hit)
+                .is_some_and(|waiver| take(&mut granted, &(identity(hit, file), waiver.to_owned())))
         });
         Ok(hits)
     }
@@ -234,7 +308,9 @@ impl Judging<'_> {
         let waivers = Waivers::in_file(self.gate, file)?;
         for hit in self.whole_file(Some(file))? {
             if let Some(waiver) = waivers.covering(&hit) {
-                *tally.entry((identity(&hit, file), waiver.to_owned())).or_default() += 1;
+                *tally
+                    .entry((identity(&hit, file), waiver.to_owned()))
+                    .or_default() += 1;
             }
         }
         Ok(tally)

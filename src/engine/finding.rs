@@ -16,8 +16,10 @@ pub const COULD_NOT_JUDGE: &str = "could-not-judge";
 
 /// "Could not judge" refuses, whatever the gate's action and the rollout level.
 pub fn fault(policy: &str, cause: &anyhow::Error) -> Finding {
-    let causes: Vec<String> =
-        cause.chain().map(|cause| redact::excerpt(&cause.to_string(), MAX_DETAIL_CHARACTERS)).collect();
+    let causes: Vec<String> = cause
+        .chain()
+        .map(|cause| redact::excerpt(&cause.to_string(), MAX_DETAIL_CHARACTERS))
+        .collect();
     Finding {
         policy: policy.to_owned(),
         rule: COULD_NOT_JUDGE.into(),
@@ -31,21 +33,35 @@ pub fn fault(policy: &str, cause: &anyhow::Error) -> Finding {
 
 pub fn of_error(gate: &Gate, cause: &anyhow::Error) -> Finding {
     let fault = fault(&gate.policy, cause);
-    let Some(undecided) = cause.downcast_ref::<Undecided>() else { return fault };
+    let Some(undecided) = cause.downcast_ref::<Undecided>() else {
+        return fault;
+    };
     Finding {
         rule: "could-not-check".into(),
         action: gate.action.min(undecided.at_most),
-        message: "The policy's script gave no verdict. A person should run it by hand and fix it.".into(),
+        message: "The policy's script gave no verdict. A person should run it by hand and fix it."
+            .into(),
         ..fault
     }
 }
 
 /// Nothing for a hit whose rule is switched off.
 pub fn from_hit(gate: &Gate, rules: &[Rule], hit: Hit) -> Option<Finding> {
-    let rule = rules.iter().filter(|rule| rule.id == hit.rule).nth(hit.twin);
+    let rule = rules
+        .iter()
+        .filter(|rule| rule.id == hit.rule)
+        .nth(hit.twin);
     let is_scripted = gate.is(Trait::RunsScript);
-    debug_assert!(rule.is_some() || is_scripted, "{} does not declare its rule {}", gate.check, hit.rule);
-    let action = rule.and_then(|rule| rule.action).unwrap_or(gate.action).min(hit.at_most.unwrap_or(Verdict::Block));
+    debug_assert!(
+        rule.is_some() || is_scripted,
+        "{} does not declare its rule {}",
+        gate.check,
+        hit.rule
+    );
+    let action = rule
+        .and_then(|rule| rule.action)
+        .unwrap_or(gate.action)
+        .min(hit.at_most.unwrap_or(Verdict::Block));
     (action > Verdict::Allow).then(|| Finding {
         policy: gate.policy.clone(),
         action,
@@ -53,9 +69,15 @@ pub fn from_hit(gate: &Gate, rules: &[Rule], hit: Hit) -> Option<Finding> {
         detail: redact::excerpt(&hit.detail, MAX_DETAIL_CHARACTERS),
         message: match hit.advice {
             // A script's words may repeat what it was given.
-            Some(advice) if is_scripted => redact::redact(&text::clip(advice.trim(), MAX_ADVICE_CHARACTERS)),
+            Some(advice) if is_scripted => {
+                redact::redact(&text::clip(advice.trim(), MAX_ADVICE_CHARACTERS))
+            }
             Some(advice) => advice,
-            None => rule.and_then(|rule| rule.message.as_deref()).unwrap_or(&gate.message).trim().to_owned(),
+            None => rule
+                .and_then(|rule| rule.message.as_deref())
+                .unwrap_or(&gate.message)
+                .trim()
+                .to_owned(),
         },
         key: hit.key.unwrap_or_else(|| text::sha256(&hit.detail)),
         protects_chock: hit.protects_chock,
@@ -66,8 +88,15 @@ pub fn from_hit(gate: &Gate, rules: &[Rule], hit: Hit) -> Option<Finding> {
 }
 
 pub fn from_hits(gate: &Gate, hits: Vec<Hit>) -> Result<Vec<Finding>> {
-    let rules = if hits.is_empty() { Vec::new() } else { gate.rules()? };
-    Ok(hits.into_iter().filter_map(|hit| from_hit(gate, &rules, hit)).collect())
+    let rules = if hits.is_empty() {
+        Vec::new()
+    } else {
+        gate.rules()?
+    };
+    Ok(hits
+        .into_iter()
+        .filter_map(|hit| from_hit(gate, &rules, hit))
+        .collect())
 }
 
 /// A line that is read in two ways, or a loop's body, can give one finding twice.

@@ -30,7 +30,11 @@ pub fn read_plan(dir: &Path, script_root: &Path, part: Part) -> Result<Plan> {
 /// The plan that `sync` installed in a repository.
 pub fn installed_plan(root: &Path, part: Part) -> Result<Plan> {
     read_plan(&root.join(paths::COMPILED), root, part).map_err(|cause| {
-        if cause.is::<TooNew>() { cause } else { cause.context("run `chock sync` to compile the policies again") }
+        if cause.is::<TooNew>() {
+            cause
+        } else {
+            cause.context("run `chock sync` to compile the policies again")
+        }
     })
 }
 
@@ -49,14 +53,25 @@ pub struct Engine {
 
 impl From<Plan> for Engine {
     fn from(plan: Plan) -> Self {
-        let gates = plan.gates.into_iter().map(|gate| Arc::new(Loaded { gate, check: OnceLock::new() }));
-        Self { gates: gates.collect(), script_root: plan.script_root.into() }
+        let gates = plan.gates.into_iter().map(|gate| {
+            Arc::new(Loaded {
+                gate,
+                check: OnceLock::new(),
+            })
+        });
+        Self {
+            gates: gates.collect(),
+            script_root: plan.script_root.into(),
+        }
     }
 }
 
 impl Engine {
     pub fn at(&self, point: Point) -> impl Iterator<Item = &Gate> {
-        self.gates.iter().map(|loaded| &loaded.gate).filter(move |gate| gate.runs_at(point))
+        self.gates
+            .iter()
+            .map(|loaded| &loaded.gate)
+            .filter(move |gate| gate.runs_at(point))
     }
 
     pub fn has(&self, point: Point) -> bool {
@@ -64,24 +79,35 @@ impl Engine {
     }
 
     pub fn only(&self, keep: impl Fn(&Gate) -> bool) -> Self {
-        let gates = self.gates.iter().filter(|loaded| keep(&loaded.gate)).cloned().collect();
-        Self { gates, script_root: Arc::clone(&self.script_root) }
+        let gates = self
+            .gates
+            .iter()
+            .filter(|loaded| keep(&loaded.gate))
+            .cloned()
+            .collect();
+        Self {
+            gates,
+            script_root: Arc::clone(&self.script_root),
+        }
     }
 
     /// Every finding of every gate that runs at the context's point. A gate that cannot judge gives a fault.
     pub fn judge(&self, event: Event, cx: &Context) -> Vec<Finding> {
         let cx = &cx.with_scripts_in(&self.script_root);
         let mut findings = Vec::new();
-        for loaded in
-            self.gates.iter().filter(|loaded| loaded.gate.runs_at(cx.point) && loaded.gate.takes(event.input()))
+        for loaded in self
+            .gates
+            .iter()
+            .filter(|loaded| loaded.gate.runs_at(cx.point) && loaded.gate.takes(event.input()))
         {
             let gate = &loaded.gate;
-            let found = loaded.judge(event, cx).unwrap_or_else(|cause| vec![finding::of_error(gate, &cause)]);
-            findings.extend(
-                found
-                    .into_iter()
-                    .map(|finding| Finding { follows_rollout: follows_rollout(gate, event, &finding), ..finding }),
-            );
+            let found = loaded
+                .judge(event, cx)
+                .unwrap_or_else(|cause| vec![finding::of_error(gate, &cause)]);
+            findings.extend(found.into_iter().map(|finding| Finding {
+                follows_rollout: follows_rollout(gate, event, &finding),
+                ..finding
+            }));
         }
         if let Event::Command(line) = event {
             findings.extend(self.unread(line, cx.point));
@@ -92,14 +118,24 @@ impl Engine {
     /// A line that passed a limit of the shell model may hide anything from the guards that rely on that model.
     fn unread(&self, line: &CommandLine, point: Point) -> Option<Finding> {
         let why = line.unread?;
-        let blind: Vec<&Gate> = self.at(point).filter(|gate| !gate.is(Trait::RunsScript)).collect();
+        let blind: Vec<&Gate> = self
+            .at(point)
+            .filter(|gate| !gate.is(Trait::RunsScript))
+            .collect();
         let strictest = blind.iter().max_by_key(|gate| gate.action)?;
-        let others = if blind.len() > 1 { " and the other guards" } else { "" };
+        let others = if blind.len() > 1 {
+            " and the other guards"
+        } else {
+            ""
+        };
         Some(Finding {
             policy: ITSELF.into(),
             rule: "unreadable-command".into(),
             action: strictest.action.min(Verdict::Ask),
-            detail: format!("{}{others} could not read the whole line: {why}", strictest.policy),
+            detail: format!(
+                "{}{others} could not read the whole line: {why}",
+                strictest.policy
+            ),
             message: "Split it into simpler commands.".into(),
             ..Finding::default()
         })
@@ -118,12 +154,22 @@ impl Loaded {
         if let Some(check) = self.check.get() {
             return Ok(&**check);
         }
-        let Gate { check: name, params, params_version, policy, .. } = &self.gate;
-        let registered =
-            checks::named(name).with_context(|| format!("this chock has no check named `{name}`; upgrade it"))?;
+        let Gate {
+            check: name,
+            params,
+            params_version,
+            policy,
+            ..
+        } = &self.gate;
+        let registered = checks::named(name)
+            .with_context(|| format!("this chock has no check named `{name}`; upgrade it"))?;
         let meta = (registered.meta)();
-        ensure!(*params_version <= meta.params_version, TooNew(format!("the compiled gate of {policy}")));
-        let check = (registered.load)(params).context("the compiled plan does not fit this chock; run `chock sync`")?;
+        ensure!(
+            *params_version <= meta.params_version,
+            TooNew(format!("the compiled gate of {policy}"))
+        );
+        let check = (registered.load)(params)
+            .context("the compiled plan does not fit this chock; run `chock sync`")?;
         Ok(&**self.check.get_or_init(|| check))
     }
 
@@ -131,7 +177,9 @@ impl Loaded {
         let gate = &self.gate;
         let hits: Hits = match event {
             Event::Files(changes) => return files::judge(self, changes, cx),
-            Event::ToolCall(call) if !gate.tools.is_empty() && !gate.tools.matches(&call.tool) => Ok(Vec::new()),
+            Event::ToolCall(call) if !gate.tools.is_empty() && !gate.tools.matches(&call.tool) => {
+                Ok(Vec::new())
+            }
             Event::Command(line) => self.check()?.command(line, cx),
             Event::Commit(branch) => self.check()?.commit(branch, cx),
             Event::CommitMessage(message) => self.check()?.commit_message(message, cx),

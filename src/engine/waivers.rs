@@ -13,20 +13,37 @@ pub struct Waivers<'f>(BTreeMap<usize, &'f str>);
 
 impl<'f> Waivers<'f> {
     pub fn in_file(gate: &Gate, file: &'f File) -> Result<Self> {
-        let lines = gate.waiver.as_ref().map(|pragma| pragma.lines(file)).transpose()?.unwrap_or_default();
-        Ok(Self(lines.into_iter().map(|(line, _)| (line.number, line.text)).collect()))
+        let lines = gate
+            .waiver
+            .as_ref()
+            .map(|pragma| pragma.lines(file))
+            .transpose()?
+            .unwrap_or_default();
+        Ok(Self(
+            lines
+                .into_iter()
+                .map(|(line, _)| (line.number, line.text))
+                .collect(),
+        ))
     }
 
     pub fn keep(self, counts: impl Fn(&str) -> Result<bool>) -> Result<Self> {
-        let kept = self.0.into_iter().map(|(number, text)| Ok(counts(text)?.then_some((number, text))));
-        kept.filter_map(Result::transpose).collect::<Result<_>>().map(Self)
+        let kept = self
+            .0
+            .into_iter()
+            .map(|(number, text)| Ok(counts(text)?.then_some((number, text))));
+        kept.filter_map(Result::transpose)
+            .collect::<Result<_>>()
+            .map(Self)
     }
 
     /// The line of the waiver that covers this hit.
     pub fn covering(&self, hit: &Hit) -> Option<&'f str> {
         let found = match (hit.waivable, hit.line_number()) {
             (Waivable::Never, _) => None,
-            (Waivable::AlsoAt(other), line) => line.and_then(|line| self.0.get(&line)).or(self.0.get(&other)),
+            (Waivable::AlsoAt(other), line) => line
+                .and_then(|line| self.0.get(&line))
+                .or(self.0.get(&other)),
             (Waivable::InPlace, Some(line)) => self.0.get(&line),
             (Waivable::InPlace, None) => self.0.values().next(),
         };

@@ -50,7 +50,10 @@ pub struct SuiteResult {
 
 impl SuiteResult {
     pub fn count(&self, outcome: Outcome) -> usize {
-        self.cases.iter().filter(|case| case.outcome == outcome).count()
+        self.cases
+            .iter()
+            .filter(|case| case.outcome == outcome)
+            .count()
     }
 
     pub fn failed(&self) -> bool {
@@ -63,39 +66,65 @@ pub fn run(policy: &Policy, root: &Path) -> Result<SuiteResult> {
     let compiled = gates::of(policy, &Config::default())?;
     let mut cases = suite::cases_of(policy)?.unwrap_or_default();
     cases.extend(compiled.iter().flat_map(derived::cases));
-    let engine = Plan::new(compiled.into_iter().map(|compiled| compiled.gate).collect(), root).into();
-    let cases: Vec<CaseResult> = cases.par_iter().map(|case| run_case(case, &engine)).collect();
-    let mut result =
-        SuiteResult { policy_id: policy.id().to_owned(), mode: "deterministic", score: None, attestable: false, cases };
+    let engine = Plan::new(
+        compiled.into_iter().map(|compiled| compiled.gate).collect(),
+        root,
+    )
+    .into();
+    let cases: Vec<CaseResult> = cases
+        .par_iter()
+        .map(|case| run_case(case, &engine))
+        .collect();
+    let mut result = SuiteResult {
+        policy_id: policy.id().to_owned(),
+        mode: "deterministic",
+        score: None,
+        attestable: false,
+        cases,
+    };
     let number = |outcome| f64::from(u32::try_from(result.count(outcome)).unwrap_or(u32::MAX));
     let ran = number(Outcome::Pass) + number(Outcome::Fail) + number(Outcome::Error);
     let score = (ran > 0.0).then(|| number(Outcome::Pass) / ran);
-    let has_authored_pass =
-        result.cases.iter().any(|case| case.outcome == Outcome::Pass && case.provenance == "authored");
-    (result.score, result.attestable) =
-        (score, has_authored_pass && !result.failed() && result.count(Outcome::Pending) == 0);
+    let has_authored_pass = result
+        .cases
+        .iter()
+        .any(|case| case.outcome == Outcome::Pass && case.provenance == "authored");
+    (result.score, result.attestable) = (
+        score,
+        has_authored_pass && !result.failed() && result.count(Outcome::Pending) == 0,
+    );
     Ok(result)
 }
 
 fn run_case(case: &Case, engine: &Engine) -> CaseResult {
     let (outcome, detail) = match &case.execute {
-        _ if case.status.as_deref() == Some("pending") => (Outcome::Pending, "marked as pending".into()),
+        _ if case.status.as_deref() == Some("pending") => {
+            (Outcome::Pending, "marked as pending".into())
+        }
         None => (Outcome::Skipped, "no `execute` block".into()),
         Some(execute) => match trial::findings(execute, engine) {
             Err(cause) => (Outcome::Error, format!("{cause:#}")),
             Ok(findings) => {
                 let verdict = verdict_of(&findings);
-                let telling = findings.iter().max_by_key(|finding| (finding.is_fault, finding.action));
+                let telling = findings
+                    .iter()
+                    .max_by_key(|finding| (finding.is_fault, finding.action));
                 let because = telling
                     .filter(|_| verdict > Verdict::Allow)
                     .map(|finding| format!(": {}", report::headline(finding)))
                     .unwrap_or_default();
                 match telling {
                     Some(fault) if fault.is_fault => (Outcome::Error, report::headline(fault)),
-                    _ if verdict == execute.expect => (Outcome::Pass, format!("{}{because}", verdict.as_str())),
+                    _ if verdict == execute.expect => {
+                        (Outcome::Pass, format!("{}{because}", verdict.as_str()))
+                    }
                     _ => (
                         Outcome::Fail,
-                        format!("expected {}, got {}{because}", execute.expect.as_str(), verdict.as_str()),
+                        format!(
+                            "expected {}, got {}{because}",
+                            execute.expect.as_str(),
+                            verdict.as_str()
+                        ),
                     ),
                 }
             }

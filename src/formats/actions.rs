@@ -36,14 +36,21 @@ pub fn expressions(text: &str) -> Vec<Expression<'_>> {
             !quoted && body.as_bytes()[at..].starts_with(b"}}")
         });
         from = close.map_or(text.len(), |close| start + close + 5);
-        found.push(Expression { span: start..from, ..Expression::bare(&body[..close.unwrap_or(body.len())]) });
+        found.push(Expression {
+            span: start..from,
+            ..Expression::bare(&body[..close.unwrap_or(body.len())])
+        });
     }
     found
 }
 
 /// The expressions of an `if`, where the braces are optional.
 pub fn condition(text: &str) -> Vec<Expression<'_>> {
-    if text.contains("${{") { expressions(text) } else { vec![Expression::bare(text)] }
+    if text.contains("${{") {
+        expressions(text)
+    } else {
+        vec![Expression::bare(text)]
+    }
 }
 
 impl<'t> Expression<'t> {
@@ -56,23 +63,43 @@ impl<'t> Expression<'t> {
             } else if first.is_ascii_alphabetic() || first == '_' {
                 named(rest, tokens.last() == Some(&Token::Other(".")))
             } else {
-                let is_pair = ["==", "!=", "<=", ">=", "&&", "||"].iter().any(|pair| rest.starts_with(pair));
-                let (symbol, after) = rest.split_at(if is_pair { 2 } else { name(rest).0.len().max(first.len_utf8()) });
+                let is_pair = ["==", "!=", "<=", ">=", "&&", "||"]
+                    .iter()
+                    .any(|pair| rest.starts_with(pair));
+                let (symbol, after) = rest.split_at(if is_pair {
+                    2
+                } else {
+                    name(rest).0.len().max(first.len_utf8())
+                });
                 (Token::Other(symbol), after)
             };
             tokens.push(token);
             rest = after.trim_start();
         }
-        Self { span: 0..source.len(), source: source.trim(), tokens }
+        Self {
+            span: 0..source.len(),
+            source: source.trim(),
+            tokens,
+        }
     }
 
     pub fn contexts(&self) -> impl Iterator<Item = &[String]> {
-        self.tokens.iter().filter_map(|token| if let Token::Context(path) = token { Some(&path[..]) } else { None })
+        self.tokens.iter().filter_map(|token| {
+            if let Token::Context(path) = token {
+                Some(&path[..])
+            } else {
+                None
+            }
+        })
     }
 
     /// Whether it can only give `true` or `false`: a comparison, a negation, or one call of a test.
     pub fn is_boolean(&self) -> bool {
-        let wrapping = self.tokens.iter().take_while(|token| **token == Token::Other("(")).count();
+        let wrapping = self
+            .tokens
+            .iter()
+            .take_while(|token| **token == Token::Other("("))
+            .count();
         let (mut depth, mut compares, mut ends_of_calls) = (0usize, false, Vec::new());
         for (index, token) in self.tokens.iter().enumerate() {
             match token {
@@ -82,7 +109,9 @@ impl<'t> Expression<'t> {
                     depth = depth.saturating_sub(1);
                     ends_of_calls.extend((depth == wrapping).then_some(index));
                 }
-                Token::Other("==" | "!=" | "<" | ">" | "<=" | ">=") => compares |= depth <= wrapping,
+                Token::Other("==" | "!=" | "<" | ">" | "<=" | ">=") => {
+                    compares |= depth <= wrapping
+                }
                 _ => {}
             }
         }
@@ -90,7 +119,9 @@ impl<'t> Expression<'t> {
             || match self.tokens.get(wrapping) {
                 Some(Token::Call(name)) => {
                     matches!(name.as_str(), "contains" | "startswith" | "endswith")
-                        && ends_of_calls.first().is_some_and(|end| end + wrapping + 1 == self.tokens.len())
+                        && ends_of_calls
+                            .first()
+                            .is_some_and(|end| end + wrapping + 1 == self.tokens.len())
                 }
                 first => first == Some(&Token::Other("!")),
             }
@@ -98,7 +129,10 @@ impl<'t> Expression<'t> {
 }
 
 fn name(text: &str) -> (&str, &str) {
-    text.split_at(text.find(|c: char| !c.is_ascii_alphanumeric() && c != '_' && c != '-').unwrap_or(text.len()))
+    text.split_at(
+        text.find(|c: char| !c.is_ascii_alphanumeric() && c != '_' && c != '-')
+            .unwrap_or(text.len()),
+    )
 }
 
 /// The string that `text` starts with, in which `''` is a quote, and what follows it.
@@ -124,12 +158,19 @@ fn named(text: &str, is_property: bool) -> (Token<'_>, &str) {
     }
     let mut path = vec![lowered];
     loop {
-        let (step, after) = match rest.trim_start().split_at_checked(1).map(|(mark, after)| (mark, after.trim_start()))
+        let (step, after) = match rest
+            .trim_start()
+            .split_at_checked(1)
+            .map(|(mark, after)| (mark, after.trim_start()))
         {
             Some((".", after)) => wildcard_or_name(after),
             Some(("[", inside)) => {
                 let is_quoted = inside.starts_with('\'');
-                let (index, after) = if is_quoted { quoted(inside) } else { wildcard_or_name(inside) };
+                let (index, after) = if is_quoted {
+                    quoted(inside)
+                } else {
+                    wildcard_or_name(inside)
+                };
                 let is_fixed = is_quoted || index == "*" || index.parse::<u32>().is_ok();
                 let Some(after) = after.trim_start().strip_prefix(']').filter(|_| is_fixed) else {
                     path.push(COMPUTED.to_owned());
@@ -146,7 +187,11 @@ fn named(text: &str, is_property: bool) -> (Token<'_>, &str) {
 }
 
 fn wildcard_or_name(text: &str) -> (&str, &str) {
-    if text.starts_with('*') { text.split_at(1) } else { name(text) }
+    if text.starts_with('*') {
+        text.split_at(1)
+    } else {
+        name(text)
+    }
 }
 
 #[cfg(test)]
@@ -155,27 +200,45 @@ mod tests {
 
     #[test]
     fn index_syntax_is_dots_and_strings_hide_braces() {
-        let found = expressions("a ${{ format('}}''', GitHub['Event'].commits[0].*, env[matrix.x]).y }} b");
+        let found =
+            expressions("a ${{ format('}}''', GitHub['Event'].commits[0].*, env[matrix.x]).y }} b");
         let paths: Vec<_> = found[0].contexts().map(|path| path.join(".")).collect();
         assert_eq!(paths, ["github.event.commits.0.*", "env.?", "matrix.x"]);
     }
 
     #[test]
     fn only_tests_are_boolean() {
-        for source in ["a == 'b'", "!a", "(a != b)", "contains(a, format('{0}', b))", "(startsWith(a, 'b'))"] {
+        for source in [
+            "a == 'b'",
+            "!a",
+            "(a != b)",
+            "contains(a, format('{0}', b))",
+            "(startsWith(a, 'b'))",
+        ] {
             assert!(Expression::bare(source).is_boolean(), "{source}");
         }
-        for source in ["a", "a == b && c", "format('{0}', a, b == c)", "toJSON(!a)", "a['==']", "(format(a, b == c))"] {
+        for source in [
+            "a",
+            "a == b && c",
+            "format('{0}', a, b == c)",
+            "toJSON(!a)",
+            "a['==']",
+            "(format(a, b == c))",
+        ] {
             assert!(!Expression::bare(source).is_boolean(), "{source}");
         }
     }
 
     #[test]
     fn any_text_gives_spans_that_lie_in_it() {
-        let pieces = ["${{", "}}", "'", "a", ".", "[", "]", "(", ")", " ", "é", "*", "==", "1"];
+        let pieces = [
+            "${{", "}}", "'", "a", ".", "[", "]", "(", ")", " ", "é", "*", "==", "1",
+        ];
         let mut random = fastrand::Rng::with_seed(7);
         for _ in 0..5000 {
-            let text: String = (0..random.usize(..14)).filter_map(|_| random.choice(pieces)).collect();
+            let text: String = (0..random.usize(..14))
+                .filter_map(|_| random.choice(pieces))
+                .collect();
             for expression in expressions(&text) {
                 expression.is_boolean();
                 assert!(text[expression.span].starts_with("${{"), "{text}");

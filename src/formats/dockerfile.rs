@@ -32,7 +32,9 @@ pub fn parse(file: &File) -> Vec<Instruction> {
     let escape = escape_character(file);
     // Tells whether a heredoc ever ends without a search from each opener.
     let last_seen = LazyCell::new(|| {
-        file.lines().map(|line| (line.text.trim_start_matches('\t'), line.number)).collect::<HashMap<_, _>>()
+        file.lines()
+            .map(|line| (line.text.trim_start_matches('\t'), line.number))
+            .collect::<HashMap<_, _>>()
     });
     let is_code = |text: &str| !text.trim().is_empty() && !text.trim_start().starts_with('#');
     let (mut instructions, mut lines) = (Vec::new(), file.lines());
@@ -41,15 +43,29 @@ pub fn parse(file: &File) -> Vec<Instruction> {
         loop {
             let continued = last.text.trim_end().strip_suffix(escape);
             joined.push_str(continued.unwrap_or(last.text));
-            let Some(next) = continued.and_then(|_| lines.find(|line| is_code(line.text))) else { break };
+            let Some(next) = continued.and_then(|_| lines.find(|line| is_code(line.text))) else {
+                break;
+            };
             last = next;
         }
         let mut instruction = Instruction::new(&joined, first.number);
         for (name, strips_tabs) in instruction.heredoc_openers() {
-            if last_seen.get(name.as_str()).is_some_and(|end| *end > last.number) {
+            if last_seen
+                .get(name.as_str())
+                .is_some_and(|end| *end > last.number)
+            {
                 let texts = lines.by_ref().map(|line| line.text);
-                let texts = texts.map(|text| if strips_tabs { text.trim_start_matches('\t') } else { text });
-                let body = texts.take_while(|text| *text != name).flat_map(|text| [text, "\n"]).collect();
+                let texts = texts.map(|text| {
+                    if strips_tabs {
+                        text.trim_start_matches('\t')
+                    } else {
+                        text
+                    }
+                });
+                let body = texts
+                    .take_while(|text| *text != name)
+                    .flat_map(|text| [text, "\n"])
+                    .collect();
                 instruction.heredocs.push(Heredoc { name, body });
             }
         }
@@ -59,8 +75,12 @@ pub fn parse(file: &File) -> Vec<Instruction> {
 }
 
 fn escape_character(file: &File) -> char {
-    let mut directives = file.lines().map_while(|line| line.text.trim().strip_prefix('#')?.split_once('='));
-    if directives.any(|(name, value)| name.trim().eq_ignore_ascii_case("escape") && value.trim() == "`") {
+    let mut directives = file
+        .lines()
+        .map_while(|line| line.text.trim().strip_prefix('#')?.split_once('='));
+    if directives
+        .any(|(name, value)| name.trim().eq_ignore_ascii_case("escape") && value.trim() == "`")
+    {
         '`'
     } else {
         '\\'
@@ -125,24 +145,45 @@ impl Instruction {
             (keyword, rest) = first_word(rest);
         }
         let mut flags = Vec::new();
-        while let Some(flag) = rest.strip_prefix("--").filter(|flag| flag.starts_with(char::is_alphabetic)) {
+        while let Some(flag) = rest
+            .strip_prefix("--")
+            .filter(|flag| flag.starts_with(char::is_alphabetic))
+        {
             let (word, after) = first_word(flag);
             let (name, value) = word.split_once('=').unwrap_or((word, ""));
             flags.push((name.to_lowercase(), unquoted(value)));
             rest = after;
         }
-        Self { keyword: keyword.to_uppercase(), on_build, flags, text: rest.trim().into(), heredocs: Vec::new(), line }
+        Self {
+            keyword: keyword.to_uppercase(),
+            on_build,
+            flags,
+            text: rest.trim().into(),
+            heredocs: Vec::new(),
+            line,
+        }
     }
 
     /// Each terminator, and whether leading tabs are dropped.
     fn heredoc_openers(&self) -> Vec<(String, bool)> {
         let mut openers = Vec::new();
-        let may_open = matches!(self.keyword.as_str(), "RUN" | "COPY" | "ADD") && self.text.contains("<<");
-        let mut words = written_words(if may_open && self.exec_form().is_none() { &self.text } else { "" });
+        let may_open =
+            matches!(self.keyword.as_str(), "RUN" | "COPY" | "ADD") && self.text.contains("<<");
+        let mut words = written_words(if may_open && self.exec_form().is_none() {
+            &self.text
+        } else {
+            ""
+        });
         while let Some(word) = words.next() {
-            if let Some(rest) = word.trim_start_matches(|c: char| c.is_ascii_digit()).strip_prefix("<<") {
-                let attached = Some(rest.strip_prefix('-').unwrap_or(rest)).filter(|name| !name.is_empty());
-                let name = attached.or_else(|| words.next()).filter(|name| !name.contains('<'));
+            if let Some(rest) = word
+                .trim_start_matches(|c: char| c.is_ascii_digit())
+                .strip_prefix("<<")
+            {
+                let attached =
+                    Some(rest.strip_prefix('-').unwrap_or(rest)).filter(|name| !name.is_empty());
+                let name = attached
+                    .or_else(|| words.next())
+                    .filter(|name| !name.contains('<'));
                 openers.extend(name.map(|name| (unquoted(name), rest.starts_with('-'))));
             }
         }
@@ -150,11 +191,16 @@ impl Instruction {
     }
 
     fn exec_form(&self) -> Option<Vec<String>> {
-        self.text.starts_with('[').then(|| serde_json::from_str(&self.text).ok())?
+        self.text
+            .starts_with('[')
+            .then(|| serde_json::from_str(&self.text).ok())?
     }
 
     pub fn flag(&self, name: &str) -> Option<&str> {
-        self.flags.iter().rfind(|(flag, _)| flag == name).map(|(_, value)| value.as_str())
+        self.flags
+            .iter()
+            .rfind(|(flag, _)| flag == name)
+            .map(|(_, value)| value.as_str())
     }
 
     /// Its arguments, in either form.
@@ -169,7 +215,10 @@ impl Instruction {
             return vec![(unquoted(first), Some(unquoted(rest)))];
         }
         let split = |word: String| {
-            word.split_once('=').map_or((word.clone(), None), |(name, value)| (name.into(), Some(value.into())))
+            word.split_once('=')
+                .map_or((word.clone(), None), |(name, value)| {
+                    (name.into(), Some(value.into()))
+                })
         };
         words(&self.text).into_iter().map(split).collect()
     }
@@ -177,14 +226,26 @@ impl Instruction {
     /// The shell text that it runs.
     pub fn shell(&self) -> String {
         if let Some(words) = self.exec_form() {
-            return words.iter().map(|word| format!("'{}'", word.replace('\'', r"'\''"))).collect::<Vec<_>>().join(" ");
+            return words
+                .iter()
+                .map(|word| format!("'{}'", word.replace('\'', r"'\''")))
+                .collect::<Vec<_>>()
+                .join(" ");
         }
         match &self.heredocs[..] {
-            [only] if self.text.trim_start_matches(['<', '-', ' ']).trim_matches(['"', '\'']) == only.name => {
+            [only]
+                if self
+                    .text
+                    .trim_start_matches(['<', '-', ' '])
+                    .trim_matches(['"', '\''])
+                    == only.name =>
+            {
                 only.body.clone()
             }
             heredocs => {
-                let bodies = heredocs.iter().flat_map(|heredoc| ["\n", &heredoc.body, &heredoc.name]);
+                let bodies = heredocs
+                    .iter()
+                    .flat_map(|heredoc| ["\n", &heredoc.body, &heredoc.name]);
                 std::iter::once(self.text.as_str()).chain(bodies).collect()
             }
         }
@@ -193,12 +254,27 @@ impl Instruction {
 
 /// Fills in `$NAME` and `${NAME}`, and takes the default of `${NAME:-default}` when nothing is known. Any other
 /// expansion stays as it is written. Compose files and shells share this syntax.
-pub fn substitute<S: std::hash::BuildHasher>(text: &str, known: &HashMap<String, String, S>) -> String {
-    expand(text, &|name| known.get(name).map(String::as_str).filter(|value| value.len() <= MAX_VALUE_BYTES), 0)
+pub fn substitute<S: std::hash::BuildHasher>(
+    text: &str,
+    known: &HashMap<String, String, S>,
+) -> String {
+    expand(
+        text,
+        &|name| {
+            known
+                .get(name)
+                .map(String::as_str)
+                .filter(|value| value.len() <= MAX_VALUE_BYTES)
+        },
+        0,
+    )
 }
 
 fn expand<'v>(text: &str, value_of: &dyn Fn(&str) -> Option<&'v str>, depth: usize) -> String {
-    let name_end = |text: &str| text.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(text.len());
+    let name_end = |text: &str| {
+        text.find(|c: char| !c.is_ascii_alphanumeric() && c != '_')
+            .unwrap_or(text.len())
+    };
     let (mut expanded, mut rest) = (String::new(), text);
     while let Some((before, after)) = rest.split_once('$') {
         if depth > MAX_DEFAULT_DEPTH || expanded.len() > text.len() + MAX_VALUE_BYTES {
@@ -218,9 +294,17 @@ fn expand<'v>(text: &str, value_of: &dyn Fn(&str) -> Option<&'v str>, depth: usi
         };
         let (name, operator) = inner.split_at(name_end(inner));
         let value = value_of(name).filter(|value| !value.is_empty() || !operator.starts_with(':'));
-        let filled = match (operator.strip_prefix(':').unwrap_or(operator).split_at_checked(1), value) {
+        let filled = match (
+            operator
+                .strip_prefix(':')
+                .unwrap_or(operator)
+                .split_at_checked(1),
+            value,
+        ) {
             (None | Some(("-" | "=" | "?", _)), Some(value)) => value.to_owned(),
-            (Some(("-" | "=", word)), None) | (Some(("+", word)), Some(_)) => expand(word, value_of, depth + 1),
+            (Some(("-" | "=", word)), None) | (Some(("+", word)), Some(_)) => {
+                expand(word, value_of, depth + 1)
+            }
             _ => format!("${}", &after[..length]),
         };
         expanded.extend([before, &filled]);
@@ -234,20 +318,37 @@ mod tests {
     use super::*;
 
     fn read(text: &str) -> Vec<(usize, String, String)> {
-        parse(&File::new("Dockerfile", text)).iter().map(|one| (one.line, one.keyword.clone(), one.shell())).collect()
+        parse(&File::new("Dockerfile", text))
+            .iter()
+            .map(|one| (one.line, one.keyword.clone(), one.shell()))
+            .collect()
     }
 
     #[test]
     fn lines_join_with_nothing_between_them_and_comments_drop_out() {
-        assert_eq!(read("# c\nrun cu\\ \r\n# c\r\n\r\nrl x\r\n"), [(2, "RUN".into(), "curl x".into())]);
+        assert_eq!(
+            read("# c\nrun cu\\ \r\n# c\r\n\r\nrl x\r\n"),
+            [(2, "RUN".into(), "curl x".into())]
+        );
         assert_eq!(read("# escape=`\nRUN a `\n b\\\nUSER x").len(), 2);
     }
 
     #[test]
     fn a_heredoc_opens_only_at_the_start_of_an_unquoted_word() {
-        assert_eq!(read("RUN <<-'E'\n\tUSER a\n\tE\n"), [(1, "RUN".into(), "USER a\n".into())]);
-        assert_eq!(read("RUN cat << E >f\nUSER a\nE\n"), [(1, "RUN".into(), "cat << E >f\nUSER a\nE".into())]);
-        for opener in ["RUN echo \"<<E\"", "RUN cat<<E", "RUN cat <<<E", "RUN echo $((1 << 2))"] {
+        assert_eq!(
+            read("RUN <<-'E'\n\tUSER a\n\tE\n"),
+            [(1, "RUN".into(), "USER a\n".into())]
+        );
+        assert_eq!(
+            read("RUN cat << E >f\nUSER a\nE\n"),
+            [(1, "RUN".into(), "cat << E >f\nUSER a\nE".into())]
+        );
+        for opener in [
+            "RUN echo \"<<E\"",
+            "RUN cat<<E",
+            "RUN cat <<<E",
+            "RUN echo $((1 << 2))",
+        ] {
             assert_eq!(read(&format!("{opener}\nUSER a\nE\n")).len(), 3, "{opener}");
         }
     }
@@ -255,19 +356,28 @@ mod tests {
     #[test]
     fn known_values_and_defaults_are_filled_in() {
         let known = HashMap::from([("A".to_owned(), "1".to_owned())]);
-        assert_eq!(substitute("$A ${A:-x} ${B:-${C:-$A}} ${A:+y} $B ${A%.*} $ ${", &known), "1 1 1 y $B ${A%.*} $ ${");
+        assert_eq!(
+            substitute("$A ${A:-x} ${B:-${C:-$A}} ${A:+y} $B ${A%.*} $ ${", &known),
+            "1 1 1 y $B ${A%.*} $ ${"
+        );
     }
 
     #[test]
     fn any_text_gives_instructions_in_order() {
-        let pieces =
-            ["RUN ", "ENV ", "ONBUILD ", "--f", "<<", "E", "\n", "\\", "\"", "'", "é", "${", "}", ":-", "=", " ", "#"];
+        let pieces = [
+            "RUN ", "ENV ", "ONBUILD ", "--f", "<<", "E", "\n", "\\", "\"", "'", "é", "${", "}",
+            ":-", "=", " ", "#",
+        ];
         let mut random = fastrand::Rng::with_seed(2);
         for _ in 0..3000 {
             let text: String = (0..30).filter_map(|_| random.choice(pieces)).collect();
             let instructions = parse(&File::new("Dockerfile", text.as_str()));
             assert!(instructions.is_sorted_by_key(|one| one.line));
-            assert!(instructions.iter().all(|one| one.assignments().len() <= one.text.len() + 1));
+            assert!(
+                instructions
+                    .iter()
+                    .all(|one| one.assignments().len() <= one.text.len() + 1)
+            );
             assert!(substitute(&text, &HashMap::new()).len() <= text.len());
         }
     }

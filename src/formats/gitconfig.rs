@@ -25,7 +25,9 @@ pub fn settings(text: &str) -> Result<Vec<Setting>, Unreadable> {
                 escaped = c == '\\' && !escaped;
                 c == ']' && !quoted
             };
-            let (inside, after) = header.split_once(closes).ok_or_else(|| fault("a section that is never closed"))?;
+            let (inside, after) = header
+                .split_once(closes)
+                .ok_or_else(|| fault("a section that is never closed"))?;
             let (name, below) = inside.split_once([' ', '\t', '.']).unwrap_or((inside, ""));
             section = crate::util::text::clip(name, 200).to_ascii_lowercase();
             subsection = crate::util::text::clip(below.trim().trim_matches('"'), 4096).into_owned();
@@ -34,12 +36,19 @@ pub fn settings(text: &str) -> Result<Vec<Setting>, Unreadable> {
         if rest.is_empty() || rest.starts_with(['#', ';']) {
             continue;
         }
-        let (key, after) =
-            rest.split_at(rest.find(|c: char| !c.is_ascii_alphanumeric() && c != '-').unwrap_or(rest.len()));
+        let (key, after) = rest.split_at(
+            rest.find(|c: char| !c.is_ascii_alphanumeric() && c != '-')
+                .unwrap_or(rest.len()),
+        );
         let value = match after.trim_start().strip_prefix('=') {
             _ if key.is_empty() => None,
             Some(raw) => value(raw, &mut lines.by_ref().map(|(_, text)| text)),
-            None => after.trim_start().chars().next().is_none_or(|c| "#;".contains(c)).then(|| "true".to_owned()),
+            None => after
+                .trim_start()
+                .chars()
+                .next()
+                .is_none_or(|c| "#;".contains(c))
+                .then(|| "true".to_owned()),
         };
         let value = value.ok_or_else(|| fault("not a setting"))?;
         found.push(Setting {
@@ -78,8 +87,14 @@ mod tests {
     #[test]
     fn quotes_comments_and_continuations_are_gits() -> Result<(), Unreadable> {
         let found = settings("[Core] Pager = \"a;\" \\\r\nb # c\n[url \"x]\"]\n\tbare\n")?;
-        let shown: Vec<_> = found.iter().map(|one| (&*one.name, &*one.subsection, &*one.value, one.line)).collect();
-        assert_eq!(shown, [("core.pager", "", "a; b", 1), ("url.bare", "x]", "true", 4)]);
+        let shown: Vec<_> = found
+            .iter()
+            .map(|one| (&*one.name, &*one.subsection, &*one.value, one.line))
+            .collect();
+        assert_eq!(
+            shown,
+            [("core.pager", "", "a; b", 1), ("url.bare", "x]", "true", 4)]
+        );
         Ok(())
     }
 
@@ -88,8 +103,15 @@ mod tests {
         let pieces = ["[", "]", "\"", "\\", "\n", "a", "=", " ", "é", "#"];
         let mut random = fastrand::Rng::with_seed(7);
         for _ in 0..5000 {
-            let text: String = (0..random.usize(..12)).filter_map(|_| random.choice(pieces)).collect();
-            assert!(settings(&text).unwrap_or_default().iter().all(|setting| setting.line <= text.lines().count()));
+            let text: String = (0..random.usize(..12))
+                .filter_map(|_| random.choice(pieces))
+                .collect();
+            assert!(
+                settings(&text)
+                    .unwrap_or_default()
+                    .iter()
+                    .all(|setting| setting.line <= text.lines().count())
+            );
         }
     }
 }

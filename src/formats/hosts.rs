@@ -29,19 +29,22 @@ impl Host {
     /// A host alone. An IPv6 address may lack its brackets.
     pub fn parse(text: &str) -> Option<Self> {
         let text = Some(text).filter(|text| text.len() <= MAX_SPELLING_BYTES)?;
-        let decoded = percent_encoding::percent_decode_str(text).decode_utf8().ok()?;
+        let decoded = percent_encoding::percent_decode_str(text)
+            .decode_utf8()
+            .ok()?;
         let typed = decoded.strip_suffix('.').unwrap_or(&decoded);
         let bracketed = (text.contains(':') && !text.starts_with('[')).then(|| format!("[{text}]"));
         let name = match url::Host::parse(bracketed.as_deref().unwrap_or(text)).ok()? {
             // The URL standard also takes `0x7f.1` and `2130706433`, which serve only to hide an address.
             url::Host::Ipv4(_) => typed.parse::<Ipv4Addr>().ok()?.to_string(),
-            url::Host::Ipv6(address) => {
-                address.to_ipv4_mapped().map_or_else(|| format!("[{address}]"), |mapped| mapped.to_string())
-            }
+            url::Host::Ipv6(address) => address
+                .to_ipv4_mapped()
+                .map_or_else(|| format!("[{address}]"), |mapped| mapped.to_string()),
             url::Host::Domain(name) => {
                 let name = name.strip_suffix('.').unwrap_or(&name);
                 let is_plain = name.len() <= MAX_NAME_BYTES && name.split('.').all(is_label);
-                (is_plain && typed.split('.').all(MixedScript::is_single_script)).then(|| name.to_owned())?
+                (is_plain && typed.split('.').all(MixedScript::is_single_script))
+                    .then(|| name.to_owned())?
             }
         };
         Some(Self(name))
@@ -49,8 +52,13 @@ impl Host {
 
     /// From `[user[:password]@]host[:port]`.
     pub fn of_authority(authority: &str) -> Option<Self> {
-        let (name, port) = split_port(authority.split_once('@').map_or(authority, |(_, rest)| rest));
-        let is_clear = !authority.contains('\\') && port.bytes().all(|digit| digit.is_ascii_digit());
+        let (name, port) = split_port(
+            authority
+                .split_once('@')
+                .map_or(authority, |(_, rest)| rest),
+        );
+        let is_clear =
+            !authority.contains('\\') && port.bytes().all(|digit| digit.is_ascii_digit());
         Self::parse(name).filter(|_| is_clear)
     }
 
@@ -69,7 +77,9 @@ impl Host {
 
     /// Whether it is a subdomain of `domain`, at any depth.
     pub fn is_below(&self, domain: &str) -> bool {
-        self.0.strip_suffix(domain).is_some_and(|rest| rest.ends_with('.'))
+        self.0
+            .strip_suffix(domain)
+            .is_some_and(|rest| rest.ends_with('.'))
     }
 
     /// Whether it is `domain` or a subdomain of it.
@@ -86,24 +96,34 @@ impl fmt::Display for Host {
 
 fn is_label(label: &str) -> bool {
     (1..=MAX_LABEL_BYTES).contains(&label.len())
-        && label.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte))
+        && label
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte))
 }
 
 /// The scheme of `scheme://...`, as typed.
 pub fn scheme(url: &str) -> Option<&str> {
-    let (scheme, rest) = url.split_at(url.find(|c: char| !c.is_ascii_alphanumeric() && !"+.-".contains(c))?);
+    let (scheme, rest) =
+        url.split_at(url.find(|c: char| !c.is_ascii_alphanumeric() && !"+.-".contains(c))?);
     (rest.starts_with("://") && !scheme.is_empty()).then_some(scheme)
 }
 
 /// Where a URL's login, host and port stand. The scheme may be missing.
 pub fn authority_span(url: &str) -> std::ops::Range<usize> {
-    let start = scheme(url).map_or(if url.starts_with("//") { 2 } else { 0 }, |scheme| scheme.len() + 3);
-    start..url[start..].find(['/', '?', '#']).map_or(url.len(), |length| start + length)
+    let start = scheme(url).map_or(if url.starts_with("//") { 2 } else { 0 }, |scheme| {
+        scheme.len() + 3
+    });
+    start
+        ..url[start..]
+            .find(['/', '?', '#'])
+            .map_or(url.len(), |length| start + length)
 }
 
 /// `host` and `port` of `host[:port]`. An IPv6 address without brackets has no port.
 pub fn split_port(text: &str) -> (&str, &str) {
-    text.rsplit_once(':').filter(|(host, _)| host.ends_with(']') || !host.contains(':')).unwrap_or((text, ""))
+    text.rsplit_once(':')
+        .filter(|(host, _)| host.ends_with(']') || !host.contains(':'))
+        .unwrap_or((text, ""))
 }
 
 /// Exact hosts, and `*.domain` entries that cover subdomains at any depth but not the domain itself.
@@ -117,7 +137,12 @@ impl HostList {
     /// One entry a line, with `#` comments. One bad line voids the list, since a guess at it could admit too much.
     pub fn parse(text: &str) -> Result<Self> {
         let mut list = Self::default();
-        for (line, number) in text.strip_prefix('\u{feff}').unwrap_or(text).lines().zip(1..) {
+        for (line, number) in text
+            .strip_prefix('\u{feff}')
+            .unwrap_or(text)
+            .lines()
+            .zip(1..)
+        {
             let entry = line.split('#').next().unwrap_or_default().trim();
             ensure!(
                 entry.is_empty() || list.add(entry).is_some(),
@@ -131,16 +156,17 @@ impl HostList {
     pub fn of<'e>(entries: impl IntoIterator<Item = &'e str>) -> Result<Self> {
         let mut list = Self::default();
         for entry in entries {
-            list.add(entry).with_context(|| format!("`{entry}` is not a host or *.domain"))?;
+            list.add(entry)
+                .with_context(|| format!("`{entry}` is not a host or *.domain"))?;
         }
         Ok(list)
     }
 
     fn add(&mut self, entry: &str) -> Option<()> {
         match entry.strip_prefix("*.") {
-            Some(domain) => {
-                self.parents.push(Host::parse(domain).filter(|host| host.0.contains('.') && !host.is_address())?)
-            }
+            Some(domain) => self.parents.push(
+                Host::parse(domain).filter(|host| host.0.contains('.') && !host.is_address())?,
+            ),
             None => self.exact.push(Host::parse(entry)?),
         }
         Some(())
@@ -163,28 +189,49 @@ impl HostList {
     fn read(file: &Path) -> Result<Self> {
         // Before opening, which would wait for ever on a FIFO.
         let found = fs::metadata(file).context("it cannot be read")?;
-        ensure!(found.is_file(), "it is not a regular file; replace it with one");
+        ensure!(
+            found.is_file(),
+            "it is not a regular file; replace it with one"
+        );
         #[cfg(unix)]
         {
             use std::os::unix::fs::MetadataExt;
-            ensure_private(found.uid() == rustix::process::geteuid().as_raw(), found.mode())?;
+            ensure_private(
+                found.uid() == rustix::process::geteuid().as_raw(),
+                found.mode(),
+            )?;
         }
         let mut bytes = Vec::new();
         fs::File::open(file)
             .and_then(|opened| opened.take(MAX_LIST_BYTES + 1).read_to_end(&mut bytes))
             .context("it cannot be read")?;
-        ensure!(bytes.len() as u64 <= MAX_LIST_BYTES, "it is over 1 MiB; shorten it");
-        let text = str::from_utf8(&bytes).ok().filter(|text| !text.contains('\0'));
+        ensure!(
+            bytes.len() as u64 <= MAX_LIST_BYTES,
+            "it is over 1 MiB; shorten it"
+        );
+        let text = str::from_utf8(&bytes)
+            .ok()
+            .filter(|text| !text.contains('\0'));
         let list = Self::parse(text.context("it is not plain text; save it as UTF-8")?)?;
-        ensure!(!list.is_empty(), "it lists no host; add one a line, or delete the file");
+        ensure!(
+            !list.is_empty(),
+            "it lists no host; add one a line, or delete the file"
+        );
         Ok(list)
     }
 }
 
 #[cfg(unix)]
 fn ensure_private(is_ours: bool, mode: u32) -> Result<()> {
-    ensure!(is_ours, "another user owns it; give it to the user that the agent runs as, with chown");
-    ensure!(mode & 0o022 == 0, "other users can write to it (mode {:04o}); run chmod 644 on it", mode & 0o7777);
+    ensure!(
+        is_ours,
+        "another user owns it; give it to the user that the agent runs as, with chown"
+    );
+    ensure!(
+        mode & 0o022 == 0,
+        "other users can write to it (mode {:04o}); run chmod 644 on it",
+        mode & 0o7777
+    );
     Ok(())
 }
 
@@ -196,7 +243,11 @@ pub fn find_allowlist(dir: &Path) -> Option<PathBuf> {
         Ok(_) => true,
         Err(cause) => cause.kind() == std::io::ErrorKind::PermissionDenied,
     };
-    dir.ancestors().take_while(|dir| dir.starts_with(top)).map(|dir| dir.join(ALLOWLIST)).filter(is_there).last()
+    dir.ancestors()
+        .take_while(|dir| dir.starts_with(top))
+        .map(|dir| dir.join(ALLOWLIST))
+        .filter(is_there)
+        .last()
 }
 
 #[cfg(test)]
@@ -211,7 +262,10 @@ mod tests {
         fs::create_dir_all(dir.join(".chock"))?;
         fs::write(dir.join(ALLOWLIST), bytes)?;
         #[cfg(unix)]
-        fs::set_permissions(dir.join(ALLOWLIST), std::os::unix::fs::PermissionsExt::from_mode(0o644))?;
+        fs::set_permissions(
+            dir.join(ALLOWLIST),
+            std::os::unix::fs::PermissionsExt::from_mode(0o644),
+        )?;
         Ok(())
     }
 
@@ -220,7 +274,10 @@ mod tests {
         for (url, expected) in [
             ("https://me:pw@Files.Example.:8443/a@b?c", "files.example"),
             ("//%66iles.example#x", "files.example"),
-            ("files.example:80/next=http://other.example", "files.example"),
+            (
+                "files.example:80/next=http://other.example",
+                "files.example",
+            ),
             ("http://münchen.example", "xn--mnchen-3ya.example"),
             ("http://[::ffff:192.0.2.1]:80", "192.0.2.1"),
             ("http://[2001:DB8:0::1]", "[2001:db8::1]"),
@@ -243,18 +300,35 @@ mod tests {
 
     #[test]
     fn a_wildcard_covers_subdomains_only() -> Result<()> {
-        let list = HostList::parse("\u{feff}# ours\r\n One.example # exact\r\n\r\n*.two.example\n::1\n")?;
+        let list =
+            HostList::parse("\u{feff}# ours\r\n One.example # exact\r\n\r\n*.two.example\n::1\n")?;
         let allows = |text| Host::parse(text).is_some_and(|host| list.allows(&host));
-        assert!(["one.example", "a.b.two.example", "[::1]"].into_iter().all(allows));
-        assert!(!["a.one.example", "two.example", "nottwo.example"].into_iter().any(allows));
+        assert!(
+            ["one.example", "a.b.two.example", "[::1]"]
+                .into_iter()
+                .all(allows)
+        );
+        assert!(
+            !["a.one.example", "two.example", "nottwo.example"]
+                .into_iter()
+                .any(allows)
+        );
         Ok(())
     }
 
     #[test]
     fn a_bad_line_is_named() {
-        for entry in "https://a.example a.example:1 a.example/b 10.0.0.0/8 * *.org a.*.example *.10.0.0.1".split(' ') {
-            let fault = HostList::parse(&format!("ok.example\n{entry}")).err().map(|fault| fault.to_string());
-            assert!(fault.is_some_and(|fault| fault.starts_with("line 2 ")), "{entry}");
+        for entry in
+            "https://a.example a.example:1 a.example/b 10.0.0.0/8 * *.org a.*.example *.10.0.0.1"
+                .split(' ')
+        {
+            let fault = HostList::parse(&format!("ok.example\n{entry}"))
+                .err()
+                .map(|fault| fault.to_string());
+            assert!(
+                fault.is_some_and(|fault| fault.starts_with("line 2 ")),
+                "{entry}"
+            );
         }
     }
 
@@ -268,7 +342,10 @@ mod tests {
         fs::create_dir(repo.join(".git"))?;
         assert_eq!(find_allowlist(&inner), None);
         write_list(&inner, b"inner.example")?;
-        assert_eq!(find_allowlist(&inner.join("deep")), Some(inner.join(ALLOWLIST)));
+        assert_eq!(
+            find_allowlist(&inner.join("deep")),
+            Some(inner.join(ALLOWLIST))
+        );
         write_list(&repo, b"repo.example")?;
         assert_eq!(find_allowlist(&inner), Some(repo.join(ALLOWLIST)));
         fs::write(inner.join(".git"), "gitdir: elsewhere")?;
@@ -279,11 +356,19 @@ mod tests {
     #[test]
     fn an_unusable_list_says_why() -> Result<()> {
         let folder = tempfile::tempdir()?;
-        let fault = || HostList::governing(folder.path()).err().map(|fault| format!("{fault:#}")).unwrap_or_default();
+        let fault = || {
+            HostList::governing(folder.path())
+                .err()
+                .map(|fault| format!("{fault:#}"))
+                .unwrap_or_default()
+        };
         let large = b"a.example\n".repeat(110_000);
-        for (bytes, cause) in
-            [(&b"# none"[..], "no host"), (b"a.example #\0", "UTF-8"), (b"#\xff", "UTF-8"), (&large, "1 MiB")]
-        {
+        for (bytes, cause) in [
+            (&b"# none"[..], "no host"),
+            (b"a.example #\0", "UTF-8"),
+            (b"#\xff", "UTF-8"),
+            (&large, "1 MiB"),
+        ] {
             write_list(folder.path(), bytes)?;
             assert!(fault().contains(cause), "{cause}");
         }
@@ -291,7 +376,10 @@ mod tests {
         assert_eq!(fault(), "");
         #[cfg(unix)]
         {
-            fs::set_permissions(folder.path().join(ALLOWLIST), std::os::unix::fs::PermissionsExt::from_mode(0o664))?;
+            fs::set_permissions(
+                folder.path().join(ALLOWLIST),
+                std::os::unix::fs::PermissionsExt::from_mode(0o664),
+            )?;
             assert!(fault().contains("chmod 644"));
             assert!(ensure_private(true, 0o646).is_err() && ensure_private(false, 0o644).is_err());
         }
@@ -303,10 +391,15 @@ mod tests {
 
     #[test]
     fn a_normalised_host_normalises_to_itself() {
-        let pieces = ["a", "B", "ü", "\u{430}", ".", "1", "0x", ":", "@", "[", "]", "::", "%41", "%", "/", "://", "-"];
+        let pieces = [
+            "a", "B", "ü", "\u{430}", ".", "1", "0x", ":", "@", "[", "]", "::", "%41", "%", "/",
+            "://", "-",
+        ];
         let mut random = fastrand::Rng::with_seed(7);
         for _ in 0..20_000 {
-            let url: String = (0..random.usize(..8)).map(|_| pieces[random.usize(..pieces.len())]).collect();
+            let url: String = (0..random.usize(..8))
+                .map(|_| pieces[random.usize(..pieces.len())])
+                .collect();
             if let Some(host) = Host::of_url(&url) {
                 assert_eq!(Host::parse(host.as_str()), Some(host), "{url}");
             }

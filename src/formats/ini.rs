@@ -31,17 +31,33 @@ pub fn parse(file: &File, dialect: Dialect) -> Result<Vec<Entry<'_>>, Error> {
         if text.is_empty() || text.starts_with(['#', ';']) {
             continue;
         }
-        if let Some(last) = entries.last_mut().filter(|_| key_indent.is_some_and(|of_key| indent > of_key)) {
+        if let Some(last) = entries
+            .last_mut()
+            .filter(|_| key_indent.is_some_and(|of_key| indent > of_key))
+        {
             last.value.extend(["\n", text]);
-        } else if let Some((name, _)) = text.strip_prefix('[').and_then(|rest| rest.rsplit_once(']')) {
+        } else if let Some((name, _)) = text
+            .strip_prefix('[')
+            .and_then(|rest| rest.rsplit_once(']'))
+        {
             (section, key_indent) = (name.trim(), None);
         } else if dialect == Dialect::Npm {
             let (key, value) = text.split_once('=').unwrap_or((text, "true"));
             let key = npm_text(key).trim_end_matches("[]").to_owned();
-            entries.push(Entry { section, key, value: npm_text(value), line: line.number });
+            entries.push(Entry {
+                section,
+                key,
+                value: npm_text(value),
+                line: line.number,
+            });
         } else {
             let (key, value) = text.split_once(['=', ':']).ok_or(Error(line.number))?;
-            entries.push(Entry { section, key: key.trim().into(), value: value.trim().into(), line: line.number });
+            entries.push(Entry {
+                section,
+                key: key.trim().into(),
+                value: value.trim().into(),
+                line: line.number,
+            });
             key_indent = Some(indent);
         }
     }
@@ -52,11 +68,17 @@ fn npm_text(written: &str) -> String {
     let written = written.trim();
     let inside = |quote: char| written.strip_prefix(quote)?.strip_suffix(quote);
     if let Some(inner) = inside('"').or_else(|| inside('\'')) {
-        return serde_json::from_str(written).or_else(|_| serde_json::from_str(inner)).unwrap_or_else(|_| inner.into());
+        return serde_json::from_str(written)
+            .or_else(|_| serde_json::from_str(inner))
+            .unwrap_or_else(|_| inner.into());
     }
     let (mut text, mut characters) = (String::new(), written.chars().peekable());
     while let Some(c) = characters.next().filter(|c| !";#".contains(*c)) {
-        text.push(characters.next_if(|next| c == '\\' && ";#\\".contains(*next)).unwrap_or(c));
+        text.push(
+            characters
+                .next_if(|next| c == '\\' && ";#\\".contains(*next))
+                .unwrap_or(c),
+        );
     }
     text.trim().to_owned()
 }
@@ -77,7 +99,13 @@ mod tests {
     fn each_dialect_decodes_as_its_tool_does() -> Result<(), Error> {
         let npm = "; note\na = \"f\\u0061lse\"\n  b[]=x\\;y # note\nc\n";
         assert_eq!(read(npm, Dialect::Npm)?, ["|a|false", "|b|x;y", "|c|true"]);
-        assert_eq!(read("[s]\r\na:\r\n  x\r\n\r\n  y=1\r\nb = 2\r\n", Dialect::Python)?, ["s|a|\nx\ny=1", "s|b|2"]);
+        assert_eq!(
+            read(
+                "[s]\r\na:\r\n  x\r\n\r\n  y=1\r\nb = 2\r\n",
+                Dialect::Python
+            )?,
+            ["s|a|\nx\ny=1", "s|b|2"]
+        );
         assert!(read("[s]\nstray\n", Dialect::Python).is_err());
         Ok(())
     }
@@ -86,8 +114,9 @@ mod tests {
     fn npm_reads_any_text_with_at_most_one_entry_a_line() -> Result<(), Error> {
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..2000 {
-            let text: String =
-                (0..24).filter_map(|_| random.choice("a=é\\\"'[];# \n".chars().collect::<Vec<_>>())).collect();
+            let text: String = (0..24)
+                .filter_map(|_| random.choice("a=é\\\"'[];# \n".chars().collect::<Vec<_>>()))
+                .collect();
             assert!(read(&text, Dialect::Npm)?.len() <= text.lines().count());
         }
         Ok(())

@@ -24,24 +24,43 @@ impl Server {
     /// `command` is a string, a list, or Zed's object with a `path`.
     pub fn read(name: &str, node: &Node) -> Self {
         let command = node.get("command");
-        let parts =
-            if command.is_map() { [command.get("path"), command.get("args")] } else { [command, node.get("args")] };
+        let parts = if command.is_map() {
+            [command.get("path"), command.get("args")]
+        } else {
+            [command, node.get("args")]
+        };
         let extra = command.is_map().then(|| node.get("args"));
-        let word = |node: &Node| node.as_str().map_or_else(|| node.canonical(), str::to_owned);
-        let mut words: Vec<String> = parts.into_iter().chain(extra).flat_map(Node::one_or_many).map(word).collect();
+        let word = |node: &Node| {
+            node.as_str()
+                .map_or_else(|| node.canonical(), str::to_owned)
+        };
+        let mut words: Vec<String> = parts
+            .into_iter()
+            .chain(extra)
+            .flat_map(Node::one_or_many)
+            .map(word)
+            .collect();
         words.drain(..gateway_words(&words).unwrap_or(0));
         Self {
             name: name.to_owned(),
             words,
-            urls: URL_KEYS.iter().flat_map(|key| node.get(key).one_or_many()).map(word).collect(),
+            urls: URL_KEYS
+                .iter()
+                .flat_map(|key| node.get(key).one_or_many())
+                .map(word)
+                .collect(),
         }
     }
 }
 
 /// How many of these words are chock's gateway, standing in front of the server's own command.
 pub fn gateway_words(words: &[String]) -> Option<usize> {
-    let is_chock =
-        |program: &str| program.rsplit(['/', '\\']).next().is_some_and(|name| name.trim_end_matches(".exe") == "chock");
+    let is_chock = |program: &str| {
+        program
+            .rsplit(['/', '\\'])
+            .next()
+            .is_some_and(|name| name.trim_end_matches(".exe") == "chock")
+    };
     match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         [program, "gateway", "run", "--", _, ..] if is_chock(program) => Some(4),
         [program, "gateway", "run", "--repo", _, "--", _, ..] if is_chock(program) => Some(6),
@@ -50,21 +69,43 @@ pub fn gateway_words(words: &[String]) -> Option<usize> {
 }
 
 /// The entries that declare servers in a file of this name, or nothing when it has no place for any.
-pub fn declared<'n, 't>(file_name: &str, root: &'n Node<'t>) -> Result<Option<Vec<&'n Entry<'t>>>, Unreadable> {
+pub fn declared<'n, 't>(
+    file_name: &str,
+    root: &'n Node<'t>,
+) -> Result<Option<Vec<&'n Entry<'t>>>, Unreadable> {
     let name = file_name.to_ascii_lowercase();
-    let own = if name.starts_with("opencode.") { root.get("mcp") } else { root.at(&["mcp", "servers"]) };
-    let sections: Vec<_> =
-        SECTIONS.iter().map(|key| root.get(key)).chain([own]).filter(|node| !node.is_null()).collect();
+    let own = if name.starts_with("opencode.") {
+        root.get("mcp")
+    } else {
+        root.at(&["mcp", "servers"])
+    };
+    let sections: Vec<_> = SECTIONS
+        .iter()
+        .map(|key| root.get(key))
+        .chain([own])
+        .filter(|node| !node.is_null())
+        .collect();
     if let Some(odd) = sections.iter().find(|section| !section.is_map()) {
-        return Err(Unreadable::new(odd.line, "the servers are not a map by name"));
+        return Err(Unreadable::new(
+            odd.line,
+            "the servers are not a map by name",
+        ));
     }
     // A plugin's `.mcp.json` has its servers at the top.
-    let starts_something = |node: &Node| URL_KEYS.iter().chain(&["command"]).any(|key| node.get(key).exists());
-    let at_top = root
-        .entries()
+    let starts_something = |node: &Node| {
+        URL_KEYS
+            .iter()
+            .chain(&["command"])
+            .any(|key| node.get(key).exists())
+    };
+    let at_top = root.entries().iter().filter(|entry| {
+        name == ".mcp.json" && !SECTIONS.contains(&&*entry.key) && starts_something(&entry.node)
+    });
+    let entries: Vec<_> = sections
         .iter()
-        .filter(|entry| name == ".mcp.json" && !SECTIONS.contains(&&*entry.key) && starts_something(&entry.node));
-    let entries: Vec<_> = sections.iter().flat_map(|section| section.entries()).chain(at_top).collect();
+        .flat_map(|section| section.entries())
+        .chain(at_top)
+        .collect();
     Ok((!sections.is_empty() || !entries.is_empty()).then_some(entries))
 }
 
@@ -84,14 +125,22 @@ impl Approval {
     }
 
     fn is_sound(&self) -> bool {
-        let is_local = self.launcher.as_ref().is_some_and(|launcher| !launcher.is_empty()) && self.url_host.is_none();
+        let is_local = self
+            .launcher
+            .as_ref()
+            .is_some_and(|launcher| !launcher.is_empty())
+            && self.url_host.is_none();
         let is_remote = self.launcher.is_none() && self.spec.is_none() && self.hosts().is_some();
         !self.name.is_empty() && (is_local || is_remote)
     }
 
     fn starts(&self, words: &[String]) -> bool {
-        let parts = self.launcher.iter().chain(self.spec.iter().filter(|spec| !spec.is_empty()));
-        self.launcher.is_some() && parts.map(String::as_str).collect::<Vec<_>>().join(" ") == words.join(" ")
+        let parts = self
+            .launcher
+            .iter()
+            .chain(self.spec.iter().filter(|spec| !spec.is_empty()));
+        self.launcher.is_some()
+            && parts.map(String::as_str).collect::<Vec<_>>().join(" ") == words.join(" ")
     }
 }
 
@@ -114,13 +163,17 @@ impl Allowlist {
             servers: Vec<Approval>,
         }
         let shape = r#"not of the form {"servers": [{"name", "launcher", "spec"} or {"name", "url_host"}]}"#;
-        let stored: Stored = serde_json::from_str(text).map_err(|fault| Unreadable::new(fault.line(), shape))?;
+        let stored: Stored =
+            serde_json::from_str(text).map_err(|fault| Unreadable::new(fault.line(), shape))?;
         let mut list = Self::default();
         for approval in stored.servers {
             if !approval.is_sound() {
                 return Err(Unreadable::new(1, shape));
             }
-            list.0.entry(approval.name.clone()).or_default().push(approval);
+            list.0
+                .entry(approval.name.clone())
+                .or_default()
+                .push(approval);
         }
         Ok(list)
     }
@@ -135,11 +188,22 @@ impl Allowlist {
 
     pub fn standing(&self, server: &Server) -> Standing {
         let approvals = self.named(&server.name);
-        let is_listed_host = |host: Host| approvals.iter().filter_map(Approval::hosts).any(|hosts| hosts.allows(&host));
+        let is_listed_host = |host: Host| {
+            approvals
+                .iter()
+                .filter_map(Approval::hosts)
+                .any(|hosts| hosts.allows(&host))
+        };
         if approvals.is_empty() {
             Standing::Unlisted
-        } else if (server.words.is_empty() || approvals.iter().any(|approval| approval.starts(&server.words)))
-            && server.urls.iter().all(|url| Host::of_url(url).is_some_and(is_listed_host))
+        } else if (server.words.is_empty()
+            || approvals
+                .iter()
+                .any(|approval| approval.starts(&server.words)))
+            && server
+                .urls
+                .iter()
+                .all(|url| Host::of_url(url).is_some_and(is_listed_host))
         {
             Standing::Approved
         } else {

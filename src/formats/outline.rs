@@ -32,7 +32,11 @@ fn is_quoted_entry(text: &str) -> bool {
 pub fn nearest(parents: &[usize], mut is_wanted: impl FnMut(usize) -> bool) -> Vec<usize> {
     let mut nearest = vec![0; parents.len()];
     for number in 1..parents.len() {
-        nearest[number] = if is_wanted(number) { number } else { nearest[parents[number]] };
+        nearest[number] = if is_wanted(number) {
+            number
+        } else {
+            nearest[parents[number]]
+        };
     }
     nearest
 }
@@ -43,9 +47,15 @@ mod tests {
 
     #[test]
     fn entries_stand_under_their_key_even_when_level_with_it() {
-        let yaml = parents(&File::new("f", "steps:\n- run: a\n\n  name: b\n- run: c\nenv: d\n"));
+        let yaml = parents(&File::new(
+            "f",
+            "steps:\n- run: a\n\n  name: b\n- run: c\nenv: d\n",
+        ));
         assert_eq!(yaml, [0, 0, 1, 0, 2, 1, 0]);
         assert_eq!(nearest(&yaml, |number| number == 2), [0, 0, 2, 0, 2, 0, 0]);
-        assert_eq!(parents(&File::new("f", "[a]\nb = [\n'c',\n]\n[d]\n")), [0, 0, 1, 2, 1, 0]);
+        assert_eq!(
+            parents(&File::new("f", "[a]\nb = [\n'c',\n]\n[d]\n")),
+            [0, 0, 1, 2, 1, 0]
+        );
     }
 }

@@ -50,15 +50,30 @@ impl Document {
         reader.config_mut().expand_empty_elements = true;
         let (mut all, mut open) = (Vec::<Stored>::new(), None::<usize>);
         loop {
-            let line = file.line_at(usize::try_from(reader.buffer_position()).unwrap_or_default()).number;
+            let line = file
+                .line_at(usize::try_from(reader.buffer_position()).unwrap_or_default())
+                .number;
             let text = match reader.read_event().map_err(|_| Error::Malformed(line))? {
                 Event::DocType(_) => return Err(Error::Doctype),
-                Event::Eof => return if open.is_none() { Ok(Self(all)) } else { Err(Error::Malformed(line)) },
+                Event::Eof => {
+                    return if open.is_none() {
+                        Ok(Self(all))
+                    } else {
+                        Err(Error::Malformed(line))
+                    };
+                }
                 Event::Start(tag) => {
                     let attributes = attributes(&tag).ok_or(Error::Malformed(line))?;
                     let name = tag.local_name().as_ref().to_owned();
                     let parent = open.replace(all.len());
-                    all.push(Stored { name, attributes, text: String::new(), line, parent, end: 0 });
+                    all.push(Stored {
+                        name,
+                        attributes,
+                        text: String::new(),
+                        line,
+                        parent,
+                        end: 0,
+                    });
                     continue;
                 }
                 Event::End(_) => {
@@ -71,7 +86,9 @@ impl Document {
                 Event::GeneralRef(name) => {
                     // Maven knows HTML's entities, so an unknown one is kept as written.
                     let written = format!("&{};", &*name);
-                    escape::unescape(&written).map_or_else(|_| written.clone(), Into::into).into()
+                    escape::unescape(&written)
+                        .map_or_else(|_| written.clone(), Into::into)
+                        .into()
                 }
                 _ => continue,
             };
@@ -85,7 +102,10 @@ impl Document {
 
     /// In the order of the text.
     pub fn elements(&self) -> impl Iterator<Item = Element<'_>> {
-        (0..self.0.len()).map(|index| Element { all: &self.0, index })
+        (0..self.0.len()).map(|index| Element {
+            all: &self.0,
+            index,
+        })
     }
 
     /// The elements, at any depth, that have one of these space-separated names.
@@ -99,7 +119,10 @@ fn attributes(tag: &BytesStart) -> Option<Vec<(String, String)>> {
     all.with_checks(false);
     all.map(|attribute| {
         let attribute = attribute.ok()?;
-        let value = attribute.normalized_value(XmlVersion::Implicit1_0).ok()?.into_owned();
+        let value = attribute
+            .normalized_value(XmlVersion::Implicit1_0)
+            .ok()?
+            .into_owned();
         Some((attribute.key.local_name().as_ref().to_owned(), value))
     })
     .collect()
@@ -116,7 +139,9 @@ impl<'d> Element<'d> {
 
     /// Whether it has one of these space-separated names.
     pub fn is(self, names: &str) -> bool {
-        names.split(' ').any(|name| name.eq_ignore_ascii_case(self.name()))
+        names
+            .split(' ')
+            .any(|name| name.eq_ignore_ascii_case(self.name()))
     }
 
     pub fn line(self) -> usize {
@@ -129,11 +154,18 @@ impl<'d> Element<'d> {
     }
 
     pub fn attribute(self, name: &str) -> Option<&'d str> {
-        self.stored().attributes.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
+        self.stored()
+            .attributes
+            .iter()
+            .find(|(key, _)| key.eq_ignore_ascii_case(name))
+            .map(|(_, value)| value.as_str())
     }
 
     pub fn attribute_values(self) -> impl Iterator<Item = &'d str> {
-        self.stored().attributes.iter().map(|(_, value)| value.as_str())
+        self.stored()
+            .attributes
+            .iter()
+            .map(|(_, value)| value.as_str())
     }
 
     pub fn parent(self) -> Option<Self> {
@@ -165,17 +197,31 @@ mod tests {
 
     #[test]
     fn text_and_attributes_are_decoded_and_comments_are_skipped() -> Result<(), Error> {
-        let document =
-            parse("<a xmlns:n='x'>\n<!-- <b/> -->\n<n:B k='1 &lt; 2'>h&#116;<![CDATA[tp]]><c/></n:B><d/></a>")?;
-        let found: Vec<_> = document.named("b").map(|b| (b.line(), b.text(), b.attribute("K"))).collect();
+        let document = parse(
+            "<a xmlns:n='x'>\n<!-- <b/> -->\n<n:B k='1 &lt; 2'>h&#116;<![CDATA[tp]]><c/></n:B><d/></a>",
+        )?;
+        let found: Vec<_> = document
+            .named("b")
+            .map(|b| (b.line(), b.text(), b.attribute("K")))
+            .collect();
         assert_eq!(found, [(3, "http", Some("1 < 2"))]);
-        assert_eq!(document.named("a").flat_map(Element::children).map(Element::name).collect::<Vec<_>>(), ["B", "d"]);
+        assert_eq!(
+            document
+                .named("a")
+                .flat_map(Element::children)
+                .map(Element::name)
+                .collect::<Vec<_>>(),
+            ["B", "d"]
+        );
         Ok(())
     }
 
     #[test]
     fn doctypes_and_broken_nesting_are_refused_and_depth_is_not() {
-        assert!(matches!(parse("<!DOCTYPE a [<!ENTITY e 'x'>]><a>&e;</a>"), Err(Error::Doctype)));
+        assert!(matches!(
+            parse("<!DOCTYPE a [<!ENTITY e 'x'>]><a>&e;</a>"),
+            Err(Error::Doctype)
+        ));
         assert!(matches!(parse("<a><b></a>"), Err(Error::Malformed(1))));
         assert!(matches!(parse("<a>"), Err(Error::Malformed(1))));
         assert!(parse(&("<a>".repeat(100_000) + &"</a>".repeat(100_000))).is_ok());

@@ -34,7 +34,10 @@ pub struct Entry {
 
 impl Entry {
     pub fn path(&self) -> &str {
-        self.new.as_ref().or(self.old.as_ref()).map_or("", |blob| &blob.path)
+        self.new
+            .as_ref()
+            .or(self.old.as_ref())
+            .map_or("", |blob| &blob.path)
     }
 }
 
@@ -65,20 +68,36 @@ fn blob(mode: &str, id: &str, path: &[u8]) -> Option<Blob> {
 /// Splits `--raw -z` output into the commit ids that head each group, and the groups' entries.
 fn parse_raw(output: &[u8]) -> Result<Vec<(String, Vec<Entry>)>> {
     let mut groups = vec![(String::new(), Vec::new())];
-    let mut fields = output.split(|byte| *byte == 0).filter(|field| !field.is_empty());
+    let mut fields = output
+        .split(|byte| *byte == 0)
+        .filter(|field| !field.is_empty());
     while let Some(field) = fields.next() {
         let field = String::from_utf8_lossy(field);
         let Some(record) = field.strip_prefix(':') else {
             groups.push((field.trim().to_owned(), Vec::new()));
             continue;
         };
-        let [old_mode, new_mode, old_id, new_id, status] = record.split(' ').collect::<Vec<_>>()[..] else {
+        let [old_mode, new_mode, old_id, new_id, status] =
+            record.split(' ').collect::<Vec<_>>()[..]
+        else {
             bail!("git listed a change in an unknown form");
         };
-        let old_path = fields.next().context("git listed a change without a path")?;
-        let new_path = if status.starts_with(['R', 'C']) { fields.next().unwrap_or(old_path) } else { old_path };
-        let entry = Entry { old: blob(old_mode, old_id, old_path), new: blob(new_mode, new_id, new_path) };
-        if let Some((_, entries)) = groups.last_mut().filter(|_| entry.old.is_some() || entry.new.is_some()) {
+        let old_path = fields
+            .next()
+            .context("git listed a change without a path")?;
+        let new_path = if status.starts_with(['R', 'C']) {
+            fields.next().unwrap_or(old_path)
+        } else {
+            old_path
+        };
+        let entry = Entry {
+            old: blob(old_mode, old_id, old_path),
+            new: blob(new_mode, new_id, new_path),
+        };
+        if let Some((_, entries)) = groups
+            .last_mut()
+            .filter(|_| entry.old.is_some() || entry.new.is_some())
+        {
             entries.push(entry);
         }
     }
@@ -95,7 +114,10 @@ fn location(path: &[u8]) -> PathBuf {
 impl Git {
     fn entries(&self, command: &str, revisions: &[&str]) -> Result<Vec<Entry>> {
         let output = self.run(&[&[command], &RAW[..], revisions, &["--"]].concat())?;
-        Ok(parse_raw(&output)?.into_iter().flat_map(|(_, entries)| entries).collect())
+        Ok(parse_raw(&output)?
+            .into_iter()
+            .flat_map(|(_, entries)| entries)
+            .collect())
     }
 
     pub fn empty_tree(&self) -> Result<String> {
@@ -104,9 +126,18 @@ impl Git {
 
     /// The index against `revision`, or against nothing before the first commit.
     pub fn staged(&self, revision: &str) -> Result<Vec<Entry>> {
-        let against = |tree: &str| self.entries("diff-index", &["--cached", "--ita-invisible-in-index", tree]);
+        let against = |tree: &str| {
+            self.entries(
+                "diff-index",
+                &["--cached", "--ita-invisible-in-index", tree],
+            )
+        };
         against(revision).or_else(|cause| {
-            if self.commit_id(revision)?.is_none() { against(&self.empty_tree()?) } else { Err(cause) }
+            if self.commit_id(revision)?.is_none() {
+                against(&self.empty_tree()?)
+            } else {
+                Err(cause)
+            }
         })
     }
 
@@ -116,20 +147,40 @@ impl Git {
 
     /// Every file of a commit below these paths, as if added.
     pub fn tree_below(&self, commit: &str, paths: &[&str]) -> Result<Vec<Entry>> {
-        let output = self.run(&[&["diff-tree"], &RAW[..], &[&self.empty_tree()?, commit, "--"], paths].concat())?;
-        Ok(parse_raw(&output)?.into_iter().flat_map(|(_, entries)| entries).collect())
+        let output = self.run(
+            &[
+                &["diff-tree"],
+                &RAW[..],
+                &[&self.empty_tree()?, commit, "--"],
+                paths,
+            ]
+            .concat(),
+        )?;
+        Ok(parse_raw(&output)?
+            .into_iter()
+            .flat_map(|(_, entries)| entries)
+            .collect())
     }
 
     /// The changes of each of these commits, in the order given.
     pub fn commits(&self, ids: &[String]) -> Result<Vec<Commit>> {
         let input: String = ids.iter().flat_map(|id| [id, "\n"]).collect();
-        let output =
-            self.feed(&[&["diff-tree", "--stdin", "--root", "-m", "--always"], &RAW[..]].concat(), input.as_bytes())?;
+        let output = self.feed(
+            &[
+                &["diff-tree", "--stdin", "--root", "-m", "--always"],
+                &RAW[..],
+            ]
+            .concat(),
+            input.as_bytes(),
+        )?;
         let mut commits: Vec<Commit> = Vec::new();
         for (id, entries) in parse_raw(&output)?.into_iter().skip(1) {
             match commits.last_mut().filter(|merge| merge.id == id) {
                 Some(merge) => merge.against_parents.push(entries),
-                None => commits.push(Commit { id, against_parents: vec![entries] }),
+                None => commits.push(Commit {
+                    id,
+                    against_parents: vec![entries],
+                }),
             }
         }
         Ok(commits)
@@ -147,7 +198,10 @@ impl Git {
             ".",
         ])?;
         let top = crate::util::paths::git_root(&self.root).unwrap_or(&self.root);
-        let prefix_length = self.root.strip_prefix(top).map_or(0, |prefix| prefix.as_os_str().len());
+        let prefix_length = self
+            .root
+            .strip_prefix(top)
+            .map_or(0, |prefix| prefix.as_os_str().len());
         let mut dirty = Vec::new();
         for record in output.split(|byte| *byte == 0) {
             // The number of fields, and where HEAD's mode and id stand among them.
@@ -158,9 +212,13 @@ impl Git {
                 _ => continue,
             };
             let fields: Vec<&[u8]> = record.splitn(field_count, |byte| *byte == b' ').collect();
-            ensure!(fields.len() == field_count, "git status answered in an unknown form");
-            let path =
-                fields[field_count - 1].get(prefix_length + usize::from(prefix_length > 0)..).unwrap_or_default();
+            ensure!(
+                fields.len() == field_count,
+                "git status answered in an unknown form"
+            );
+            let path = fields[field_count - 1]
+                .get(prefix_length + usize::from(prefix_length > 0)..)
+                .unwrap_or_default();
             let word = |index: usize| String::from_utf8_lossy(fields[index]);
             let committed = head.and_then(|(mode, id)| blob(&word(mode), &word(id), path));
             dirty.push(Dirty {
@@ -176,12 +234,20 @@ impl Git {
     }
 
     /// Hands each blob to `take`, in order, holding one at a time.
-    pub fn each_blob<'b>(&self, blobs: &[&'b Blob], mut take: impl FnMut(&'b Blob, File) -> Result<()>) -> Result<()> {
+    pub fn each_blob<'b>(
+        &self,
+        blobs: &[&'b Blob],
+        mut take: impl FnMut(&'b Blob, File) -> Result<()>,
+    ) -> Result<()> {
         if blobs.is_empty() {
             return Ok(());
         }
         let mut command = self.command(&["cat-file", "--batch", "--buffer"]);
-        let mut child = command.stdin(Stdio::piped()).stderr(Stdio::null()).spawn().context("cannot run git")?;
+        let mut child = command
+            .stdin(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .context("cannot run git")?;
         let (Some(mut stdin), Some(stdout)) = (child.stdin.take(), child.stdout.take()) else {
             bail!("cannot talk to git")
         };
@@ -192,13 +258,22 @@ impl Git {
             blobs.iter().try_for_each(|blob| {
                 let mut header = String::new();
                 answers.read_line(&mut header)?;
-                let Some(size) = header.trim_end().split_once(" blob ").and_then(|(_, size)| size.parse::<u64>().ok())
+                let Some(size) = header
+                    .trim_end()
+                    .split_once(" blob ")
+                    .and_then(|(_, size)| size.parse::<u64>().ok())
                 else {
-                    bail!("git cannot read {} (object {}); fetch it, or repair the repository", blob.path, blob.id);
+                    bail!(
+                        "git cannot read {} (object {}); fetch it, or repair the repository",
+                        blob.path,
+                        blob.id
+                    );
                 };
                 ensure_judgeable(&blob.path, size)?;
                 let mut bytes = vec![0; usize::try_from(size)? + 1];
-                answers.read_exact(&mut bytes).with_context(|| format!("git stopped while reading {}", blob.path))?;
+                answers
+                    .read_exact(&mut bytes)
+                    .with_context(|| format!("git stopped while reading {}", blob.path))?;
                 bytes.pop();
                 take(blob, File::new(&blob.path, bytes).linking(blob.is_symlink))
             })
@@ -209,8 +284,12 @@ impl Git {
 
     pub fn blobs(&self, blobs: &[&Blob]) -> Result<Vec<File>> {
         let mut files: Vec<Option<File>> = self.in_process(blobs);
-        let rest: Vec<&Blob> =
-            blobs.iter().zip(&files).filter(|(_, file)| file.is_none()).map(|(blob, _)| *blob).collect();
+        let rest: Vec<&Blob> = blobs
+            .iter()
+            .zip(&files)
+            .filter(|(_, file)| file.is_none())
+            .map(|(blob, _)| *blob)
+            .collect();
         let mut gaps = files.iter_mut().filter(|file| file.is_none());
         self.each_blob(&rest, |_, file| {
             *gaps.next().context("git gave more than it was asked for")? = Some(file);
@@ -221,46 +300,92 @@ impl Git {
 
     /// Small blobs come several times faster from libgit2, and many on every core. Any that it cannot give are left to git.
     fn in_process(&self, blobs: &[&Blob]) -> Vec<Option<File>> {
-        let Some(objects) = self.common_dir().filter(|_| !blobs.is_empty()).map(|dir| dir.join("objects")) else {
+        let Some(objects) = self
+            .common_dir()
+            .filter(|_| !blobs.is_empty())
+            .map(|dir| dir.join("objects"))
+        else {
             return vec![None; blobs.len()];
         };
-        let open =
-            || git2::Odb::new().ok().filter(|store| store.add_disk_alternate(&objects.to_string_lossy()).is_ok());
+        let open = || {
+            git2::Odb::new()
+                .ok()
+                .filter(|store| store.add_disk_alternate(&objects.to_string_lossy()).is_ok())
+        };
         let read = |store: &mut Option<git2::Odb>, blob: &&Blob| {
             let (store, id) = (store.as_ref()?, git2::Oid::from_str(&blob.id).ok()?);
-            store.read_header(id).ok().filter(|(size, _)| *size <= SMALL_BLOB_BYTES)?;
+            store
+                .read_header(id)
+                .ok()
+                .filter(|(size, _)| *size <= SMALL_BLOB_BYTES)?;
             Some(File::new(&blob.path, store.read(id).ok()?.data()).linking(blob.is_symlink))
         };
         if blobs.len() < MANY_BLOBS {
             let mut store = open();
             return blobs.iter().map(|blob| read(&mut store, blob)).collect();
         }
-        blobs.par_iter().with_min_len(MANY_BLOBS / 2).map_init(open, read).collect()
+        blobs
+            .par_iter()
+            .with_min_len(MANY_BLOBS / 2)
+            .map_init(open, read)
+            .collect()
     }
 
     /// Reads both sides of each entry.
-    pub fn load<'e>(&self, entries: impl IntoIterator<Item = &'e Entry> + Clone) -> Result<Vec<Change>> {
-        let wanted: Vec<&Blob> =
-            entries.clone().into_iter().flat_map(|entry| entry.old.iter().chain(&entry.new)).collect();
+    pub fn load<'e>(
+        &self,
+        entries: impl IntoIterator<Item = &'e Entry> + Clone,
+    ) -> Result<Vec<Change>> {
+        let wanted: Vec<&Blob> = entries
+            .clone()
+            .into_iter()
+            .flat_map(|entry| entry.old.iter().chain(&entry.new))
+            .collect();
         let mut files = self.blobs(&wanted)?.into_iter();
         let mut next_if = |side: &Option<Blob>| side.as_ref().and_then(|_| files.next());
-        Ok(entries.into_iter().map(|entry| Change::new(next_if(&entry.old), next_if(&entry.new))).collect())
+        Ok(entries
+            .into_iter()
+            .map(|entry| Change::new(next_if(&entry.old), next_if(&entry.new)))
+            .collect())
     }
 
     /// Every file that git tracks or would offer to add, below these paths.
     pub fn visible_files(&self, below: &[&str]) -> Result<Vec<PathBuf>> {
         // Outside a repository, an empty one lets git apply the folder's .gitignore files all the same.
-        let stand_in = (!self.is_repository()).then(tempfile::tempdir).transpose()?;
+        let stand_in = (!self.is_repository())
+            .then(tempfile::tempdir)
+            .transpose()?;
         let git_dir = stand_in
             .as_ref()
-            .map(|dir| git2::Repository::init_bare(dir).map(|_| format!("--git-dir={}", dir.path().display())))
+            .map(|dir| {
+                git2::Repository::init_bare(dir)
+                    .map(|_| format!("--git-dir={}", dir.path().display()))
+            })
             .transpose()?;
-        let place: Vec<&str> = git_dir.iter().flat_map(|git_dir| [git_dir.as_str(), "--work-tree=."]).collect();
+        let place: Vec<&str> = git_dir
+            .iter()
+            .flat_map(|git_dir| [git_dir.as_str(), "--work-tree=."])
+            .collect();
         let output = self.run(
-            &[&place[..], &["ls-files", "-z", "--cached", "--others", "--exclude-standard", "--"], below].concat(),
+            &[
+                &place[..],
+                &[
+                    "ls-files",
+                    "-z",
+                    "--cached",
+                    "--others",
+                    "--exclude-standard",
+                    "--",
+                ],
+                below,
+            ]
+            .concat(),
         )?;
-        let mut files: Vec<PathBuf> =
-            output.split(|byte| *byte == 0).filter(|path| !path.is_empty()).map(location).collect();
+        let mut files: Vec<PathBuf> = output
+            .split(|byte| *byte == 0)
+            .filter(|path| !path.is_empty())
+            .map(location)
+            .collect();
         files.sort_unstable();
         files.dedup();
         Ok(files)

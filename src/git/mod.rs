@@ -36,12 +36,18 @@ pub struct Git {
 impl Git {
     /// The repository at `root`, whatever the environment points at.
     pub fn at(root: impl Into<PathBuf>) -> Self {
-        Self { root: root.into(), in_hook: false }
+        Self {
+            root: root.into(),
+            in_hook: false,
+        }
     }
 
     /// The repository as the git that runs this hook sees it, temporary index included.
     pub fn in_hook(root: impl Into<PathBuf>) -> Self {
-        Self { root: root.into(), in_hook: true }
+        Self {
+            root: root.into(),
+            in_hook: true,
+        }
     }
 
     pub fn is_repository(&self) -> bool {
@@ -62,8 +68,17 @@ impl Git {
 
     fn command(&self, args: &[&str]) -> Command {
         let mut command = self.child("git");
-        command.args(["--literal-pathspecs", "--no-optional-locks", "--no-replace-objects"]).args(args);
-        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+            .args([
+                "--literal-pathspecs",
+                "--no-optional-locks",
+                "--no-replace-objects",
+            ])
+            .args(args);
+        command
+            .stdin(Stdio::null())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         command
     }
 
@@ -72,32 +87,48 @@ impl Git {
     }
 
     pub fn feed(&self, args: &[&str], input: &[u8]) -> Result<Vec<u8>> {
-        let output = self.command(args).stdin(Stdio::piped()).spawn().and_then(|mut child| {
-            let stdin = child.stdin.take();
-            std::thread::scope(|scope| {
-                // Git answers while it reads, so writing needs its own thread. A failed write shows in git's status.
-                scope.spawn(move || stdin.map(|mut stdin| stdin.write_all(input)));
-                child.wait_with_output()
-            })
-        });
+        let output = self
+            .command(args)
+            .stdin(Stdio::piped())
+            .spawn()
+            .and_then(|mut child| {
+                let stdin = child.stdin.take();
+                std::thread::scope(|scope| {
+                    // Git answers while it reads, so writing needs its own thread. A failed write shows in git's status.
+                    scope.spawn(move || stdin.map(|mut stdin| stdin.write_all(input)));
+                    child.wait_with_output()
+                })
+            });
         succeeded(args, output)
     }
 
     pub fn text(&self, args: &[&str]) -> Result<String> {
-        Ok(String::from_utf8_lossy(&self.run(args)?).trim_end_matches(['\r', '\n']).to_owned())
+        Ok(String::from_utf8_lossy(&self.run(args)?)
+            .trim_end_matches(['\r', '\n'])
+            .to_owned())
     }
 
     /// For questions that git answers "no" to with exit 1, and fails on with any other code.
     pub fn ask(&self, args: &[&str]) -> Result<Option<String>> {
         match self.command(args).output() {
             Ok(output) if output.status.code() == Some(1) => Ok(None),
-            other => Ok(Some(String::from_utf8_lossy(&succeeded(args, other)?).trim_end().to_owned())),
+            other => Ok(Some(
+                String::from_utf8_lossy(&succeeded(args, other)?)
+                    .trim_end()
+                    .to_owned(),
+            )),
         }
     }
 
     /// The commit that `revision` names, if any.
     pub fn commit_id(&self, revision: &str) -> Result<Option<String>> {
-        self.ask(&["rev-parse", "-q", "--verify", "--end-of-options", &format!("{revision}^{{commit}}")])
+        self.ask(&[
+            "rev-parse",
+            "-q",
+            "--verify",
+            "--end-of-options",
+            &format!("{revision}^{{commit}}"),
+        ])
     }
 
     /// The checked-out branch, unborn or not. Nothing on a detached HEAD.
@@ -113,8 +144,13 @@ impl Git {
 
     /// Each remote's fetch and push URLs.
     pub fn remote_urls(&self) -> Result<Vec<String>> {
-        let listed = self.ask(&["config", "--get-regexp", r"^remote\..*\.(url|pushurl)$"])?.unwrap_or_default();
-        Ok(listed.lines().filter_map(|line| Some(line.split_once(' ')?.1.to_owned())).collect())
+        let listed = self
+            .ask(&["config", "--get-regexp", r"^remote\..*\.(url|pushurl)$"])?
+            .unwrap_or_default();
+        Ok(listed
+            .lines()
+            .filter_map(|line| Some(line.split_once(' ')?.1.to_owned()))
+            .collect())
     }
 
     /// This work tree's own git folder, found without starting git.
@@ -129,15 +165,17 @@ impl Git {
 
     /// The commits that an unfinished merge is bringing in.
     pub fn merge_heads(&self) -> Vec<String> {
-        let ids = self.git_dir().and_then(|dir| std::fs::read_to_string(dir.join("MERGE_HEAD")).ok());
+        let ids = self
+            .git_dir()
+            .and_then(|dir| std::fs::read_to_string(dir.join("MERGE_HEAD")).ok());
         ids.unwrap_or_default().lines().map(str::to_owned).collect()
     }
 
     /// The git folder that all linked work trees share.
     pub fn common_dir(&self) -> Option<PathBuf> {
         let own = self.git_dir()?;
-        let common =
-            std::fs::read_to_string(own.join("commondir")).map_or_else(|_| own.clone(), |link| own.join(link.trim()));
+        let common = std::fs::read_to_string(own.join("commondir"))
+            .map_or_else(|_| own.clone(), |link| own.join(link.trim()));
         Some(paths::resolve_links(&common))
     }
 
@@ -154,12 +192,21 @@ impl Git {
                 entry => Ok(Some(repository.find_blob(entry?.id())?.content().to_vec())),
             }
         };
-        in_process().map_or_else(|_| self.file_at("HEAD", path), |bytes| Ok(bytes.map(|bytes| File::new(path, bytes))))
+        in_process().map_or_else(
+            |_| self.file_at("HEAD", path),
+            |bytes| Ok(bytes.map(|bytes| File::new(path, bytes))),
+        )
     }
 
     /// The file as `revision` has it; the empty revision is the index.
     pub fn file_at(&self, revision: &str, path: &str) -> Result<Option<File>> {
-        let Some(id) = self.ask(&["rev-parse", "-q", "--verify", &format!("{revision}:./{path}")])? else {
+        let Some(id) = self.ask(&[
+            "rev-parse",
+            "-q",
+            "--verify",
+            &format!("{revision}:./{path}"),
+        ])?
+        else {
             return Ok(None);
         };
         Ok(Some(File::new(path, self.run(&["cat-file", "blob", &id])?)))
@@ -169,8 +216,14 @@ impl Git {
 fn succeeded(args: &[&str], output: std::io::Result<Output>) -> Result<Vec<u8>> {
     let output = output.context("cannot run git; install it or put it on PATH")?;
     if !output.status.success() {
-        let verb = args.iter().find(|arg| !arg.starts_with('-') && !arg.contains('=')).unwrap_or(&"");
-        bail!("git {verb} failed: {}", text::one_line(&String::from_utf8_lossy(&output.stderr)));
+        let verb = args
+            .iter()
+            .find(|arg| !arg.starts_with('-') && !arg.contains('='))
+            .unwrap_or(&"");
+        bail!(
+            "git {verb} failed: {}",
+            text::one_line(&String::from_utf8_lossy(&output.stderr))
+        );
     }
     Ok(output.stdout)
 }

@@ -33,7 +33,10 @@ pub type Answer = (Verdict, String);
 
 fn read_payload() -> Result<Payload> {
     let mut bytes = Vec::new();
-    std::io::stdin().take(payload::MAX_BYTES + 1).read_to_end(&mut bytes).context("cannot read the hook's payload")?;
+    std::io::stdin()
+        .take(payload::MAX_BYTES + 1)
+        .read_to_end(&mut bytes)
+        .context("cannot read the hook's payload")?;
     Payload::parse(&bytes)
 }
 
@@ -46,7 +49,11 @@ pub fn run(wired_for: &'static Agent, wired_at: Moment, flags: &[String]) -> Rep
     let route = match route::of(flags, &payload) {
         Ok(route) => route,
         Err(cause) => {
-            let verdict = if wired_at == Moment::PreTool { Verdict::Block } else { Verdict::Warn };
+            let verdict = if wired_at == Moment::PreTool {
+                Verdict::Block
+            } else {
+                Verdict::Warn
+            };
             return reply::render(
                 sender,
                 wired_at,
@@ -69,7 +76,9 @@ pub fn run(wired_for: &'static Agent, wired_at: Moment, flags: &[String]) -> Rep
         Ok(None) => call.reply(wired_at, &Answer::default()),
         Ok(Some(moment)) => {
             let shared = Arc::clone(&call);
-            let fault = move |cause: &anyhow::Error| shared.reply(moment, &shared.could_not_judge(moment, cause));
+            let fault = move |cause: &anyhow::Error| {
+                shared.reply(moment, &shared.could_not_judge(moment, cause))
+            };
             guarded(|| Ok(call.reply(moment, &call.answer(moment)?)), fault)
         }
         Err(cause) => call.reply(wired_at, &call.could_not_judge(wired_at, &cause)),
@@ -90,7 +99,10 @@ impl Call {
             Moment::PreTool => {
                 // Where the record cannot be removed, it could not have been written.
                 let _ = records().and_then(|records| records.note_work());
-                Ok(self.decide(Subject::Call { call: &self.payload.call()?, is_remote: self.payload.is_remote() }))
+                Ok(self.decide(Subject::Call {
+                    call: &self.payload.call()?,
+                    is_remote: self.payload.is_remote(),
+                }))
             }
             _ if self.route.is_idle() => Ok(Answer::default()),
             Moment::PostTool => self.after_tool(),
@@ -100,7 +112,9 @@ impl Call {
                 // Without this, what the person did is judged at the next turn's end, which is safe.
                 let _ = records().and_then(|records| records.note_persons_edits());
                 // Read here, so that a missing plan warns rather than refuses the prompt.
-                let engines = self.route.engines(crate::plan::Part::Calls, Some(&self.session))?;
+                let engines = self
+                    .route
+                    .engines(crate::plan::Part::Calls, Some(&self.session))?;
                 if !engines.iter().any(|engine| engine.has(Point::Prompt)) {
                     return Ok(Answer::default());
                 }
@@ -112,12 +126,17 @@ impl Call {
     fn could_not_judge(&self, moment: Moment, cause: &anyhow::Error) -> Answer {
         match moment {
             Moment::PreTool => self.decide(Subject::Unjudged(Point::ToolCall, cause)),
-            Moment::Prompt if self.is_unreadable => self.decide(Subject::Unjudged(Point::Prompt, cause)),
+            Moment::Prompt if self.is_unreadable => {
+                self.decide(Subject::Unjudged(Point::Prompt, cause))
+            }
             Moment::Stop => self.decide(Subject::Unjudged(Point::TurnEnd, cause)),
             Moment::PostTool => Answer::default(),
             _ if self.route.is_idle() => Answer::default(),
             // Refusing a prompt would keep the person from asking their agent for the fix.
-            Moment::Prompt | Moment::SessionStart => (Verdict::Warn, format!("chock is not working here: {cause:#}")),
+            Moment::Prompt | Moment::SessionStart => (
+                Verdict::Warn,
+                format!("chock is not working here: {cause:#}"),
+            ),
         }
     }
 
@@ -127,21 +146,38 @@ impl Call {
         let mut fields = log::record(
             json!({"agent": self.sender.id, "entry": self.wired_for.id, "can_ask": can_ask, "trace": {"wire_event": wire_event}}),
         );
-        fields.extend(self.session.tool_use_id.iter().map(|id| ("call_id".to_owned(), text::sha256(id)[..16].into())));
-        let ends_turn = matches!(subject, Subject::TurnEnd | Subject::Unjudged(Point::TurnEnd, _));
+        fields.extend(
+            self.session
+                .tool_use_id
+                .iter()
+                .map(|id| ("call_id".to_owned(), text::sha256(id)[..16].into())),
+        );
+        let ends_turn = matches!(
+            subject,
+            Subject::TurnEnd | Subject::Unjudged(Point::TurnEnd, _)
+        );
         let decision = enforce::decide(&Request {
             session: Some(self.session.clone()),
             attempt: ends_turn.then(|| self.attempt()),
             can_ask,
             fields,
-            ..Request::new(Edge::Agent, &self.route, Actor::Agent(self.sender.id.into()), subject)
+            ..Request::new(
+                Edge::Agent,
+                &self.route,
+                Actor::Agent(self.sender.id.into()),
+                subject,
+            )
         });
         (decision.verdict(), decision.words(report::AGENT_LIMIT))
     }
 
     fn attempt(&self) -> Attempt {
-        let is_believed = |flag: &bool| *flag || self.sender.hooks.is_some_and(|hooks| hooks.flags_reentry);
-        let of_package = self.route.package().map(|package| text::sha256(paths::slashed(package)));
+        let is_believed =
+            |flag: &bool| *flag || self.sender.hooks.is_some_and(|hooks| hooks.flags_reentry);
+        let of_package = self
+            .route
+            .package()
+            .map(|package| text::sha256(paths::slashed(package)));
         Attempt {
             entry: of_package.unwrap_or_else(|| self.wired_for.id.to_owned()),
             turn: self.payload.turn().map(str::to_owned),
@@ -153,8 +189,18 @@ impl Call {
 
     fn after_tool(&self) -> Result<Answer> {
         if self.route.reads_session_log(&self.session) {
-            let outcome = if self.payload.call_failed() { "error" } else { "ok" };
-            session_log::append(&self.route.root, &self.session, &self.payload.call()?, "post", Some(outcome))?;
+            let outcome = if self.payload.call_failed() {
+                "error"
+            } else {
+                "ok"
+            };
+            session_log::append(
+                &self.route.root,
+                &self.session,
+                &self.payload.call()?,
+                "post",
+                Some(outcome),
+            )?;
         }
         Ok(Answer::default())
     }

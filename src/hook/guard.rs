@@ -17,7 +17,10 @@ pub fn deliver(reply: &Reply) -> u8 {
         let _ = std::io::stderr().write_all(reply.stderr.as_bytes());
         let mut stdout = std::io::stdout();
         // A verdict that could not be delivered must not look like silence, which allows.
-        stdout.write_all(reply.stdout.as_bytes()).and_then(|()| stdout.flush()).map_or(2, |()| reply.code)
+        stdout
+            .write_all(reply.stdout.as_bytes())
+            .and_then(|()| stdout.flush())
+            .map_or(2, |()| reply.code)
     })
 }
 
@@ -29,10 +32,15 @@ pub fn guarded(
     let too_late = fault.clone();
     let give_up = move |cause| {
         let code = deliver(&too_late(&cause));
-        #[expect(clippy::exit, reason = "the thread that would return from main is the one that is stuck")]
+        #[expect(
+            clippy::exit,
+            reason = "the thread that would return from main is the one that is stuck"
+        )]
         std::process::exit(code.into());
     };
-    watch(BUDGET, give_up).and_then(|()| caught(work)).unwrap_or_else(|cause| fault(&cause))
+    watch(BUDGET, give_up)
+        .and_then(|()| caught(work))
+        .unwrap_or_else(|cause| fault(&cause))
 }
 
 /// The work stays on the calling thread, whose allocator grows in large steps where a second thread's makes a system
@@ -40,7 +48,10 @@ pub fn guarded(
 fn watch(budget: Duration, give_up: impl FnOnce(anyhow::Error) + Send + 'static) -> Result<()> {
     std::thread::Builder::new().spawn(move || {
         std::thread::sleep(budget);
-        give_up(anyhow!("judging took over {} s; make the change smaller", budget.as_secs()));
+        give_up(anyhow!(
+            "judging took over {} s; make the change smaller",
+            budget.as_secs()
+        ));
     })?;
     Ok(())
 }
@@ -50,13 +61,18 @@ fn caught<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     static PLACE: Mutex<String> = Mutex::new(String::new());
     std::panic::set_hook(Box::new(|panic| {
         if let (Some(location), Ok(mut place)) = (panic.location(), PLACE.lock()) {
-            let file = location.file().rsplit_once("/src/").map_or(location.file(), |(_, inside)| inside);
+            let file = location
+                .file()
+                .rsplit_once("/src/")
+                .map_or(location.file(), |(_, inside)| inside);
             *place = format!(" at {file}:{}", location.line());
         }
     }));
     catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| {
         let place = PLACE.lock().map(|place| place.clone()).unwrap_or_default();
-        Err(anyhow!("chock failed inside{place}; please report this with the input that caused it"))
+        Err(anyhow!(
+            "chock failed inside{place}; please report this with the input that caused it"
+        ))
     })
 }
 
@@ -66,19 +82,35 @@ mod tests {
 
     #[test]
     fn a_panic_is_answered_with_its_place_and_without_its_message() {
-        let fault = |cause: &anyhow::Error| Reply { stderr: cause.to_string(), code: 2, ..Reply::default() };
+        let fault = |cause: &anyhow::Error| Reply {
+            stderr: cause.to_string(),
+            code: 2,
+            ..Reply::default()
+        };
         let reply = caught(|| panic!("hunter2")).unwrap_or_else(|cause| fault(&cause));
         drop(std::panic::take_hook());
         assert_eq!(reply.code, 2);
-        assert!(reply.stderr.contains("hook/guard.rs:") && !reply.stderr.contains("hunter2"), "{}", reply.stderr);
+        assert!(
+            reply.stderr.contains("hook/guard.rs:") && !reply.stderr.contains("hunter2"),
+            "{}",
+            reply.stderr
+        );
     }
 
     #[test]
     fn the_watchdog_answers_while_the_work_is_stuck() {
         let (sender, answer) = std::sync::mpsc::channel();
         let start = std::time::Instant::now();
-        watch(Duration::from_millis(50), move |cause| sender.send(cause.to_string()).unwrap()).unwrap();
-        assert!(answer.recv_timeout(Duration::from_secs(20)).unwrap().contains("judging took over"));
+        watch(Duration::from_millis(50), move |cause| {
+            sender.send(cause.to_string()).unwrap()
+        })
+        .unwrap();
+        assert!(
+            answer
+                .recv_timeout(Duration::from_secs(20))
+                .unwrap()
+                .contains("judging took over")
+        );
         assert!(start.elapsed() >= Duration::from_millis(50));
     }
 }

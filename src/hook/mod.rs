@@ -20,11 +20,14 @@ pub fn run(args: &[String]) -> Reply {
         // The launcher asks this of a `chock` on PATH, which may be another program of the same name.
         ["ping"] => Reply::default(),
         ["git", hook, ..] => git::run(hook, &args[2..]),
-        [agent, moment, ..] if let (Ok(agent), Some(moment)) = (agents::named(agent), Moment::named(moment)) => {
+        [agent, moment, ..]
+            if let (Ok(agent), Some(moment)) = (agents::named(agent), Moment::named(moment)) =>
+        {
             agent::run(agent, moment, &args[2..])
         }
         _ => Reply {
-            stderr: "chock: this hook entry is not one that this chock writes; run `chock sync`\n".into(),
+            stderr: "chock: this hook entry is not one that this chock writes; run `chock sync`\n"
+                .into(),
             code: 2,
             ..Reply::default()
         },

@@ -13,8 +13,14 @@ use crate::util::{env, paths};
 
 pub fn of(flags: &[String], payload: &Payload) -> Result<Route> {
     let here = std::env::current_dir().context("the hook's working directory is gone")?;
-    let directory = payload.directory().map_or_else(|| here.clone(), |given| here.join(given));
-    let directory = if directory.starts_with(&here) { directory } else { paths::resolve_links(&directory) };
+    let directory = payload
+        .directory()
+        .map_or_else(|| here.clone(), |given| here.join(given));
+    let directory = if directory.starts_with(&here) {
+        directory
+    } else {
+        paths::resolve_links(&directory)
+    };
     let source = match flags {
         [flag, package, ..] if flag == "--package" => Source::Package(here.join(package)),
         [flag, ..] if flag == USER_FLAG => Source::User,
@@ -38,10 +44,16 @@ pub fn of(flags: &[String], payload: &Payload) -> Result<Route> {
             && (is_package || paths::is_adopted(top))
             && Git::at(top).common_dir() == Git::at(project).common_dir()
     };
-    let mut root = paths::git_root(&directory).filter(is_linked).unwrap_or(project).to_owned();
+    let mut root = paths::git_root(&directory)
+        .filter(is_linked)
+        .unwrap_or(project)
+        .to_owned();
     // A package's policies belong to no one repository, so they follow a write into any.
     if is_package
-        && let Some(file) = payload.call().ok().and_then(|call| Some(directory.join(effect::path_of(&call.input)?)))
+        && let Some(file) = payload
+            .call()
+            .ok()
+            .and_then(|call| Some(directory.join(effect::path_of(&call.input)?)))
     {
         let file = paths::resolve_links(&file);
         let other = paths::git_root(&file)

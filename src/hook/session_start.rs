@@ -18,22 +18,43 @@ pub(super) fn begin(call: &Call) -> Answer {
     let mut notes = Vec::new();
     if matches!(call.route.source, Source::Repository) && git.is_repository() {
         match sync::arming::arm(git) {
-            Ok(armed) => notes.extend(armed.then(|| "chock installed this clone's git hooks.".to_owned())),
-            Err(cause) => notes.push(format!("chock could not install the git hooks: {cause:#}. Run `chock sync`.")),
+            Ok(armed) => {
+                notes.extend(armed.then(|| "chock installed this clone's git hooks.".to_owned()))
+            }
+            Err(cause) => notes.push(format!(
+                "chock could not install the git hooks: {cause:#}. Run `chock sync`."
+            )),
         }
     }
     if let Some(package) = call.route.package() {
         let off = call.route.switched_off(Some(&call.session));
-        notes.extend((!off.is_empty()).then(|| format!("These chock policies are switched off: {}.", off.join(", "))));
+        notes.extend(
+            (!off.is_empty())
+                .then(|| format!("These chock policies are switched off: {}.", off.join(", "))),
+        );
         notes.extend(toggles::distrust(package, &call.route.root));
     }
     let recorded = record_baseline(call);
-    notes.extend(recorded.err().map(|cause| format!("chock could not start this session properly: {cause:#}")));
-    (if notes.is_empty() { Verdict::Allow } else { Verdict::Warn }, notes.join("\n"))
+    notes.extend(
+        recorded
+            .err()
+            .map(|cause| format!("chock could not start this session properly: {cause:#}")),
+    );
+    (
+        if notes.is_empty() {
+            Verdict::Allow
+        } else {
+            Verdict::Warn
+        },
+        notes.join("\n"),
+    )
 }
 
 fn record_baseline(Call { route, session, .. }: &Call) -> anyhow::Result<()> {
-    let judges_turns = route.engines(Part::Changes, Some(session))?.iter().any(|engine| engine.has(Point::TurnEnd));
+    let judges_turns = route
+        .engines(Part::Changes, Some(session))?
+        .iter()
+        .any(|engine| engine.has(Point::TurnEnd));
     private::expire(&route.state_dir()?, &[".jsonl", ".session.json"]);
     if judges_turns && route.git.is_repository() && !session.id.is_empty() {
         route.session_records(session)?.begin()

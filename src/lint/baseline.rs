@@ -26,24 +26,55 @@ pub struct Base {
 
 impl Base {
     pub fn load(git: &Git, revision: &str) -> Result<Self> {
-        let unknown =
-            || format!("the base `{}` is not a commit here; fetch it, with full history", text::printable(revision));
+        let unknown = || {
+            format!(
+                "the base `{}` is not a commit here; fetch it, with full history",
+                text::printable(revision)
+            )
+        };
         let commit = git.commit_id(revision)?.with_context(unknown)?;
-        let entries = git.tree_below(&commit, &[paths::POLICIES, paths::CONFIG, REPOSITORY_FILE])?;
-        let is_plain =
-            |file: &File| !file.is_symlink && paths::join("", &file.path) == file.path && !file.path.contains('\\');
-        let files = git.load(&entries)?.into_iter().filter_map(|change| change.new).filter(is_plain);
+        let entries =
+            git.tree_below(&commit, &[paths::POLICIES, paths::CONFIG, REPOSITORY_FILE])?;
+        let is_plain = |file: &File| {
+            !file.is_symlink
+                && paths::join("", &file.path) == file.path
+                && !file.path.contains('\\')
+        };
+        let files = git
+            .load(&entries)?
+            .into_iter()
+            .filter_map(|change| change.new)
+            .filter(is_plain);
         let folder = tempfile::tempdir()?;
-        Pack(files.map(|file| (file.path.clone(), file.bytes().to_vec())).collect()).write_to(folder.path())?;
+        Pack(
+            files
+                .map(|file| (file.path.clone(), file.bytes().to_vec()))
+                .collect(),
+        )
+        .write_to(folder.path())?;
         let project = Project::load(&paths::resolve_links(folder.path()))
             .context("the base's policies cannot be read, so an administrator must merge the fix past this check")?;
-        Ok(Self { commit, project: Project { is_base: true, ..project }, _folder: folder })
+        Ok(Self {
+            commit,
+            project: Project {
+                is_base: true,
+                ..project
+            },
+            _folder: folder,
+        })
     }
 
     /// What `sync` would refuse in the base's manifests.
     pub fn flaws(&self) -> Vec<String> {
-        let gates = self.project.enabled().filter_map(|policy| gates::despite_flaws(policy, &self.project.config).ok());
-        gates.flatten().flat_map(|compiled| compiled.flaws).map(|flaw| format!("in the base, {flaw}")).collect()
+        let gates = self
+            .project
+            .enabled()
+            .filter_map(|policy| gates::despite_flaws(policy, &self.project.config).ok());
+        gates
+            .flatten()
+            .flat_map(|compiled| compiled.flaws)
+            .map(|flaw| format!("in the base, {flaw}"))
+            .collect()
     }
 
     pub fn weakenings(&self, head: &Project) -> Result<Vec<Problem>> {
@@ -51,52 +82,78 @@ impl Base {
         let mut found: Vec<(&str, String)> = Vec::new();
         for policy in self.project.enabled() {
             let id = policy.id();
-            let points = before.gates.iter().filter(|gate| gate.policy == id).flat_map(|gate| &gate.at);
+            let points = before
+                .gates
+                .iter()
+                .filter(|gate| gate.policy == id)
+                .flat_map(|gate| &gate.at);
             let weaker = points.into_iter().find(|point| {
-                coverage::strictest(&after, id, &[**point]) < coverage::strictest(&before, id, &[**point])
+                coverage::strictest(&after, id, &[**point])
+                    < coverage::strictest(&before, id, &[**point])
             });
             found.extend(match head.policy(id) {
                 None => Some((policy.dir.as_str(), format!("{id} is removed"))),
-                Some(now) if !head.config.is_enabled(now) => Some((paths::CONFIG, format!("{id} is disabled"))),
+                Some(now) if !head.config.is_enabled(now) => {
+                    Some((paths::CONFIG, format!("{id} is disabled")))
+                }
                 Some(now) if policy.manifest.mandatory.0 && !now.manifest.mandatory.0 => {
                     Some((now.dir.as_str(), format!("{id} is no longer mandatory")))
                 }
                 Some(now) if is_narrowed(&paths_of(&before, id), &paths_of(&after, id)) => {
                     Some((now.dir.as_str(), format!("{id} applies to fewer paths")))
                 }
-                Some(now) => weaker
-                    .map(|point| (now.dir.as_str(), format!("{id} is weaker, or gone, at {}", word(&point.surface())))),
+                Some(now) => weaker.map(|point| {
+                    (
+                        now.dir.as_str(),
+                        format!("{id} is weaker, or gone, at {}", word(&point.surface())),
+                    )
+                }),
             });
         }
         let level = Config::on_disk_or_strictest(&head.root).settings.rollout;
         if !self.project.policies.is_empty() && level < self.project.config.settings.rollout {
-            found.push((paths::CONFIG, format!("the rollout level is lowered to {}", level.as_str())));
+            found.push((
+                paths::CONFIG,
+                format!("the rollout level is lowered to {}", level.as_str()),
+            ));
         }
         let switches = |project: &Project| {
             crate::util::private::read(&project.root.join(REPOSITORY_FILE))
                 .map(|text| Switches::parse(&text).unwrap_or_default())
         };
         match (switches(&self.project), switches(head)) {
-            (Some(_), None) => found.push((REPOSITORY_FILE, "it is deleted, so each user's own switches apply".into())),
+            (Some(_), None) => found.push((
+                REPOSITORY_FILE,
+                "it is deleted, so each user's own switches apply".into(),
+            )),
             (earlier, Some(now)) => {
                 let earlier = earlier.unwrap_or_default();
-                let newly_off = now
-                    .bundles
-                    .keys()
-                    .flat_map(|bundle| now.off(bundle).into_iter().filter(|id| !earlier.off(bundle).contains(id)));
-                found.extend(newly_off.map(|id| (REPOSITORY_FILE, format!("{id} is switched off"))));
+                let newly_off = now.bundles.keys().flat_map(|bundle| {
+                    now.off(bundle)
+                        .into_iter()
+                        .filter(|id| !earlier.off(bundle).contains(id))
+                });
+                found
+                    .extend(newly_off.map(|id| (REPOSITORY_FILE, format!("{id} is switched off"))));
             }
             (None, None) => {}
         }
         // Whether another pattern or script is weaker only a reader can tell.
-        let rendered = |plan: &Plan, id: &str| serde_json::to_string(&plan.only(|gate| gate.policy == id).gates).ok();
+        let rendered = |plan: &Plan, id: &str| {
+            serde_json::to_string(&plan.only(|gate| gate.policy == id).gates).ok()
+        };
         let is_edited = |policy: &&Policy| {
             head.policy(policy.id()).is_some_and(|now| {
-                now.pack != policy.pack || rendered(&before, policy.id()) != rendered(&after, policy.id())
+                now.pack != policy.pack
+                    || rendered(&before, policy.id()) != rendered(&after, policy.id())
             })
         };
         let edited = self.project.enabled().filter(is_edited).map(|policy| {
-            Problem::warning(&policy.dir, "baseline", "this policy changes; review that it is no weaker")
+            Problem::warning(
+                &policy.dir,
+                "baseline",
+                "this policy changes; review that it is no weaker",
+            )
         });
         Ok(found
             .into_iter()
@@ -104,18 +161,28 @@ impl Base {
                 Problem::error(
                     path,
                     "baseline",
-                    format!("{what}; if that is meant, an administrator must merge past this check"),
+                    format!(
+                        "{what}; if that is meant, an administrator must merge past this check"
+                    ),
                 )
             })
             .chain(edited)
-            .chain(self.flaws().into_iter().map(|flaw| Problem::warning(paths::POLICIES, "baseline", flaw)))
+            .chain(
+                self.flaws()
+                    .into_iter()
+                    .map(|flaw| Problem::warning(paths::POLICIES, "baseline", flaw)),
+            )
             .collect())
     }
 }
 
 /// The globs of a policy's `applies_to.paths`. None at all is every path.
 fn paths_of<'p>(plan: &'p Plan, id: &str) -> BTreeSet<&'p str> {
-    plan.gates.iter().filter(|gate| gate.policy == id).flat_map(|gate| gate.paths.iter().map(Glob::as_str)).collect()
+    plan.gates
+        .iter()
+        .filter(|gate| gate.policy == id)
+        .flat_map(|gate| gate.paths.iter().map(Glob::as_str))
+        .collect()
 }
 
 fn is_narrowed(before: &BTreeSet<&str>, after: &BTreeSet<&str>) -> bool {

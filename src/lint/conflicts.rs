@@ -17,7 +17,12 @@ struct Clause<'p> {
 }
 
 fn clauses<'p>(policy: &'p str, rule: &'p str) -> impl Iterator<Item = Clause<'p>> {
-    let words = |list: &'p str| list.split([',', '|']).map(str::trim).filter(|word| !word.is_empty()).collect();
+    let words = |list: &'p str| {
+        list.split([',', '|'])
+            .map(str::trim)
+            .filter(|word| !word.is_empty())
+            .collect()
+    };
     rule.split([';', '\n']).filter_map(move |clause| {
         let (verb, rest) = clause.split('#').next()?.trim().split_once('(')?;
         let (subjects, targets) = rest.split_once(')')?;
@@ -38,19 +43,27 @@ pub fn run(project: &Project) -> Vec<Problem> {
         .filter_map(|policy| Some(clauses(policy.id(), &policy.manifest.rule.as_ref()?.text)))
         .flatten()
         .collect();
-    let pairs = all
-        .iter()
-        .enumerate()
-        .flat_map(|(index, a)| all[index + 1..].iter().filter(move |b| a.policy != b.policy).map(move |b| (a, b)));
+    let pairs = all.iter().enumerate().flat_map(|(index, a)| {
+        all[index + 1..]
+            .iter()
+            .filter(move |b| a.policy != b.policy)
+            .map(move |b| (a, b))
+    });
     let compare = |(a, b): (&Clause, &Clause)| {
         let is_reviewed = |subject: &str| {
-            [a.rule, b.rule]
-                .iter()
-                .any(|rule| rule.split(REVIEWED).skip(1).any(|rest| rest.split_whitespace().next() == Some(subject)))
+            [a.rule, b.rule].iter().any(|rule| {
+                rule.split(REVIEWED)
+                    .skip(1)
+                    .any(|rest| rest.split_whitespace().next() == Some(subject))
+            })
         };
-        let subject = a.subjects.intersection(&b.subjects).find(|subject| !is_reviewed(subject))?;
-        let opposes =
-            |x: &Clause, y: &Clause| listed("never block", x.verb) && listed("prefer require_approval", y.verb);
+        let subject = a
+            .subjects
+            .intersection(&b.subjects)
+            .find(|subject| !is_reviewed(subject))?;
+        let opposes = |x: &Clause, y: &Clause| {
+            listed("never block", x.verb) && listed("prefer require_approval", y.verb)
+        };
         if opposes(a, b) || opposes(b, a) {
             let message = format!(
                 "{} says {}({subject}) but {} says {}({subject}); change one, or add `# {REVIEWED} {subject}`",
@@ -65,7 +78,10 @@ pub fn run(project: &Project) -> Vec<Problem> {
             Problem::warning(
                 index::FILE,
                 "redundancy",
-                format!("{} and {} both say {}({subject})", a.policy, b.policy, a.verb),
+                format!(
+                    "{} and {} both say {}({subject})",
+                    a.policy, b.policy, a.verb
+                ),
             )
         })
     };

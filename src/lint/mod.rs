@@ -24,19 +24,37 @@ pub struct Problem {
 
 impl Problem {
     pub fn error(path: impl Into<String>, check: &'static str, message: impl Into<String>) -> Self {
-        Self { path: path.into(), check, severity: Severity::Error, message: message.into() }
+        Self {
+            path: path.into(),
+            check,
+            severity: Severity::Error,
+            message: message.into(),
+        }
     }
 
-    pub fn warning(path: impl Into<String>, check: &'static str, message: impl Into<String>) -> Self {
-        Self { severity: Severity::Warning, ..Self::error(path, check, message) }
+    pub fn warning(
+        path: impl Into<String>,
+        check: &'static str,
+        message: impl Into<String>,
+    ) -> Self {
+        Self {
+            severity: Severity::Warning,
+            ..Self::error(path, check, message)
+        }
     }
 
     /// One problem for each line of a loader's error, whose lines start with the file's name.
     pub fn from_error(check: &'static str, error: &anyhow::Error) -> Vec<Self> {
         let text = format!("{error:#}").replace("\n  hint", "; hint");
         let file = |line: &str| {
-            line.split([':', ' ']).next().filter(|word| word.contains(['.', '/'])).unwrap_or(".").to_owned()
+            line.split([':', ' '])
+                .next()
+                .filter(|word| word.contains(['.', '/']))
+                .unwrap_or(".")
+                .to_owned()
         };
-        text.lines().map(|line| Self::error(file(line), check, line)).collect()
+        text.lines()
+            .map(|line| Self::error(file(line), check, line))
+            .collect()
     }
 }

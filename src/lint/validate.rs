@@ -20,7 +20,9 @@ const MAX_DESCRIPTION: usize = 500;
 /// In a commit hook, stale output is only a warning.
 pub fn run(root: &Path, at_commit: bool) -> Vec<Problem> {
     let mut problems = Vec::new();
-    if let Err(cause) = Project::load(root).and_then(|project| inspect(&project, at_commit, &mut problems)) {
+    if let Err(cause) =
+        Project::load(root).and_then(|project| inspect(&project, at_commit, &mut problems))
+    {
         problems.extend(Problem::from_error("schema", &cause));
     }
     problems
@@ -32,7 +34,10 @@ pub fn drift(project: &Project, skip_hooks: bool) -> Result<Edits> {
     sync::committed_edits(
         project,
         &project.compile()?,
-        sync::Options { skip_hooks, ..sync::Options::default() },
+        sync::Options {
+            skip_hooks,
+            ..sync::Options::default()
+        },
         &mut edits,
     )?;
     Ok(edits)
@@ -56,17 +61,32 @@ fn inspect(project: &Project, at_commit: bool, problems: &mut Vec<Problem>) -> R
         problems.extend(of_policy(project, policy));
         problems.extend(stale_plugin(policy, at_commit)?);
     }
-    if problems.iter().any(|problem| problem.check == "manifest_gate_params") || !paths::is_adopted(&project.root) {
+    if problems
+        .iter()
+        .any(|problem| problem.check == "manifest_gate_params")
+        || !paths::is_adopted(&project.root)
+    {
         return Ok(());
     }
-    for edit in drift(project, true)?.changes().filter(|edit| edit.path != paths::LOCK) {
+    for edit in drift(project, true)?
+        .changes()
+        .filter(|edit| edit.path != paths::LOCK)
+    {
         let is_enforcing = edit.path.starts_with(paths::COMPILED) || edit.path == paths::LAUNCHER;
         let mut problem = Problem::warning(
             &edit.path,
-            if is_enforcing { "compiled_drift" } else { "freshness" },
+            if is_enforcing {
+                "compiled_drift"
+            } else {
+                "freshness"
+            },
             format!("{}; run `chock sync`", drift_word(edit)),
         );
-        problem.severity = if is_enforcing && !at_commit { Severity::Error } else { Severity::Warning };
+        problem.severity = if is_enforcing && !at_commit {
+            Severity::Error
+        } else {
+            Severity::Warning
+        };
         problems.push(problem);
     }
     let git = Git::at(&project.root);
@@ -79,7 +99,15 @@ fn inspect(project: &Project, at_commit: bool, problems: &mut Vec<Problem>) -> R
             ));
         }
         if !git
-            .text(&["ls-files", "--others", "--ignored", "--exclude-standard", "--", paths::LAUNCHER, paths::COMPILED])?
+            .text(&[
+                "ls-files",
+                "--others",
+                "--ignored",
+                "--exclude-standard",
+                "--",
+                paths::LAUNCHER,
+                paths::COMPILED,
+            ])?
             .is_empty()
         {
             problems.push(Problem::error(
@@ -96,18 +124,31 @@ fn inspect(project: &Project, at_commit: bool, problems: &mut Vec<Problem>) -> R
 /// Python implementation words them differently.
 fn stale_plugin(policy: &Policy, at_commit: bool) -> Result<Option<Problem>> {
     const FILE: &str = "plugin.json";
-    let Some(found) = policy.pack.get(FILE) else { return Ok(None) };
-    let (built, _) = package::build(formats::named("agent-plugins")?, &Identity::of(policy), &[policy], Path::new(""))?;
+    let Some(found) = policy.pack.get(FILE) else {
+        return Ok(None);
+    };
+    let (built, _) = package::build(
+        formats::named("agent-plugins")?,
+        &Identity::of(policy),
+        &[policy],
+        Path::new(""),
+    )?;
     let parsed = |bytes: &[u8]| {
         let mut fields: serde_json::Map<_, _> = serde_json::from_slice(bytes).ok()?;
         fields.remove("keywords");
         Some(fields)
     };
     let message = "differs from the manifest; run `chock plugin build`, then `chock sync`";
-    Ok((parsed(found) != built.get(FILE).and_then(parsed)).then(|| Problem {
-        severity: if at_commit { Severity::Warning } else { Severity::Error },
-        ..Problem::error(format!("{}/{FILE}", policy.dir), "plugin_drift", message)
-    }))
+    Ok(
+        (parsed(found) != built.get(FILE).and_then(parsed)).then(|| Problem {
+            severity: if at_commit {
+                Severity::Warning
+            } else {
+                Severity::Error
+            },
+            ..Problem::error(format!("{}/{FILE}", policy.dir), "plugin_drift", message)
+        }),
+    )
 }
 
 fn toggles(project: &Project) -> Vec<Problem> {
@@ -115,7 +156,11 @@ fn toggles(project: &Project) -> Vec<Problem> {
     let named = toggles.disabled.iter().chain(toggles.overrides.keys());
     let problem = |id: &String| match project.policy(id) {
         None if project.root.join(paths::SKILLS).join(id).exists() => None,
-        None => Some(Problem::warning(paths::CONFIG, "policy_toggles", format!("`{id}` is not an installed policy"))),
+        None => Some(Problem::warning(
+            paths::CONFIG,
+            "policy_toggles",
+            format!("`{id}` is not an installed policy"),
+        )),
         Some(policy) => policy.manifest.mandatory.0.then(|| {
             Problem::error(
                 paths::CONFIG,
@@ -144,8 +189,14 @@ fn of_policy(project: &Project, policy: &Policy) -> Vec<Problem> {
             "`enforcement` promises more than advice, but there is no gate or script",
         ));
     }
-    for script in gates::GIT_SCRIPTS.iter().filter_map(|(.., hook)| policy.script(&format!("{}-{hook}", policy.id()))) {
-        if !compiled.iter().any(|gate| gate.spec["params"]["script"] == script) {
+    for script in gates::GIT_SCRIPTS
+        .iter()
+        .filter_map(|(.., hook)| policy.script(&format!("{}-{hook}", policy.id())))
+    {
+        if !compiled
+            .iter()
+            .any(|gate| gate.spec["params"]["script"] == script)
+        {
             problems.push(Problem::error(
                 script,
                 "manifest_script_events",
@@ -153,20 +204,36 @@ fn of_policy(project: &Project, policy: &Policy) -> Vec<Problem> {
             ));
         }
     }
-    for repeated in policy.document.outline().iter().filter(|node| node.repeated) {
+    for repeated in policy
+        .document
+        .outline()
+        .iter()
+        .filter(|node| node.repeated)
+    {
         problems.push(Problem::warning(
             format!("{file}:{}", repeated.line),
             "duplicate_key",
-            format!("`{}` appears twice, and the last one wins", repeated.path.join(".")),
+            format!(
+                "`{}` appears twice, and the last one wins",
+                repeated.path.join(".")
+            ),
         ));
     }
-    let mut convention =
-        |check, holds: bool, message: &str| problems.extend((!holds).then(|| Problem::warning(file, check, message)));
+    let mut convention = |check, holds: bool, message: &str| {
+        problems.extend((!holds).then(|| Problem::warning(file, check, message)))
+    };
     let missing: Vec<&str> = ["name", "version", "description", "provenance", "lifecycle"]
         .into_iter()
         .filter(|key| policy.document.value[key].is_null())
         .collect();
-    convention("metadata", missing.is_empty(), &format!("to be published, it should also give {}", missing.join(", ")));
+    convention(
+        "metadata",
+        missing.is_empty(),
+        &format!(
+            "to be published, it should also give {}",
+            missing.join(", ")
+        ),
+    );
     convention(
         "token_budget",
         manifest.description().chars().count() <= MAX_DESCRIPTION,
@@ -182,7 +249,12 @@ fn of_policy(project: &Project, policy: &Policy) -> Vec<Problem> {
     );
     match suite::cases_of(policy) {
         Ok(cases) => {
-            let has = |category: &&str| cases.iter().flatten().any(|case| case.category == *category);
+            let has = |category: &&str| {
+                cases
+                    .iter()
+                    .flatten()
+                    .any(|case| case.category == *category)
+            };
             convention(
                 "eval_first",
                 ["trigger", "negative_trigger", "behavior"].iter().all(has),

@@ -12,7 +12,11 @@ use crate::util::{paths, text};
 pub fn run(root: &Path) -> Result<Vec<Problem>> {
     let (lock, dirs) = (Lock::load(root)?, policy::discover(root, paths::POLICIES)?);
     let problem = |path: &str, message: &str| {
-        Problem::error(path, "verify", format!("{message}; review it, then run `chock sync`"))
+        Problem::error(
+            path,
+            "verify",
+            format!("{message}; review it, then run `chock sync`"),
+        )
     };
     let mut problems = Vec::new();
     for dir in &dirs {
@@ -24,17 +28,24 @@ pub fn run(root: &Path) -> Result<Vec<Problem>> {
             problems.push(problem(dir, "differs from its hash in chock.lock"));
         }
         let compiled = format!("{}/{}", paths::COMPILED, locked.id);
-        if locked
-            .artifacts_sha256
-            .as_ref()
-            .is_some_and(|hash| !Pack::read(&root.join(&compiled), &compiled).is_ok_and(|pack| pack.hashes_to(hash)))
-        {
-            problems.push(problem(&compiled, "is missing, or differs from its hash in chock.lock"));
+        if locked.artifacts_sha256.as_ref().is_some_and(|hash| {
+            !Pack::read(&root.join(&compiled), &compiled).is_ok_and(|pack| pack.hashes_to(hash))
+        }) {
+            problems.push(problem(
+                &compiled,
+                "is missing, or differs from its hash in chock.lock",
+            ));
         }
     }
-    let gone = lock.packs.iter().filter(|locked| !dirs.iter().any(|dir| text::base_name(dir) == locked.id));
+    let gone = lock
+        .packs
+        .iter()
+        .filter(|locked| !dirs.iter().any(|dir| text::base_name(dir) == locked.id));
     problems.extend(gone.map(|locked| {
-        problem(&format!("{}/{}", paths::POLICIES, locked.id), "is in chock.lock but not in the repository")
+        problem(
+            &format!("{}/{}", paths::POLICIES, locked.id),
+            "is in chock.lock but not in the repository",
+        )
     }));
     // The plan and the launcher are what really runs, and no hash in the lock covers them.
     if problems.is_empty() && root.join(paths::LAUNCHER).exists() {

@@ -49,11 +49,19 @@ impl File {
         let (text, raw) = match String::from_utf8(bytes.into()) {
             Ok(text) if !text.starts_with('\u{feff}') => (text, None),
             other => {
-                let raw = other.map_or_else(std::string::FromUtf8Error::into_bytes, String::into_bytes);
+                let raw =
+                    other.map_or_else(std::string::FromUtf8Error::into_bytes, String::into_bytes);
                 (text::decode(&raw).into_owned(), Some(raw))
             }
         };
-        Self { path: path.into(), is_symlink: false, text, raw, lowered: OnceLock::new(), line_starts: OnceLock::new() }
+        Self {
+            path: path.into(),
+            is_symlink: false,
+            text,
+            raw,
+            lowered: OnceLock::new(),
+            line_starts: OnceLock::new(),
+        }
     }
 
     /// The file at `location`, named `path`. Nothing when it is absent or is neither a regular file nor a link.
@@ -61,15 +69,27 @@ impl File {
         use std::io::ErrorKind::{InvalidFilename, NotADirectory, NotFound};
         let unreadable = || format!("cannot read {path}");
         let metadata = match location.symlink_metadata() {
-            Err(cause) if matches!(cause.kind(), NotFound | NotADirectory | InvalidFilename) => return Ok(None),
+            Err(cause) if matches!(cause.kind(), NotFound | NotADirectory | InvalidFilename) => {
+                return Ok(None);
+            }
             other => other.with_context(unreadable)?,
         };
         if metadata.is_symlink() {
             let target = location.read_link().with_context(unreadable)?;
-            return Ok(Some(Self::new(path, target.into_os_string().into_encoded_bytes()).linking(true)));
+            return Ok(Some(
+                Self::new(path, target.into_os_string().into_encoded_bytes()).linking(true),
+            ));
         }
         ensure_judgeable(path, metadata.len())?;
-        metadata.is_file().then(|| Ok(Self::new(path, std::fs::read(location).with_context(unreadable)?))).transpose()
+        metadata
+            .is_file()
+            .then(|| {
+                Ok(Self::new(
+                    path,
+                    std::fs::read(location).with_context(unreadable)?,
+                ))
+            })
+            .transpose()
     }
 
     pub fn linking(self, is_symlink: bool) -> Self {
@@ -95,7 +115,8 @@ impl File {
 
     /// Whether this is data such as an image rather than text with a stray byte in it.
     pub fn is_binary(&self) -> bool {
-        let odd = |c: &char| *c == '\u{fffd}' || (c.is_control() && !c.is_whitespace() && *c != '\u{1b}');
+        let odd =
+            |c: &char| *c == '\u{fffd}' || (c.is_control() && !c.is_whitespace() && *c != '\u{1b}');
         let sample = self.text.chars().take(4096);
         sample.clone().filter(odd).count() > 8.max(sample.count() / 10)
     }
@@ -107,7 +128,9 @@ impl File {
 
     /// Whether the file holds any of these lower-case literals, in any case.
     pub fn mentions(&self, literals: &[impl AsRef<str>]) -> bool {
-        literals.iter().any(|literal| self.lowered().contains(literal.as_ref()))
+        literals
+            .iter()
+            .any(|literal| self.lowered().contains(literal.as_ref()))
     }
 
     /// The lines that hold any of these lower-case literals, in any case, in order.
@@ -129,19 +152,32 @@ impl File {
     }
 
     pub fn lines(&self) -> impl Iterator<Item = Line<'_>> {
-        (1..=self.starts().len()).map(|number| self.line(number)).filter(|line| line.start < self.text.len())
+        (1..=self.starts().len())
+            .map(|number| self.line(number))
+            .filter(|line| line.start < self.text.len())
     }
 
     /// Line `number`, from 1; empty past the end.
     pub fn line(&self, number: usize) -> Line<'_> {
-        let offset = |index: usize| self.starts().get(index).map_or(self.text.len(), |start| *start as usize);
+        let offset = |index: usize| {
+            self.starts()
+                .get(index)
+                .map_or(self.text.len(), |start| *start as usize)
+        };
         let start = offset(number.saturating_sub(1));
-        Line { number, start, text: self.text[start..offset(number).max(start)].trim_end_matches(['\r', '\n']) }
+        Line {
+            number,
+            start,
+            text: self.text[start..offset(number).max(start)].trim_end_matches(['\r', '\n']),
+        }
     }
 
     /// The line that holds this byte offset of the text.
     pub fn line_at(&self, offset: usize) -> Line<'_> {
-        self.line(self.starts().partition_point(|start| *start as usize <= offset))
+        self.line(
+            self.starts()
+                .partition_point(|start| *start as usize <= offset),
+        )
     }
 
     fn starts(&self) -> &[u32] {
@@ -150,7 +186,9 @@ impl File {
             let ends = memchr::memchr2_iter(b'\n', b'\r', bytes)
                 .filter(|&end| bytes[end] == b'\n' || bytes.get(end + 1) != Some(&b'\n'));
             // The size limit keeps offsets within 32 bits, which halves this table.
-            std::iter::once(0).chain(ends.filter_map(|end| u32::try_from(end + 1).ok())).collect()
+            std::iter::once(0)
+                .chain(ends.filter_map(|end| u32::try_from(end + 1).ok()))
+                .collect()
         })
     }
 }
@@ -172,11 +210,18 @@ pub struct Change {
 
 impl Change {
     pub fn new(old: Option<File>, new: Option<File>) -> Self {
-        Self { old, new, hunks: OnceLock::new() }
+        Self {
+            old,
+            new,
+            hunks: OnceLock::new(),
+        }
     }
 
     pub fn path(&self) -> &str {
-        self.new.as_ref().or(self.old.as_ref()).map_or("", |file| &file.path)
+        self.new
+            .as_ref()
+            .or(self.old.as_ref())
+            .map_or("", |file| &file.path)
     }
 
     /// Git's letter for this change: `A`, `D`, `R`, `T` or `M`.
@@ -195,29 +240,40 @@ impl Change {
         if let Some(hunks) = self.hunks.get() {
             return Ok(hunks);
         }
-        let all_lines = |file: &Option<File>| 1..1 + file.as_ref().map_or(0, |file| file.lines().count());
+        let all_lines =
+            |file: &Option<File>| 1..1 + file.as_ref().map_or(0, |file| file.lines().count());
         let hunks = match (&self.old, &self.new) {
-            (Some(old), Some(new)) => {
-                diff(old, new).with_context(|| format!("cannot compare the versions of {}", new.path))?
-            }
-            (old, new) => vec![Hunk { removed: all_lines(old), added: all_lines(new) }],
+            (Some(old), Some(new)) => diff(old, new)
+                .with_context(|| format!("cannot compare the versions of {}", new.path))?,
+            (old, new) => vec![Hunk {
+                removed: all_lines(old),
+                added: all_lines(new),
+            }],
         };
         Ok(self.hunks.get_or_init(|| hunks))
     }
 
     pub fn added_lines(&self) -> Result<Vec<Line<'_>>> {
         let numbers = self.hunks()?.iter().flat_map(|hunk| hunk.added.clone());
-        Ok(numbers.filter_map(|number| Some(self.new.as_ref()?.line(number))).collect())
+        Ok(numbers
+            .filter_map(|number| Some(self.new.as_ref()?.line(number)))
+            .collect())
     }
 
     pub fn removed_lines(&self) -> Result<Vec<Line<'_>>> {
         let numbers = self.hunks()?.iter().flat_map(|hunk| hunk.removed.clone());
-        Ok(numbers.filter_map(|number| Some(self.old.as_ref()?.line(number))).collect())
+        Ok(numbers
+            .filter_map(|number| Some(self.old.as_ref()?.line(number)))
+            .collect())
     }
 }
 
 fn diff(old: &File, new: &File) -> Result<Vec<Hunk>, git2::Error> {
-    let with_lf = |file: &File| file.lines().flat_map(|line| [line.text, "\n"]).collect::<String>();
+    let with_lf = |file: &File| {
+        file.lines()
+            .flat_map(|line| [line.text, "\n"])
+            .collect::<String>()
+    };
     let (old, new) = (with_lf(old), with_lf(new));
     let mut options = git2::DiffOptions::new();
     let patch = git2::Patch::from_buffers(
@@ -245,7 +301,8 @@ fn diff(old: &File, new: &File) -> Result<Vec<Hunk>, git2::Error> {
 
 /// Joins each added file to a deleted one that it was moved from, for sources where git has not done so.
 pub fn pair_renames(changes: Vec<Change>) -> Vec<Change> {
-    let (deleted, mut kept): (Vec<_>, Vec<_>) = changes.into_iter().partition(|change| change.new.is_none());
+    let (deleted, mut kept): (Vec<_>, Vec<_>) =
+        changes.into_iter().partition(|change| change.new.is_none());
     if deleted.is_empty() {
         return kept;
     }
@@ -257,9 +314,18 @@ pub fn pair_renames(changes: Vec<Change>) -> Vec<Change> {
         .flat_map(|(index, old)| old.iter().flat_map(clues).map(move |clue| (clue, index)))
         .collect();
     for change in kept.iter_mut().filter(|change| change.old.is_none()) {
-        change.old = change.new.iter().flat_map(clues).find_map(|clue| deleted[*by_clue.get(&clue)?].take());
+        change.old = change
+            .new
+            .iter()
+            .flat_map(clues)
+            .find_map(|clue| deleted[*by_clue.get(&clue)?].take());
     }
-    kept.extend(deleted.into_iter().flatten().map(|old| Change::new(Some(old), None)));
+    kept.extend(
+        deleted
+            .into_iter()
+            .flatten()
+            .map(|old| Change::new(Some(old), None)),
+    );
     kept
 }
 
@@ -269,19 +335,49 @@ mod tests {
 
     #[test]
     fn every_line_ending_and_encoding_gives_the_same_lines() {
-        let utf16: Vec<u8> = "\u{feff}one\r\ntwo\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
-        for bytes in [b"one\ntwo".to_vec(), b"one\r\ntwo\r\n".to_vec(), b"\xef\xbb\xbfone\rtwo\r".to_vec(), utf16] {
+        let utf16: Vec<u8> = "\u{feff}one\r\ntwo\r\n"
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect();
+        for bytes in [
+            b"one\ntwo".to_vec(),
+            b"one\r\ntwo\r\n".to_vec(),
+            b"\xef\xbb\xbfone\rtwo\r".to_vec(),
+            utf16,
+        ] {
             let file = File::new("f", bytes);
-            assert_eq!(file.lines().map(|line| (line.number, line.text)).collect::<Vec<_>>(), [(1, "one"), (2, "two")]);
+            assert_eq!(
+                file.lines()
+                    .map(|line| (line.number, line.text))
+                    .collect::<Vec<_>>(),
+                [(1, "one"), (2, "two")]
+            );
             assert_eq!(file.lines_with(&["tw"])[0].number, 2);
         }
     }
 
     #[test]
     fn a_diff_ignores_line_endings_and_reads_plus_signs_as_text() -> Result<()> {
-        let change = Change::new(Some(File::new("f", "a\r\nb\r\n")), Some(File::new("f", "a\n++c\0\n")));
-        assert_eq!(change.added_lines()?.iter().map(|line| line.text).collect::<Vec<_>>(), ["++c\0"]);
-        assert_eq!(change.removed_lines()?.iter().map(|line| line.number).collect::<Vec<_>>(), [2]);
+        let change = Change::new(
+            Some(File::new("f", "a\r\nb\r\n")),
+            Some(File::new("f", "a\n++c\0\n")),
+        );
+        assert_eq!(
+            change
+                .added_lines()?
+                .iter()
+                .map(|line| line.text)
+                .collect::<Vec<_>>(),
+            ["++c\0"]
+        );
+        assert_eq!(
+            change
+                .removed_lines()?
+                .iter()
+                .map(|line| line.number)
+                .collect::<Vec<_>>(),
+            [2]
+        );
         Ok(())
     }
 }

@@ -51,10 +51,19 @@ pub struct Excerpt {
 impl Finding {
     /// The same finding in another commit, or against another baseline.
     pub fn identity(&self) -> (String, String, Option<String>, String) {
-        (self.policy.clone(), self.rule.clone(), self.path.clone(), self.key.clone())
+        (
+            self.policy.clone(),
+            self.rule.clone(),
+            self.path.clone(),
+            self.key.clone(),
+        )
     }
 }
 
 pub fn verdict_of(findings: &[Finding]) -> Verdict {
-    findings.iter().map(|finding| finding.action).max().unwrap_or_default()
+    findings
+        .iter()
+        .map(|finding| finding.action)
+        .max()
+        .unwrap_or_default()
 }

@@ -20,9 +20,17 @@ pub struct Session {
 impl Session {
     /// The id as a file name.
     pub fn file_stem(&self) -> String {
-        let kept: String = self.id.chars().filter(|c| c.is_ascii_alphanumeric() || "._-".contains(*c)).collect();
+        let kept: String = self
+            .id
+            .chars()
+            .filter(|c| c.is_ascii_alphanumeric() || "._-".contains(*c))
+            .collect();
         let stem: String = kept.trim_start_matches('.').chars().take(128).collect();
-        if stem.is_empty() { "unknown".into() } else { stem }
+        if stem.is_empty() {
+            "unknown".into()
+        } else {
+            stem
+        }
     }
 }
 
@@ -44,7 +52,10 @@ pub struct ToolCall {
 
 impl ToolCall {
     pub fn shell(tool: &str, line: &str) -> Self {
-        Self { tool: tool.to_owned(), input: serde_json::json!({"command": line}) }
+        Self {
+            tool: tool.to_owned(),
+            input: serde_json::json!({"command": line}),
+        }
     }
 }
 

@@ -39,7 +39,13 @@ pub enum Moment {
 }
 
 impl Moment {
-    const ALL: [Self; 5] = [Self::PreTool, Self::PostTool, Self::Stop, Self::Prompt, Self::SessionStart];
+    const ALL: [Self; 5] = [
+        Self::PreTool,
+        Self::PostTool,
+        Self::Stop,
+        Self::Prompt,
+        Self::SessionStart,
+    ];
 
     /// As on the hook's command line.
     pub fn as_str(self) -> &'static str {
@@ -82,7 +88,19 @@ pub enum Trigger {
 }
 
 /// A kind of compiled output, and the folder that it goes in.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema, clap::ValueEnum)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    JsonSchema,
+    clap::ValueEnum,
+)]
 #[serde(rename_all = "kebab-case")]
 pub enum Surface {
     AmbientRule,
@@ -160,7 +178,13 @@ impl CaseEvent {
 }
 
 impl Point {
-    pub const BEFORE_A_CALL: [Self; 5] = [Self::Shell, Self::ToolCall, Self::Read, Self::Send, Self::Write];
+    pub const BEFORE_A_CALL: [Self; 5] = [
+        Self::Shell,
+        Self::ToolCall,
+        Self::Read,
+        Self::Send,
+        Self::Write,
+    ];
 
     /// When a client's hook reaches this point. Nothing for git's points, CI and the gateway.
     pub fn moment(self) -> Option<Moment> {
@@ -168,7 +192,9 @@ impl Point {
             Self::Result => Some(Moment::PostTool),
             Self::Prompt => Some(Moment::Prompt),
             Self::TurnEnd => Some(Moment::Stop),
-            _ => Self::BEFORE_A_CALL.contains(&self).then_some(Moment::PreTool),
+            _ => Self::BEFORE_A_CALL
+                .contains(&self)
+                .then_some(Moment::PreTool),
         }
     }
 

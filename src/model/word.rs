@@ -34,7 +34,10 @@ pub enum Source {
 
 impl Word {
     pub fn literal(text: impl Into<String>) -> Self {
-        Self { text: text.into(), ..Self::default() }
+        Self {
+            text: text.into(),
+            ..Self::default()
+        }
     }
 
     /// The unknown value of this variable.
@@ -43,7 +46,14 @@ impl Word {
     }
 
     pub fn unknown(shown: String, source: Source) -> Self {
-        Self { expansions: vec![Expansion { span: 0..shown.len(), source }], text: shown, ..Self::default() }
+        Self {
+            expansions: vec![Expansion {
+                span: 0..shown.len(),
+                source,
+            }],
+            text: shown,
+            ..Self::default()
+        }
     }
 
     pub fn is_literal(&self) -> bool {
@@ -52,43 +62,66 @@ impl Word {
 
     /// The source of a word that is one expansion and nothing else.
     pub fn sole_expansion(&self) -> Option<&Source> {
-        self.expansions.first().filter(|only| only.span == (0..self.text.len())).map(|only| &only.source)
+        self.expansions
+            .first()
+            .filter(|only| only.span == (0..self.text.len()))
+            .map(|only| &only.source)
     }
 
     /// The stretches of literal text between the expansions.
     pub fn literal_parts(&self) -> impl Iterator<Item = &str> {
-        let starts = std::iter::once(0).chain(self.expansions.iter().map(|expansion| expansion.span.end));
-        let ends = self.expansions.iter().map(|expansion| expansion.span.start).chain([self.text.len()]);
+        let starts =
+            std::iter::once(0).chain(self.expansions.iter().map(|expansion| expansion.span.end));
+        let ends = self
+            .expansions
+            .iter()
+            .map(|expansion| expansion.span.start)
+            .chain([self.text.len()]);
         starts.zip(ends).map(|(start, end)| &self.text[start..end])
     }
 
     /// The part of the word at these byte offsets of its text.
     pub fn slice(&self, range: Range<usize>) -> Self {
-        let first = self.expansions.partition_point(|expansion| expansion.span.end <= range.start);
-        let overlapping = self.expansions[first..].iter().take_while(|expansion| expansion.span.start < range.end);
+        let first = self
+            .expansions
+            .partition_point(|expansion| expansion.span.end <= range.start);
+        let overlapping = self.expansions[first..]
+            .iter()
+            .take_while(|expansion| expansion.span.start < range.end);
         let expansions = overlapping.map(|expansion| Expansion {
-            span: expansion.span.start.saturating_sub(range.start)..expansion.span.end.min(range.end) - range.start,
+            span: expansion.span.start.saturating_sub(range.start)
+                ..expansion.span.end.min(range.end) - range.start,
             source: expansion.source.clone(),
         });
-        Self { expansions: expansions.collect(), text: self.text[range].to_owned(), ..*self }
+        Self {
+            expansions: expansions.collect(),
+            text: self.text[range].to_owned(),
+            ..*self
+        }
     }
 
     pub fn strip_prefix(&self, prefix: &str) -> Option<Self> {
-        self.text.starts_with(prefix).then(|| self.slice(prefix.len()..self.text.len()))
+        self.text
+            .starts_with(prefix)
+            .then(|| self.slice(prefix.len()..self.text.len()))
     }
 
     /// `name=value`, split at the first `separator`.
     pub fn split_once(&self, separator: char) -> Option<(&str, Self)> {
         let (name, value) = self.text.split_once(separator)?;
-        Some((name, self.slice(self.text.len() - value.len()..self.text.len())))
+        Some((
+            name,
+            self.slice(self.text.len() - value.len()..self.text.len()),
+        ))
     }
 
     pub fn push(&mut self, other: &Self) {
         let offset = self.text.len();
-        self.expansions.extend(other.expansions.iter().map(|expansion| Expansion {
-            span: expansion.span.start + offset..expansion.span.end + offset,
-            source: expansion.source.clone(),
-        }));
+        self.expansions
+            .extend(other.expansions.iter().map(|expansion| Expansion {
+                span: expansion.span.start + offset..expansion.span.end + offset,
+                source: expansion.source.clone(),
+            }));
         self.text.push_str(&other.text);
         self.is_glob |= other.is_glob;
         self.was_expanded |= other.was_expanded;

@@ -68,10 +68,15 @@ impl Pattern {
             r"characters cannot be named here; write `\uXXXX` for `\N{{...}}`"
         );
         let regex = python::translate(source);
-        let invalid = |cause: &dyn std::fmt::Display| anyhow!("not a valid regular expression: {cause}");
+        let invalid =
+            |cause: &dyn std::fmt::Display| anyhow!("not a valid regular expression: {cause}");
         let tree = fancy_regex::Expr::parse_tree(&regex).map_err(|cause| invalid(&cause))?;
-        let pattern =
-            Self { needs: Prefilter::of(&tree.expr), regex, ascii: OnceLock::new(), unicode: OnceLock::new() };
+        let pattern = Self {
+            needs: Prefilter::of(&tree.expr),
+            regex,
+            ascii: OnceLock::new(),
+            unicode: OnceLock::new(),
+        };
         if READING.get() == Form::Manifest {
             pattern.compiled(true).map_err(|cause| invalid(&cause))?;
         }
@@ -84,7 +89,11 @@ impl Pattern {
     }
 
     pub fn find(&self, text: &str) -> Result<Option<Range<usize>>> {
-        if self.needs.admits(text) { self.search(text) } else { Ok(None) }
+        if self.needs.admits(text) {
+            self.search(text)
+        } else {
+            Ok(None)
+        }
     }
 
     /// The groups of each match in turn; group 0 is the whole match.
@@ -94,7 +103,13 @@ impl Pattern {
         }
         let matches = self.compiled(text.is_ascii())?.captures_iter(text);
         matches
-            .map(|groups| Ok(groups.map_err(gave_up)?.iter().map(|group| group.map(|group| group.range())).collect()))
+            .map(|groups| {
+                Ok(groups
+                    .map_err(gave_up)?
+                    .iter()
+                    .map(|group| group.map(|group| group.range()))
+                    .collect())
+            })
             .collect()
     }
 
@@ -105,19 +120,28 @@ impl Pattern {
 
     /// Each matching line, with the place of its first match.
     pub fn lines<'f>(&self, file: &'f File) -> Result<Vec<(Line<'f>, Range<usize>)>> {
-        let searched =
-            self.candidates(file).into_iter().map(|line| Ok(self.search(line.text)?.map(|span| (line, span))));
+        let searched = self
+            .candidates(file)
+            .into_iter()
+            .map(|line| Ok(self.search(line.text)?.map(|span| (line, span))));
         searched.filter_map(Result::transpose).collect()
     }
 
     fn search(&self, text: &str) -> Result<Option<Range<usize>>> {
-        Ok(self.compiled(text.is_ascii())?.find(text).map_err(gave_up)?.map(|found| found.range()))
+        Ok(self
+            .compiled(text.is_ascii())?
+            .find(text)
+            .map_err(gave_up)?
+            .map(|found| found.range()))
     }
 
     fn compiled(&self, for_ascii: bool) -> Result<&Regex> {
         let build = |mode| {
             let mut builder = RegexOptionsBuilder::new();
-            builder.bytes_mode(mode).backtrack_limit(BACKTRACK_LIMIT).delegate_size_limit(COMPILED_SIZE_LIMIT);
+            builder
+                .bytes_mode(mode)
+                .backtrack_limit(BACKTRACK_LIMIT)
+                .delegate_size_limit(COMPILED_SIZE_LIMIT);
             builder
                 .build_delegate_prefilter(false)
                 .build(self.regex.clone())
@@ -128,7 +152,10 @@ impl Pattern {
         if for_ascii && let Some(regex) = self.ascii.get_or_init(|| build(BytesMode::Ascii).ok()) {
             return Ok(regex);
         }
-        self.unicode.get_or_init(|| build(BytesMode::Unicode)).as_deref().map_err(|cause| anyhow!("{cause}"))
+        self.unicode
+            .get_or_init(|| build(BytesMode::Unicode))
+            .as_deref()
+            .map_err(|cause| anyhow!("{cause}"))
     }
 }
 
@@ -147,7 +174,9 @@ impl List<Pattern> {
 }
 
 fn gave_up(_: fancy_regex::Error) -> anyhow::Error {
-    anyhow!("a pattern backtracked too far on one line; simplify the pattern's nested repeats, or shorten the line")
+    anyhow!(
+        "a pattern backtracked too far on one line; simplify the pattern's nested repeats, or shorten the line"
+    )
 }
 
 impl Serialize for Pattern {
@@ -220,7 +249,8 @@ mod tests {
             (r"(b)\101\1", "bAb", "bbb"),
         ];
         for (source, matching, other) in cases {
-            let stored: Pattern = serde_json::from_str(&serde_json::to_string(&Pattern::new(source)?)?)?;
+            let stored: Pattern =
+                serde_json::from_str(&serde_json::to_string(&Pattern::new(source)?)?)?;
             assert!(stored.is_match(matching)?, "{source} on {matching}");
             assert!(!stored.is_match(other)?, "{source} on {other}");
         }
@@ -233,15 +263,38 @@ mod tests {
     #[test]
     fn near_misses_do_not_reach_the_regex() -> Result<()> {
         let cases = [
-            (r"(?<![\w.])exec\s*\(", "exec  (x)", "re.exec(x); exec_all(y)"),
-            (r"^\s*from\s+a\s*$", "  from a ", "// from a\nfrom a import b"),
-            (r"\bFunction\(", "new Function(x)", "isFunction(function(x) {})"),
-            (r"(?i)\bshell\s*=\s*true\b", "Shell =True", "shell = trueish or x == true"),
+            (
+                r"(?<![\w.])exec\s*\(",
+                "exec  (x)",
+                "re.exec(x); exec_all(y)",
+            ),
+            (
+                r"^\s*from\s+a\s*$",
+                "  from a ",
+                "// from a\nfrom a import b",
+            ),
+            (
+                r"\bFunction\(",
+                "new Function(x)",
+                "isFunction(function(x) {})",
+            ),
+            (
+                r"(?i)\bshell\s*=\s*true\b",
+                "Shell =True",
+                "shell = trueish or x == true",
+            ),
         ];
         for (source, matching, near) in cases {
             let pattern = Pattern::new(source)?;
-            assert_eq!(pattern.candidates(&File::new("f", matching)).len(), 1, "{source}");
-            assert!(pattern.candidates(&File::new("f", near)).is_empty(), "{source}");
+            assert_eq!(
+                pattern.candidates(&File::new("f", matching)).len(),
+                1,
+                "{source}"
+            );
+            assert!(
+                pattern.candidates(&File::new("f", near)).is_empty(),
+                "{source}"
+            );
         }
         Ok(())
     }
@@ -280,7 +333,9 @@ mod tests {
             " ?",
         ];
         for _ in 0..1500 {
-            let source: String = (0..random.usize(1..6)).filter_map(|_| random.choice(atoms)).collect();
+            let source: String = (0..random.usize(1..6))
+                .filter_map(|_| random.choice(atoms))
+                .collect();
             let pattern = Pattern::new(&source)?;
             for _ in 0..30 {
                 let text: String = (0..random.usize(1..8))

@@ -53,17 +53,24 @@ impl Prefilter {
     }
 
     pub fn lines<'f>(&self, file: &'f File) -> Vec<Line<'f>> {
-        let Some(rarest) = self.0.first() else { return file.lines().collect() };
-        let mut heads: Vec<String> = rarest.iter().map(|literal| head(literal).to_ascii_lowercase()).collect();
+        let Some(rarest) = self.0.first() else {
+            return file.lines().collect();
+        };
+        let mut heads: Vec<String> = rarest
+            .iter()
+            .map(|literal| head(literal).to_ascii_lowercase())
+            .collect();
         heads.dedup();
         let mut lines = file.lines_with(&heads);
-        lines.retain(|line| self.holds(line.text, &file.lowered()[line.start..][..line.text.len()]));
+        lines
+            .retain(|line| self.holds(line.text, &file.lowered()[line.start..][..line.text.len()]));
         lines
     }
 
     fn holds(&self, text: &str, lowered: &str) -> bool {
         let has_capital = |literal: &str| literal.bytes().any(|byte| byte.is_ascii_uppercase());
-        let is_present = |literal: &String| occurs(literal, if has_capital(literal) { text } else { lowered });
+        let is_present =
+            |literal: &String| occurs(literal, if has_capital(literal) { text } else { lowered });
         self.0.iter().all(|clause| clause.iter().any(is_present))
     }
 }
@@ -74,13 +81,24 @@ fn is_word(c: char) -> bool {
 
 /// The plain text that a literal starts with.
 fn head(literal: &str) -> &str {
-    literal.trim_start_matches(MARKS).split([SPACE, GAP, EDGE, LAST]).next().unwrap_or_default()
+    literal
+        .trim_start_matches(MARKS)
+        .split([SPACE, GAP, EDGE, LAST])
+        .next()
+        .unwrap_or_default()
 }
 
 fn occurs(literal: &str, text: &str) -> bool {
     let (head, mut from) = (head(literal), 0);
-    while let Some(offset) = text.as_bytes().get(from..).and_then(|rest| memchr::memmem::find(rest, head.as_bytes())) {
-        if text.split_at_checked(from + offset).is_some_and(|(before, rest)| stands_at(literal, before, rest)) {
+    while let Some(offset) = text
+        .as_bytes()
+        .get(from..)
+        .and_then(|rest| memchr::memmem::find(rest, head.as_bytes()))
+    {
+        if text
+            .split_at_checked(from + offset)
+            .is_some_and(|(before, rest)| stands_at(literal, before, rest))
+        {
             return true;
         }
         from += offset + 1;
@@ -89,16 +107,18 @@ fn occurs(literal: &str, text: &str) -> bool {
 }
 
 fn stands_at(literal: &str, before: &str, rest: &str) -> bool {
-    let after = literal.char_indices().try_fold(rest, |rest, (index, c)| match c {
-        BARE => (!before.ends_with(|c| is_word(c) || c == '.')).then_some(rest),
-        EDGE if index == 0 => (!before.ends_with(is_word)).then_some(rest),
-        EDGE => (!rest.starts_with(is_word)).then_some(rest),
-        FIRST => before.trim_end().is_empty().then_some(rest),
-        LAST => rest.trim_start().is_empty().then_some(rest),
-        GAP => Some(rest.trim_start()),
-        SPACE => rest.strip_prefix(char::is_whitespace).map(str::trim_start),
-        _ => rest.strip_prefix(c),
-    });
+    let after = literal
+        .char_indices()
+        .try_fold(rest, |rest, (index, c)| match c {
+            BARE => (!before.ends_with(|c| is_word(c) || c == '.')).then_some(rest),
+            EDGE if index == 0 => (!before.ends_with(is_word)).then_some(rest),
+            EDGE => (!rest.starts_with(is_word)).then_some(rest),
+            FIRST => before.trim_end().is_empty().then_some(rest),
+            LAST => rest.trim_start().is_empty().then_some(rest),
+            GAP => Some(rest.trim_start()),
+            SPACE => rest.strip_prefix(char::is_whitespace).map(str::trim_start),
+            _ => rest.strip_prefix(c),
+        });
     after.is_some()
 }
 
@@ -108,8 +128,14 @@ fn tidy(spelling: &str) -> String {
     for c in spelling.chars().filter(|c| !MARKS.contains(c)) {
         match c {
             SPACE | GAP if body.is_empty() || body.ends_with(SPACE) => {}
-            SPACE | GAP if body.ends_with(GAP) => body.replace_range(body.len() - 1.., &c.to_string()),
-            _ => body.push(if spelling.contains(ANY_CASE) { c.to_ascii_lowercase() } else { c }),
+            SPACE | GAP if body.ends_with(GAP) => {
+                body.replace_range(body.len() - 1.., &c.to_string())
+            }
+            _ => body.push(if spelling.contains(ANY_CASE) {
+                c.to_ascii_lowercase()
+            } else {
+                c
+            }),
         }
     }
     if body.is_empty() {
@@ -117,19 +143,38 @@ fn tidy(spelling: &str) -> String {
     }
     let marked = spelling.replace(ANY_CASE, "");
     let bare = marked.trim_matches(MARKS);
-    let start =
-        marked.chars().next().filter(|c| *c == FIRST || ([EDGE, BARE].contains(c) && bare.starts_with(is_word)));
-    let end = marked.chars().last().filter(|c| *c == LAST || (*c == EDGE && bare.ends_with(is_word)));
-    start.into_iter().chain(body.trim_end_matches(GAP).chars()).chain(end).collect()
+    let start = marked
+        .chars()
+        .next()
+        .filter(|c| *c == FIRST || ([EDGE, BARE].contains(c) && bare.starts_with(is_word)));
+    let end = marked
+        .chars()
+        .last()
+        .filter(|c| *c == LAST || (*c == EDGE && bare.ends_with(is_word)));
+    start
+        .into_iter()
+        .chain(body.trim_end_matches(GAP).chars())
+        .chain(end)
+        .collect()
 }
 
 /// A literal that contains another alternative adds nothing.
 fn without_redundant(clause: &Clause) -> Vec<String> {
-    clause.iter().filter(|long| !clause.iter().any(|short| short != *long && long.contains(short))).cloned().collect()
+    clause
+        .iter()
+        .filter(|long| {
+            !clause
+                .iter()
+                .any(|short| short != *long && long.contains(short))
+        })
+        .cloned()
+        .collect()
 }
 
 fn spelling(text: &str, any_case: bool) -> Option<String> {
-    let spaced = text.chars().map(|c| if c.is_whitespace() { SPACE } else { c });
+    let spaced = text
+        .chars()
+        .map(|c| if c.is_whitespace() { SPACE } else { c });
     (!text.contains(MARKS) && (!any_case || text.is_ascii()))
         .then(|| spaced.chain(any_case.then_some(ANY_CASE)).collect())
 }
@@ -145,8 +190,14 @@ fn is_blank(expr: &Expr) -> bool {
 /// The members of a class that lists a few plain characters.
 fn members(class: &str, any_case: bool) -> Option<Clause> {
     let members = class.strip_prefix('[')?.strip_suffix(']')?;
-    let plain = members.len() <= 4 && members.is_ascii() && !members.contains(['\\', '^', '-', '[']);
-    plain.then(|| members.chars().map(|member| spelling(&member.to_string(), any_case)).collect())?
+    let plain =
+        members.len() <= 4 && members.is_ascii() && !members.contains(['\\', '^', '-', '[']);
+    plain.then(|| {
+        members
+            .chars()
+            .map(|member| spelling(&member.to_string(), any_case))
+            .collect()
+    })?
 }
 
 /// Every text that `expr` can match, when they are few.
@@ -154,40 +205,63 @@ fn spellings(expr: &Expr) -> Option<Clause> {
     let only = |mark: char| Clause::from([mark.to_string()]);
     let all = match expr {
         _ if is_blank(expr) => only(SPACE),
-        Expr::Repeat { child, lo, .. } if is_blank(child) => only(if *lo == 0 { GAP } else { SPACE }),
+        Expr::Repeat { child, lo, .. } if is_blank(child) => {
+            only(if *lo == 0 { GAP } else { SPACE })
+        }
         Expr::Assertion(Assertion::WordBoundary) => only(EDGE),
         Expr::Assertion(Assertion::StartText) => only(FIRST),
         Expr::Assertion(Assertion::EndText) => only(LAST),
         Expr::LookAround(before, LookAround::LookBehindNeg) => match &**before {
             Expr::Delegate { inner, .. } if inner.starts_with(r"[\w.") => only(BARE),
-            Expr::Delegate { inner, .. } if inner.starts_with(r"[\w") || inner == r"\w" => only(EDGE),
+            Expr::Delegate { inner, .. } if inner.starts_with(r"[\w") || inner == r"\w" => {
+                only(EDGE)
+            }
             _ => Clause::from([String::new()]),
         },
         Expr::Empty | Expr::Assertion(_) | Expr::LookAround(..) => Clause::from([String::new()]),
         Expr::Literal { val, casei } => Clause::from([spelling(val, *casei)?]),
         Expr::Delegate { inner, casei } => members(inner, *casei)?,
         Expr::Group(inner) => spellings(inner)?,
-        Expr::Repeat { child, lo: 0, hi: 1, .. } => spellings(child)?.into_iter().chain([String::new()]).collect(),
-        Expr::Alt(branches) => {
-            branches.iter().map(spellings).collect::<Option<Vec<_>>>()?.into_iter().flatten().collect()
-        }
-        Expr::Concat(parts) => {
-            parts.iter().try_fold(Clause::from([String::new()]), |heads, part| joined(&heads, &spellings(part)?))?
-        }
+        Expr::Repeat {
+            child,
+            lo: 0,
+            hi: 1,
+            ..
+        } => spellings(child)?
+            .into_iter()
+            .chain([String::new()])
+            .collect(),
+        Expr::Alt(branches) => branches
+            .iter()
+            .map(spellings)
+            .collect::<Option<Vec<_>>>()?
+            .into_iter()
+            .flatten()
+            .collect(),
+        Expr::Concat(parts) => parts
+            .iter()
+            .try_fold(Clause::from([String::new()]), |heads, part| {
+                joined(&heads, &spellings(part)?)
+            })?,
         _ => return None,
     };
     (all.len() <= MAX_SPELLINGS).then_some(all)
 }
 
 fn joined(heads: &Clause, tails: &Clause) -> Option<Clause> {
-    (heads.len() * tails.len() <= MAX_SPELLINGS)
-        .then(|| heads.iter().flat_map(|head| tails.iter().map(move |tail| format!("{head}{tail}"))).collect())
+    (heads.len() * tails.len() <= MAX_SPELLINGS).then(|| {
+        heads
+            .iter()
+            .flat_map(|head| tails.iter().map(move |tail| format!("{head}{tail}")))
+            .collect()
+    })
 }
 
 fn required(expr: &Expr) -> Vec<Clause> {
     let spelt: Vec<Clause> = match expr {
         Expr::Group(inner) => required(inner),
-        Expr::AtomicGroup(inner) | Expr::LookAround(inner, LookAround::LookAhead | LookAround::LookBehind) => {
+        Expr::AtomicGroup(inner)
+        | Expr::LookAround(inner, LookAround::LookAhead | LookAround::LookBehind) => {
             required(inner)
         }
         Expr::Repeat { child, lo: 1.., .. } => required(child),
@@ -195,10 +269,22 @@ fn required(expr: &Expr) -> Vec<Clause> {
         Expr::Concat(parts) => of_sequence(parts),
         _ => spellings(expr).into_iter().collect(),
     };
-    let mut clauses: Vec<Clause> = spelt.iter().map(|clause| clause.iter().map(|each| tidy(each)).collect()).collect();
+    let mut clauses: Vec<Clause> = spelt
+        .iter()
+        .map(|clause| clause.iter().map(|each| tidy(each)).collect())
+        .collect();
     clauses.retain(|clause| !clause.contains(""));
     clauses.sort_by_key(|clause| {
-        (std::cmp::Reverse(clause.iter().map(String::len).min().map(|shortest| shortest.min(8))), clause.len())
+        (
+            std::cmp::Reverse(
+                clause
+                    .iter()
+                    .map(String::len)
+                    .min()
+                    .map(|shortest| shortest.min(8)),
+            ),
+            clause.len(),
+        )
     });
     clauses.dedup();
     clauses
@@ -207,9 +293,15 @@ fn required(expr: &Expr) -> Vec<Clause> {
 /// One clause from each branch makes a clause for all. A branch with fewer clauses repeats its last.
 fn of_alternatives(branches: &[Expr]) -> Vec<Clause> {
     let each: Vec<Vec<Clause>> = branches.iter().map(required).collect();
-    let rank =
-        |rank: usize| each.iter().map(|clauses| clauses.get(rank).or(clauses.last())).collect::<Option<Vec<_>>>();
-    (0..2).filter_map(rank).map(|picked| picked.into_iter().flatten().cloned().collect()).collect()
+    let rank = |rank: usize| {
+        each.iter()
+            .map(|clauses| clauses.get(rank).or(clauses.last()))
+            .collect::<Option<Vec<_>>>()
+    };
+    (0..2)
+        .filter_map(rank)
+        .map(|picked| picked.into_iter().flatten().cloned().collect())
+        .collect()
 }
 
 fn of_sequence(parts: &[Expr]) -> Vec<Clause> {
@@ -222,7 +314,10 @@ fn of_sequence(parts: &[Expr]) -> Vec<Clause> {
         }
         match own.as_ref().and_then(|own| joined(&run, own)) {
             Some(longer) => run = longer,
-            None => clauses.push(std::mem::replace(&mut run, own.unwrap_or_else(|| Clause::from([String::new()])))),
+            None => clauses.push(std::mem::replace(
+                &mut run,
+                own.unwrap_or_else(|| Clause::from([String::new()])),
+            )),
         }
     }
     clauses.push(run);

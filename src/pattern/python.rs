@@ -24,10 +24,21 @@ fn escape(chars: &mut Peekable<Chars>, out: &mut String) {
         Some(literal @ ('<' | '>')) => out.push(literal),
         // Three digits are octal, and fewer a back-reference, unless the first is 0.
         Some(first @ '0'..='3')
-            if first == '0' || chars.clone().take(2).filter(|digit| digit.is_digit(8)).count() == 2 =>
+            if first == '0'
+                || chars
+                    .clone()
+                    .take(2)
+                    .filter(|digit| digit.is_digit(8))
+                    .count()
+                    == 2 =>
         {
-            let digits = (0..2).map_while(|_| chars.next_if(|digit| digit.is_digit(8))?.to_digit(8));
-            out.push_str(&code_point(digits.fold(first.to_digit(8).unwrap_or(0), |code, digit| code * 8 + digit)));
+            let digits =
+                (0..2).map_while(|_| chars.next_if(|digit| digit.is_digit(8))?.to_digit(8));
+            out.push_str(&code_point(
+                digits.fold(first.to_digit(8).unwrap_or(0), |code, digit| {
+                    code * 8 + digit
+                }),
+            ));
         }
         Some('u') => {
             let digits: String = chars.by_ref().take(4).collect();
@@ -76,7 +87,8 @@ fn class_member(c: char, chars: &mut Peekable<Chars>, out: &mut String) {
 /// Drops `a`, `u` and `L`, which choose a character set and have no counterpart.
 fn group_flags(chars: &mut Peekable<Chars>, out: &mut String) {
     chars.next();
-    let flags: String = std::iter::from_fn(|| chars.next_if(|flag| "aiLmsux".contains(*flag))).collect();
+    let flags: String =
+        std::iter::from_fn(|| chars.next_if(|flag| "aiLmsux".contains(*flag))).collect();
     let kept = flags.replace(['a', 'u', 'L'], "");
     if !(kept.is_empty() && !flags.is_empty() && chars.next_if_eq(&')').is_some()) {
         out.extend(["(?", &kept]);

@@ -27,7 +27,10 @@ pub struct Rule {
 
 impl Rule {
     pub fn named(id: &str) -> Self {
-        Self { id: id.to_owned(), ..Self::default() }
+        Self {
+            id: id.to_owned(),
+            ..Self::default()
+        }
     }
 
     /// A rule for each of these space-separated ids.
@@ -36,7 +39,10 @@ impl Rule {
     }
 
     /// For a check that takes some rules from its params, where an id may stand many times.
-    pub fn with_configured(mut fixed: Vec<Self>, configured: impl IntoIterator<Item = Self>) -> Vec<Self> {
+    pub fn with_configured(
+        mut fixed: Vec<Self>,
+        configured: impl IntoIterator<Item = Self>,
+    ) -> Vec<Self> {
         for rule in configured {
             if fixed.iter().all(|known| known.id != rule.id) {
                 fixed.push(rule);
@@ -47,7 +53,12 @@ impl Rule {
 
     /// As `all`, for rules that came with this `params_version`.
     pub fn since(version: u32, ids: &str) -> Vec<Self> {
-        ids.split_ascii_whitespace().map(|id| Self { since: version, ..Self::named(id) }).collect()
+        ids.split_ascii_whitespace()
+            .map(|id| Self {
+                since: version,
+                ..Self::named(id)
+            })
+            .collect()
     }
 }
 
@@ -144,7 +155,13 @@ pub fn unparsed(value: &impl Serialize) -> serde_json::Result<&'static RawValue>
 
 impl Gate {
     /// A gate with no scope and no params yet.
-    pub fn new(policy: &str, check: &str, at: Vec<Point>, action: Verdict, message: String) -> Self {
+    pub fn new(
+        policy: &str,
+        check: &str,
+        at: Vec<Point>,
+        action: Verdict,
+        message: String,
+    ) -> Self {
         Self {
             policy: policy.to_owned(),
             check: check.to_owned(),
@@ -180,13 +197,22 @@ impl Gate {
     }
 
     pub fn rules(&self) -> Result<Vec<Rule>> {
-        Ok(self.rules.map(|rules| serde_json::from_str(rules.get())).transpose()?.unwrap_or_default())
+        Ok(self
+            .rules
+            .map(|rules| serde_json::from_str(rules.get()))
+            .transpose()?
+            .unwrap_or_default())
     }
 
     /// The strictest thing that it can do. A script's rules are not known in advance.
     pub fn ceiling(&self) -> Verdict {
         let rules = self.rules().unwrap_or_default();
         let unlisted = (rules.is_empty() || self.is(Trait::RunsScript)).then_some(self.action);
-        rules.iter().map(|rule| rule.action.unwrap_or(self.action)).chain(unlisted).max().unwrap_or_default()
+        rules
+            .iter()
+            .map(|rule| rule.action.unwrap_or(self.action))
+            .chain(unlisted)
+            .max()
+            .unwrap_or_default()
     }
 }

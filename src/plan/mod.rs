@@ -54,7 +54,11 @@ pub struct Plan {
 
 impl Plan {
     pub fn new(gates: Vec<Gate>, script_root: &Path) -> Self {
-        Self { gates, script_root: script_root.to_owned(), ..Self::default() }
+        Self {
+            gates,
+            script_root: script_root.to_owned(),
+            ..Self::default()
+        }
     }
 
     /// The plan as it was written, which may be by an earlier release: `engine::read_plan` brings that up to date.
@@ -64,14 +68,22 @@ impl Plan {
             version: serde_json::Value,
         }
         let name = format!("the compiled plan {}", part.file_name());
-        let bytes = std::fs::read(dir.join(part.file_name())).with_context(|| format!("cannot read {name}"))?;
-        let (text, damaged) = (&*File::new("", bytes).into_text().leak(), || format!("{name} is damaged"));
+        let bytes = std::fs::read(dir.join(part.file_name()))
+            .with_context(|| format!("cannot read {name}"))?;
+        let (text, damaged) = (&*File::new("", bytes).into_text().leak(), || {
+            format!("{name} is damaged")
+        });
         if !text.starts_with(&Self::opening()) {
             let Versioned { version } = serde_json::from_str(text).with_context(damaged)?;
             version::ensure_known(&name, &version, VERSION)?;
         }
-        let plan: Self = Form::Plan.read(|| serde_json::from_str(text)).with_context(damaged)?;
-        Ok(Self { script_root: script_root.to_owned(), ..plan })
+        let plan: Self = Form::Plan
+            .read(|| serde_json::from_str(text))
+            .with_context(damaged)?;
+        Ok(Self {
+            script_root: script_root.to_owned(),
+            ..plan
+        })
     }
 
     fn opening() -> String {
@@ -82,13 +94,25 @@ impl Plan {
     pub fn render(&self, part: Part) -> Result<String> {
         let mut lines = Vec::new();
         for gate in &self.gates {
-            let at: Vec<Point> = gate.at.iter().copied().filter(|point| Part::of(*point) == part).collect();
+            let at: Vec<Point> = gate
+                .at
+                .iter()
+                .copied()
+                .filter(|point| Part::of(*point) == part)
+                .collect();
             if !at.is_empty() {
-                lines.push(format!("\n{}", serde_json::to_string(&Gate { at, ..gate.clone() })?));
+                lines.push(format!(
+                    "\n{}",
+                    serde_json::to_string(&Gate { at, ..gate.clone() })?
+                ));
             }
         }
         let variables = serde_json::to_string(&self.agent_variables)?;
-        Ok(format!("{}\"agent_variables\":{variables},\"gates\":[{}\n]}}\n", Self::opening(), lines.join(",")))
+        Ok(format!(
+            "{}\"agent_variables\":{variables},\"gates\":[{}\n]}}\n",
+            Self::opening(),
+            lines.join(",")
+        ))
     }
 
     pub fn at(&self, point: Point) -> impl Iterator<Item = &Gate> {
@@ -101,7 +125,12 @@ impl Plan {
 
     pub fn only(&self, keep: impl Fn(&Gate) -> bool) -> Self {
         Self {
-            gates: self.gates.iter().filter(|gate| keep(gate)).cloned().collect(),
+            gates: self
+                .gates
+                .iter()
+                .filter(|gate| keep(gate))
+                .cloned()
+                .collect(),
             agent_variables: self.agent_variables.clone(),
             script_root: self.script_root.clone(),
         }

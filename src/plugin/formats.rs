@@ -25,7 +25,14 @@ const fn format(
     manifest: Option<&'static str>,
     root: Option<&'static str>,
 ) -> Format {
-    Format { name, agent: Some(agent), manifest, hooks_file: Some("hooks/hooks.json"), shape: None, root }
+    Format {
+        name,
+        agent: Some(agent),
+        manifest,
+        hooks_file: Some("hooks/hooks.json"),
+        shape: None,
+        root,
+    }
 }
 
 #[rustfmt::skip]
@@ -53,7 +60,10 @@ pub fn named(name: &str) -> Result<&'static Format> {
             names().collect::<Vec<_>>().join(", ")
         )
     };
-    FORMATS.iter().find(|format| format.name == name).ok_or_else(unknown)
+    FORMATS
+        .iter()
+        .find(|format| format.name == name)
+        .ok_or_else(unknown)
 }
 
 /// A client that `chock install` can build a bundle for. In its steps, `{dest}`, `{dir}`, `{name}` and `{market}` are filled in.

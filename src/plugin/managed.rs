@@ -8,8 +8,11 @@ use crate::agents::{self, Hooks};
 use crate::policy::{Pack, Policy};
 use crate::util::text::pretty;
 
-pub const ADMIN_FOLDERS: [&str; 3] =
-    ["/etc/claude-code", "/Library/Application Support/ClaudeCode", "C:/Program Files/ClaudeCode"];
+pub const ADMIN_FOLDERS: [&str; 3] = [
+    "/etc/claude-code",
+    "/Library/Application Support/ClaudeCode",
+    "C:/Program Files/ClaudeCode",
+];
 const DROP_IN: &str = "managed-settings.d/50-chock.json";
 
 pub struct Deployment {
@@ -23,7 +26,12 @@ pub struct Deployment {
 }
 
 pub fn build(policies: &[&Policy], deployment: &Deployment) -> Result<Pack> {
-    let Deployment { admin_folder, binary, fails_closed, lock } = deployment;
+    let Deployment {
+        admin_folder,
+        binary,
+        fails_closed,
+        lock,
+    } = deployment;
     for path in [admin_folder, binary] {
         ensure!(
             crate::util::paths::is_absolute(path) && !path.contains(['"', '$', '`', '\\', '\n']),
@@ -35,18 +43,40 @@ pub fn build(policies: &[&Policy], deployment: &Deployment) -> Result<Pack> {
     let hooks = agent
         .hooks
         .filter(|_| !plan.gates.is_empty())
-        .map(|hooks| Hooks { fail_closed: hooks.fail_closed.filter(|_| *fails_closed), ..hooks });
-    let hooks = hooks.ok_or_else(|| anyhow::anyhow!("no enabled policy has a hook that Claude Code could run"))?;
-    let mut settings =
-        package::add_runtime(&mut bundle, &plan, agent, &hooks, &format!("{admin_folder}/chock"), *fails_closed)?;
+        .map(|hooks| Hooks {
+            fail_closed: hooks.fail_closed.filter(|_| *fails_closed),
+            ..hooks
+        });
+    let hooks = hooks.ok_or_else(|| {
+        anyhow::anyhow!("no enabled policy has a hook that Claude Code could run")
+    })?;
+    let mut settings = package::add_runtime(
+        &mut bundle,
+        &plan,
+        agent,
+        &hooks,
+        &format!("{admin_folder}/chock"),
+        *fails_closed,
+    )?;
     if *lock {
         settings["allowManagedHooksOnly"] = true.into();
     }
     bundle.insert("scripts/binary", format!("{binary}\n"));
-    let mut pack = Pack(bundle.0.into_iter().map(|(name, bytes)| (format!("bundle/{name}"), bytes)).collect());
+    let mut pack = Pack(
+        bundle
+            .0
+            .into_iter()
+            .map(|(name, bytes)| (format!("bundle/{name}"), bytes))
+            .collect(),
+    );
     let labels: serde_json::Map<_, _> = policies
         .iter()
-        .map(|policy| (policy.id().to_owned(), package::label(&plan, policy.id(), Some(&hooks)).1.into()))
+        .map(|policy| {
+            (
+                policy.id().to_owned(),
+                package::label(&plan, policy.id(), Some(&hooks)).1.into(),
+            )
+        })
         .collect();
     let steps = json!({
         "placement": {"bundle": format!("{admin_folder}/chock"), DROP_IN: format!("{admin_folder}/{DROP_IN}")},

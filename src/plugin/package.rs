@@ -38,15 +38,22 @@ pub struct Identity {
 
 impl Identity {
     pub fn of(policy: &Policy) -> Self {
-        let (manifest, provenance) = (&policy.manifest, policy.manifest.provenance.clone().unwrap_or_default());
+        let (manifest, provenance) = (
+            &policy.manifest,
+            policy.manifest.provenance.clone().unwrap_or_default(),
+        );
         let claims = manifest
             .compliance
             .get("owasp_asi")
             .into_iter()
             .flat_map(|claims| claims.iter())
             .map(|claim| json!(claim.control().to_lowercase()));
-        let mut keywords =
-            vec![json!("chock"), json!("policy-as-code"), json!(manifest.artifact()), json!(manifest.enforcement())];
+        let mut keywords = vec![
+            json!("chock"),
+            json!("policy-as-code"),
+            json!(manifest.artifact()),
+            json!(manifest.enforcement()),
+        ];
         for claim in claims {
             keywords.extend(Some(claim).filter(|claim| !keywords.contains(claim)));
         }
@@ -66,7 +73,11 @@ pub fn plan_of(policies: &[&Policy], pack: &mut Pack) -> Result<Plan> {
     let mut plan = Plan::default();
     for policy in policies {
         // One policy's scripts lie in `scripts/` itself; a bundle's members each get a folder.
-        let folder = if policies.len() == 1 { String::new() } else { format!("{}/", policy.id()) };
+        let folder = if policies.len() == 1 {
+            String::new()
+        } else {
+            format!("{}/", policy.id())
+        };
         for gates::Compiled { mut gate, spec, .. } in gates::of(policy, &Config::default())? {
             gate.at.retain(|point| POINTS.contains(point));
             if gate.at.is_empty() {
@@ -74,13 +85,14 @@ pub fn plan_of(policies: &[&Policy], pack: &mut Pack) -> Result<Plan> {
             }
             if gate.is(Trait::RunsScript) {
                 let script = text::base_name(spec["params"]["script"].as_str().unwrap_or_default());
-                gate.params = crate::plan::unparsed(&json!({"script": format!("{folder}{script}")}))?;
-                let files = policy
-                    .pack
-                    .0
-                    .iter()
-                    .filter_map(|(name, bytes)| Some((name.strip_prefix("implementations/")?, bytes)));
-                pack.0.extend(files.map(|(name, bytes)| (format!("scripts/{folder}{name}"), bytes.clone())));
+                gate.params =
+                    crate::plan::unparsed(&json!({"script": format!("{folder}{script}")}))?;
+                let files = policy.pack.0.iter().filter_map(|(name, bytes)| {
+                    Some((name.strip_prefix("implementations/")?, bytes))
+                });
+                pack.0.extend(
+                    files.map(|(name, bytes)| (format!("scripts/{folder}{name}"), bytes.clone())),
+                );
             }
             plan.gates.push(gate);
         }
@@ -102,8 +114,14 @@ pub fn add_runtime(
         .iter()
         .map(|part| Ok((format!("scripts/{}", part.file_name()), plan.render(*part)?)))
         .collect::<Result<Vec<_>>>()?;
-    for (name, text) in files.into_iter().chain([(LAUNCHER.to_owned(), launcher::for_package(agent, fails_closed))]) {
-        ensure!(pack.get(&name).is_none(), "a policy's own {name} would collide with the plugin's; rename it");
+    for (name, text) in files.into_iter().chain([(
+        LAUNCHER.to_owned(),
+        launcher::for_package(agent, fails_closed),
+    )]) {
+        ensure!(
+            pack.get(&name).is_none(),
+            "a policy's own {name} would collide with the plugin's; rename it"
+        );
         pack.insert(name, text);
     }
     let is_needed = |moment: Moment| {
@@ -112,45 +130,87 @@ pub fn add_runtime(
             || (matches!(moment, Moment::Stop | Moment::Prompt) && plan.has(Point::TurnEnd))
     };
     let line = |moment: Moment| {
-        let run = format!("sh \"{root}/{LAUNCHER}\" {} {} --package \"{root}\"", agent.id, moment.as_str());
+        let run = format!(
+            "sh \"{root}/{LAUNCHER}\" {} {} --package \"{root}\"",
+            agent.id,
+            moment.as_str()
+        );
         // Without its script `sh` exits 127 or 2, and after a crash anything, while only 2 refuses.
-        let (code, otherwise) = if fails_closed && moment == Moment::PreTool { (2, " || exit 2") } else { (1, "") };
+        let (code, otherwise) = if fails_closed && moment == Moment::PreTool {
+            (2, " || exit 2")
+        } else {
+            (1, "")
+        };
         let check = if POSIX_CLIENTS.contains(&agent.id) {
-            format!("[ -r \"{root}/{LAUNCHER}\" ] || {{ echo '{NO_LAUNCHER}' >&2; exit {code}; }}; ")
+            format!(
+                "[ -r \"{root}/{LAUNCHER}\" ] || {{ echo '{NO_LAUNCHER}' >&2; exit {code}; }}; "
+            )
         } else {
             String::new()
         };
-        Line { posix: format!("{check}{run}{otherwise}"), powershell: None }
+        Line {
+            posix: format!("{check}{run}{otherwise}"),
+            powershell: None,
+        }
     };
     Ok(entry::document_of(hooks, is_needed, line))
 }
 
 /// What a policy does in this client's plugin, and where.
 pub fn label(plan: &Plan, id: &str, hooks: Option<&Hooks>) -> (Verdict, String) {
-    let places = [(Point::Shell, "shell commands"), (Point::Write, "file writes"), (Point::TurnEnd, "turn end")];
+    let places = [
+        (Point::Shell, "shell commands"),
+        (Point::Write, "file writes"),
+        (Point::TurnEnd, "turn end"),
+    ];
     let verdicts: Vec<(Verdict, &str)> = hooks
         .iter()
-        .flat_map(|hooks| places.map(|(point, place)| (coverage::in_client(plan, id, point, hooks), place)))
+        .flat_map(|hooks| {
+            places.map(|(point, place)| (coverage::in_client(plan, id, point, hooks), place))
+        })
         .collect();
     let at = |verdict: Verdict| {
-        verdicts.iter().filter(|(found, _)| *found == verdict).map(|(_, place)| *place).collect::<Vec<_>>().join(", ")
+        verdicts
+            .iter()
+            .filter(|(found, _)| *found == verdict)
+            .map(|(_, place)| *place)
+            .collect::<Vec<_>>()
+            .join(", ")
     };
-    let parts = [Verdict::Block, Verdict::Ask, Verdict::Warn].map(|verdict| (coverage::label(verdict), at(verdict)));
+    let parts = [Verdict::Block, Verdict::Ask, Verdict::Warn]
+        .map(|verdict| (coverage::label(verdict), at(verdict)));
     let said: Vec<String> = parts
         .iter()
         .filter(|(_, places)| !places.is_empty())
         .map(|(label, places)| format!("{label} at {places}"))
         .collect();
-    let strictest = verdicts.iter().map(|(verdict, _)| *verdict).max().unwrap_or_default();
-    (strictest, if said.is_empty() { "advisory: text only, nothing is enforced".into() } else { said.join("; ") })
+    let strictest = verdicts
+        .iter()
+        .map(|(verdict, _)| *verdict)
+        .max()
+        .unwrap_or_default();
+    (
+        strictest,
+        if said.is_empty() {
+            "advisory: text only, nothing is enforced".into()
+        } else {
+            said.join("; ")
+        },
+    )
 }
 
 /// A bundle's members under the most that each does.
 fn by_verdict(plan: &Plan, policies: &[&Policy], hooks: &Hooks) -> String {
     let group = |verdict: Verdict| {
         let ids = policies.iter().map(|policy| policy.id());
-        let ids: Vec<&str> = ids.filter(|id| label(plan, id, Some(hooks)).0 == verdict).collect();
-        let does = if verdict == Verdict::Allow { "only advises" } else { coverage::label(verdict) };
+        let ids: Vec<&str> = ids
+            .filter(|id| label(plan, id, Some(hooks)).0 == verdict)
+            .collect();
+        let does = if verdict == Verdict::Allow {
+            "only advises"
+        } else {
+            coverage::label(verdict)
+        };
         (!ids.is_empty()).then(|| format!("{does} with {}", ids.join(", ")))
     };
     [Verdict::Block, Verdict::Ask, Verdict::Warn, Verdict::Allow]
@@ -177,34 +237,66 @@ pub fn caveats(hooks: &Hooks) -> String {
 
 pub fn hooks_of(format: &Format) -> Option<(&'static Agent, Hooks)> {
     let agent = agents::named(format.agent?).ok()?;
-    agent.hooks.map(|hooks| (agent, Hooks { shape: format.shape.unwrap_or(hooks.shape), ..hooks }))
+    agent.hooks.map(|hooks| {
+        (
+            agent,
+            Hooks {
+                shape: format.shape.unwrap_or(hooks.shape),
+                ..hooks
+            },
+        )
+    })
 }
 
 /// `location` is where the package will lie, for formats that can only name it by an absolute path.
-pub fn build(format: &Format, identity: &Identity, policies: &[&Policy], location: &Path) -> Result<(Pack, Plan)> {
+pub fn build(
+    format: &Format,
+    identity: &Identity,
+    policies: &[&Policy],
+    location: &Path,
+) -> Result<(Pack, Plan)> {
     let (mut pack, client) = (Pack::default(), hooks_of(format));
-    let plan = if client.is_some() { plan_of(policies, &mut pack)? } else { Plan::default() };
+    let plan = if client.is_some() {
+        plan_of(policies, &mut pack)?
+    } else {
+        Plan::default()
+    };
     let hooked = client.as_ref().filter(|_| !plan.gates.is_empty());
-    let (mut entries, mut statement) =
-        (Value::Null, client.map(|_| " [Advisory in this client: text only, nothing is enforced.]".to_owned()));
+    let (mut entries, mut statement) = (
+        Value::Null,
+        client.map(|_| " [Advisory in this client: text only, nothing is enforced.]".to_owned()),
+    );
     if let Some((agent, hooks)) = hooked {
         let absolute = paths::slashed(location);
         ensure!(
             format.root.is_some() || !absolute.contains(['"', '\'', '$', '`', '\\', '\n', '\t']),
             "this format names its folder in a command, so the path may hold no quotes, `$` or backslashes"
         );
-        entries = add_runtime(&mut pack, &plan, agent, hooks, format.root.unwrap_or(&absolute), true)?;
+        entries = add_runtime(
+            &mut pack,
+            &plan,
+            agent,
+            hooks,
+            format.root.unwrap_or(&absolute),
+            true,
+        )?;
         let what = if let [only] = policies {
             label(&plan, only.id(), Some(hooks)).1
         } else {
             by_verdict(&plan, policies, hooks)
         };
         let (title, limit) = if format.name == "copilot" {
-            ("the GitHub Copilot CLI", " In VS Code it refuses every call; use the claude format there.")
+            (
+                "the GitHub Copilot CLI",
+                " In VS Code it refuses every call; use the claude format there.",
+            )
         } else {
             (agent.title, "")
         };
-        statement = Some(format!(" [In {title} it {what}. {}{limit}]", caveats(hooks)));
+        statement = Some(format!(
+            " [In {title} it {what}. {}{limit}]",
+            caveats(hooks)
+        ));
         pack.0.extend(
             format
                 .hooks_file
@@ -214,11 +306,17 @@ pub fn build(format: &Format, identity: &Identity, policies: &[&Policy], locatio
     }
     for policy in policies {
         let hooks = hooked.map(|(_, hooks)| hooks);
-        pack.insert(format!("skills/{}/SKILL.md", policy.id()), skill(policy, &plan, hooks, format)?);
+        pack.insert(
+            format!("skills/{}/SKILL.md", policy.id()),
+            skill(policy, &plan, hooks, format)?,
+        );
     }
     if let Some(file) = format.manifest {
         let description = format!("{}{}", identity.description, statement.unwrap_or_default());
-        pack.insert(file, text::pretty(&manifest(format, identity, &description, &entries))?);
+        pack.insert(
+            file,
+            text::pretty(&manifest(format, identity, &description, &entries))?,
+        );
     }
     if format.name == "codex" {
         pack.insert("assets/icon.svg", ICON);
@@ -231,25 +329,44 @@ pub fn build(format: &Format, identity: &Identity, policies: &[&Policy], locatio
 
 fn skill(policy: &Policy, plan: &Plan, hooks: Option<&Hooks>, format: &Format) -> Result<String> {
     let (manifest, (verdict, label)) = (&policy.manifest, label(plan, policy.id(), hooks));
-    let mut metadata = json!({"chock.artifact": manifest.artifact(), "chock.enforcement": manifest.enforcement()});
+    let mut metadata =
+        json!({"chock.artifact": manifest.artifact(), "chock.enforcement": manifest.enforcement()});
     if verdict > Verdict::Allow {
         metadata["chock.hooks"] = json!(format.hooks_file.or(format.manifest));
     }
     let front_matter = serde_yaml::to_string(
         &json!({"name": policy.id(), "description": manifest.description(), "metadata": metadata}),
     )?;
-    let rule = index::rule_lines(policy, plan.gates.iter().find(|gate| gate.policy == policy.id())).join("\n");
-    let (title, description) = (index::inert(manifest.name()), index::inert(&manifest.description()));
+    let rule = index::rule_lines(
+        policy,
+        plan.gates.iter().find(|gate| gate.policy == policy.id()),
+    )
+    .join("\n");
+    let (title, description) = (
+        index::inert(manifest.name()),
+        index::inert(&manifest.description()),
+    );
     Ok(format!(
         "---\n{front_matter}---\n\n# {title}\n\n{description}\n\n{rule}\n\nIn this client: {label}. Git hooks and CI need `chock init` in the repository.\n"
     ))
 }
 
 fn manifest(format: &Format, identity: &Identity, description: &str, entries: &Value) -> Value {
-    let Identity { name, title, version, details, .. } = identity;
+    let Identity {
+        name,
+        title,
+        version,
+        details,
+        ..
+    } = identity;
     let hooks = format.hooks_file.filter(|_| !entries.is_null());
     let (artifact, enforcement) = (&details["keywords"][2], &details["keywords"][3]);
-    let first_sentence = identity.description.split_inclusive(". ").next().unwrap_or_default().trim();
+    let first_sentence = identity
+        .description
+        .split_inclusive(". ")
+        .next()
+        .unwrap_or_default()
+        .trim();
     let common = json!({"name": name, "version": version, "description": description});
     let dotted_hooks = hooks.map(|file| format!("./{file}"));
     let extension = without_nulls([json!({
@@ -261,12 +378,20 @@ fn manifest(format: &Format, identity: &Identity, description: &str, entries: &V
     })]);
     let parts = match format.name {
         "agent-plugins" | "copilot" => {
-            vec![json!({"$schema": SCHEMA}), common, details.clone(), json!({"extensions": {EXTENSION: extension}})]
+            vec![
+                json!({"$schema": SCHEMA}),
+                common,
+                details.clone(),
+                json!({"extensions": {EXTENSION: extension}}),
+            ]
         }
         "codex" => {
-            let interface =
-                json!({"displayName": title, "shortDescription": first_sentence, "composerIcon": "./assets/icon.svg"});
-            vec![common, details.clone(), json!({"interface": interface, "skills": "./skills", "hooks": dotted_hooks})]
+            let interface = json!({"displayName": title, "shortDescription": first_sentence, "composerIcon": "./assets/icon.svg"});
+            vec![
+                common,
+                details.clone(),
+                json!({"interface": interface, "skills": "./skills", "hooks": dotted_hooks}),
+            ]
         }
         "cursor" => vec![
             common,
@@ -275,7 +400,10 @@ fn manifest(format: &Format, identity: &Identity, description: &str, entries: &V
         ],
         "devin" => vec![common, json!({"skills": "skills"})],
         "antigravity" => vec![json!({"name": name, "description": description})],
-        "kimi" => vec![common, json!({"skills": "./skills/", "hooks": entries["hooks"]})],
+        "kimi" => vec![
+            common,
+            json!({"skills": "./skills/", "hooks": entries["hooks"]}),
+        ],
         _ => vec![common, details.clone()],
     };
     without_nulls(parts)
@@ -283,5 +411,9 @@ fn manifest(format: &Format, identity: &Identity, description: &str, entries: &V
 
 /// The objects' fields as one object.
 fn without_nulls(parts: impl IntoIterator<Item = Value>) -> Value {
-    parts.into_iter().flat_map(crate::state::log::record).filter(|(_, value)| !value.is_null()).collect()
+    parts
+        .into_iter()
+        .flat_map(crate::state::log::record)
+        .filter(|(_, value)| !value.is_null())
+        .collect()
 }

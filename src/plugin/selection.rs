@@ -36,7 +36,10 @@ pub struct Bundle {
 
 impl Default for Bundle {
     fn default() -> Self {
-        Self { name: DEFAULT_BUNDLE.into(), version: "1.0.0".into() }
+        Self {
+            name: DEFAULT_BUNDLE.into(),
+            version: "1.0.0".into(),
+        }
     }
 }
 
@@ -74,24 +77,57 @@ impl Selection {
         let given = given.trim().trim_matches(['"', '\'']);
         if Path::new(given).is_file() {
             let selection: Self = Document::parse(given, &std::fs::read(given)?)?.read()?;
-            return Ok(Self { folder: Path::new(given).canonicalize()?.parent().map(Path::to_owned), ..selection });
+            return Ok(Self {
+                folder: Path::new(given)
+                    .canonicalize()?
+                    .parent()
+                    .map(Path::to_owned),
+                ..selection
+            });
         }
-        let json = base64::engine::general_purpose::URL_SAFE_NO_PAD.decode(given.rsplit("#s=").next().unwrap_or(given));
-        let unknown = || format!("`{}` is neither a file nor a selection code", crate::util::text::clip(given, 200));
+        let json = base64::engine::general_purpose::URL_SAFE_NO_PAD
+            .decode(given.rsplit("#s=").next().unwrap_or(given));
+        let unknown = || {
+            format!(
+                "`{}` is neither a file nor a selection code",
+                crate::util::text::clip(given, 200)
+            )
+        };
         Document::parse("the selection", &json.ok().with_context(unknown)?)?.read()
     }
 
     pub fn validate(&self) -> Result<()> {
-        ensure!(matches!(self.schema, 1 | 2), "this chock reads selections of schema 1 and 2");
+        ensure!(
+            matches!(self.schema, 1 | 2),
+            "this chock reads selections of schema 1 and 2"
+        );
         ensure!(!self.policies.is_empty(), "the selection names no policy");
         ensure!(
-            self.bundle.version.split('.').filter(|part| part.parse::<u32>().is_ok()).count() == 3,
+            self.bundle
+                .version
+                .split('.')
+                .filter(|part| part.parse::<u32>().is_ok())
+                .count()
+                == 3,
             "a bundle's version is three numbers, such as 1.0.0"
         );
-        for name in self.policies.iter().map(|member| &member.id).chain([&self.bundle.name]) {
-            ensure!(policy::is_valid_id(name), "`{}` is not a name: use {ID_RULE}", crate::util::text::printable(name));
+        for name in self
+            .policies
+            .iter()
+            .map(|member| &member.id)
+            .chain([&self.bundle.name])
+        {
             ensure!(
-                self.policies.iter().filter(|member| member.id == *name).count() < 2,
+                policy::is_valid_id(name),
+                "`{}` is not a name: use {ID_RULE}",
+                crate::util::text::printable(name)
+            );
+            ensure!(
+                self.policies
+                    .iter()
+                    .filter(|member| member.id == *name)
+                    .count()
+                    < 2,
                 "the selection names {name} twice"
             );
         }

@@ -22,11 +22,17 @@ pub struct Preset {
 }
 
 fn folders() -> impl Iterator<Item = &'static Dir<'static>> {
-    CATALOG.dirs().flat_map(Dir::dirs).filter(|dir| dir.get_file(dir.path().join(super::MANIFEST)).is_some())
+    CATALOG
+        .dirs()
+        .flat_map(Dir::dirs)
+        .filter(|dir| dir.get_file(dir.path().join(super::MANIFEST)).is_some())
 }
 
 fn id_of(dir: &'static Dir) -> &'static str {
-    dir.path().file_name().and_then(|name| name.to_str()).unwrap_or_default()
+    dir.path()
+        .file_name()
+        .and_then(|name| name.to_str())
+        .unwrap_or_default()
 }
 
 /// In order.
@@ -38,14 +44,18 @@ pub fn ids() -> Vec<&'static str> {
 
 /// A policy's folder within the catalog, and its files.
 pub fn pack(id: &str) -> Option<(String, Pack)> {
-    let dir = CATALOG.dirs().flat_map(Dir::dirs).find(|dir| id_of(dir) == id)?;
+    let dir = CATALOG
+        .dirs()
+        .flat_map(Dir::dirs)
+        .find(|dir| id_of(dir) == id)?;
     let (mut pack, mut pending) = (Pack::default(), dir.entries().iter().collect::<Vec<_>>());
     while let Some(entry) = pending.pop() {
         match entry {
             DirEntry::Dir(inner) => pending.extend(inner.entries()),
-            DirEntry::File(file) => {
-                pack.insert(paths::slashed(file.path().strip_prefix(dir.path()).ok()?), file.contents())
-            }
+            DirEntry::File(file) => pack.insert(
+                paths::slashed(file.path().strip_prefix(dir.path()).ok()?),
+                file.contents(),
+            ),
         }
     }
     Some((paths::slashed(dir.path()), pack))
@@ -77,14 +87,25 @@ pub fn presets() -> Result<Vec<Preset>> {
     struct Presets {
         presets: Vec<Preset>,
     }
-    let file = CATALOG.get_file("presets.yaml").context("the catalog has no presets")?;
-    Ok(Document::parse("presets.yaml", file.contents())?.read::<Presets>()?.presets)
+    let file = CATALOG
+        .get_file("presets.yaml")
+        .context("the catalog has no presets")?;
+    Ok(Document::parse("presets.yaml", file.contents())?
+        .read::<Presets>()?
+        .presets)
 }
 
 pub fn preset(id: &str) -> Result<Preset> {
     let presets = presets()?;
     let hint = text::did_you_mean(id, presets.iter().map(|preset| preset.id.as_str()));
-    let unknown =
-        || format!("there is no preset `{}`{hint}; `chock list --presets` shows them all", text::printable(id));
-    presets.into_iter().find(|preset| preset.id == id).with_context(unknown)
+    let unknown = || {
+        format!(
+            "there is no preset `{}`{hint}; `chock list --presets` shows them all",
+            text::printable(id)
+        )
+    };
+    presets
+        .into_iter()
+        .find(|preset| preset.id == id)
+        .with_context(unknown)
 }

@@ -98,9 +98,14 @@ pub enum OnMissing {
     Warn,
 }
 
-fn any_case<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(deserializer: D) -> Result<T, D::Error> {
+fn any_case<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(
+    deserializer: D,
+) -> Result<T, D::Error> {
     let word = Option::<String>::deserialize(deserializer)?.map(|word| word.to_lowercase());
-    word.map_or_else(|| Ok(T::default()), |word| T::deserialize(serde::de::IntoDeserializer::into_deserializer(word)))
+    word.map_or_else(
+        || Ok(T::default()),
+        |word| T::deserialize(serde::de::IntoDeserializer::into_deserializer(word)),
+    )
 }
 
 #[derive(Debug, Clone)]
@@ -113,7 +118,11 @@ impl Default for Config {
     fn default() -> Self {
         Self {
             settings: Settings::default(),
-            document: Document { file: paths::CONFIG.into(), text: String::new(), value: Value::Null },
+            document: Document {
+                file: paths::CONFIG.into(),
+                text: String::new(),
+                value: Value::Null,
+            },
         }
     }
 }
@@ -129,31 +138,47 @@ impl Config {
     pub fn parse(bytes: &[u8]) -> Result<Self> {
         let document = Document::parse(paths::CONFIG, bytes)?;
         if let Some(twice) = document.outline().iter().find(|node| node.repeated) {
-            return Err(
-                document.error(&twice.path, "this key appears twice, so one of its values would be lost; keep one")
-            );
+            return Err(document.error(
+                &twice.path,
+                "this key appears twice, so one of its values would be lost; keep one",
+            ));
         }
-        let config = Self { settings: document.read::<Option<Settings>>()?.unwrap_or_default(), document };
+        let config = Self {
+            settings: document.read::<Option<Settings>>()?.unwrap_or_default(),
+            document,
+        };
         config.list_at("chock.defaults.protected_branches")?;
         Ok(config)
     }
 
     /// For settings that loosen: a link in the file's place, or any fault in it, gives the defaults, which are the strictest.
     pub fn or_strictest(file: Option<&File>) -> Self {
-        file.filter(|file| !file.is_symlink).and_then(|file| Self::parse(file.bytes()).ok()).unwrap_or_default()
+        file.filter(|file| !file.is_symlink)
+            .and_then(|file| Self::parse(file.bytes()).ok())
+            .unwrap_or_default()
     }
 
     pub fn on_disk_or_strictest(root: &Path) -> Self {
-        Self::or_strictest(File::read(&root.join(paths::CONFIG), paths::CONFIG).ok().flatten().as_ref())
+        Self::or_strictest(
+            File::read(&root.join(paths::CONFIG), paths::CONFIG)
+                .ok()
+                .flatten()
+                .as_ref(),
+        )
     }
 
     /// The list of names at a dotted path. Empty when there is none.
     pub fn list_at(&self, key: &str) -> Result<Vec<String>> {
         let path: Vec<&str> = key.split('.').collect();
-        let value = path.iter().fold(&self.document.value, |value, step| &value[step]);
+        let value = path
+            .iter()
+            .fold(&self.document.value, |value, step| &value[step]);
         let names = serde_json::from_value::<Option<Vec<String>>>(value.clone());
         Ok(names
-            .map_err(|_| self.document.error(&path, "must be a list of names, such as [main, master]"))?
+            .map_err(|_| {
+                self.document
+                    .error(&path, "must be a list of names, such as [main, master]")
+            })?
             .unwrap_or_default())
     }
 
@@ -163,21 +188,40 @@ impl Config {
 
     /// The surfaces that an override limits a policy to. Nothing can limit a mandatory one.
     pub fn surfaces_of(&self, policy: &Policy) -> Option<Vec<Surface>> {
-        let chosen = self.settings.policies.overrides.get(policy.id()).filter(|_| !policy.manifest.mandatory.0)?;
-        let advice_only = (chosen.enforcement == Some(Enforcement::Advise)).then(|| vec![Surface::AmbientRule]);
-        chosen.surfaces.as_ref().map(|surfaces| surfaces.to_vec()).or(advice_only)
+        let chosen = self
+            .settings
+            .policies
+            .overrides
+            .get(policy.id())
+            .filter(|_| !policy.manifest.mandatory.0)?;
+        let advice_only =
+            (chosen.enforcement == Some(Enforcement::Advise)).then(|| vec![Surface::AmbientRule]);
+        chosen
+            .surfaces
+            .as_ref()
+            .map(|surfaces| surfaces.to_vec())
+            .or(advice_only)
     }
 
     pub fn allows(&self, policy: &Policy, surface: Surface) -> bool {
-        self.is_enabled(policy) && self.surfaces_of(policy).is_none_or(|surfaces| surfaces.contains(&surface))
+        self.is_enabled(policy)
+            && self
+                .surfaces_of(policy)
+                .is_none_or(|surfaces| surfaces.contains(&surface))
     }
 }
 
 /// The config that `init` writes.
 pub fn first_text(agents: &[impl AsRef<str>], source: Option<&str>) -> String {
-    let agents = agents.iter().map(AsRef::as_ref).collect::<Vec<_>>().join(", ");
+    let agents = agents
+        .iter()
+        .map(AsRef::as_ref)
+        .collect::<Vec<_>>()
+        .join(", ");
     let source = source
-        .map(|source| format!("\n# Where CI and teammates get chock.\nci:\n  source: \"{source}\"\n"))
+        .map(|source| {
+            format!("\n# Where CI and teammates get chock.\nci:\n  source: \"{source}\"\n")
+        })
         .unwrap_or_default();
     format!(
         "# Settings for chock. Run `chock sync` after you edit them.
@@ -194,7 +238,11 @@ policies:
 }
 
 pub fn is_as_first_written(text: &str) -> bool {
-    let first =
-        |config: Config| first_text(&config.settings.chock.supported_agents, config.settings.ci.source.as_deref());
+    let first = |config: Config| {
+        first_text(
+            &config.settings.chock.supported_agents,
+            config.settings.ci.source.as_deref(),
+        )
+    };
     Config::parse(text.as_bytes()).is_ok_and(|config| first(config) == text)
 }

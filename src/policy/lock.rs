@@ -42,8 +42,14 @@ impl Lock {
         match std::fs::read(root.join(paths::LOCK)) {
             Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => Ok(Self::default()),
             bytes => {
-                let damaged = || format!("{} is damaged; restore it, or delete it and sync", paths::LOCK);
-                let whole: serde_json::Value = serde_json::from_str(&text::decode(&bytes?)).with_context(damaged)?;
+                let damaged = || {
+                    format!(
+                        "{} is damaged; restore it, or delete it and sync",
+                        paths::LOCK
+                    )
+                };
+                let whole: serde_json::Value =
+                    serde_json::from_str(&text::decode(&bytes?)).with_context(damaged)?;
                 version::ensure_known(paths::LOCK, &whole["lockfile_version"], VERSION)?;
                 serde_json::from_value(whole).with_context(damaged)
             }
@@ -62,21 +68,35 @@ impl Lock {
             .rfind(|locked| locked.id == policy.id())
             .filter(|locked| policy.pack.hashes_to(&locked.sha256));
         let origin = origin.cloned().unwrap_or_else(|| Locked {
-            source: if catalog::holds(policy) { catalog::SOURCE } else { LOCAL }.into(),
+            source: if catalog::holds(policy) {
+                catalog::SOURCE
+            } else {
+                LOCAL
+            }
+            .into(),
             ..Locked::default()
         });
         Locked {
             id: policy.id().to_owned(),
             version: policy.manifest.version().to_owned(),
             sha256: policy.pack.hash(),
-            path: Some(policy.dir.clone()).filter(|dir| *dir != format!("{}/{}", paths::POLICIES, policy.id())),
+            path: Some(policy.dir.clone())
+                .filter(|dir| *dir != format!("{}/{}", paths::POLICIES, policy.id())),
             artifacts_sha256,
             ..origin
         }
     }
 
     pub fn render(packs: Vec<Locked>) -> Result<String> {
-        let engine = format!(">={}.{},<1", env!("CARGO_PKG_VERSION_MAJOR"), env!("CARGO_PKG_VERSION_MINOR"));
-        Ok(serde_json::to_string_pretty(&Self { lockfile_version: VERSION.to_string().into(), engine, packs })? + "\n")
+        let engine = format!(
+            ">={}.{},<1",
+            env!("CARGO_PKG_VERSION_MAJOR"),
+            env!("CARGO_PKG_VERSION_MINOR")
+        );
+        Ok(serde_json::to_string_pretty(&Self {
+            lockfile_version: VERSION.to_string().into(),
+            engine,
+            packs,
+        })? + "\n")
     }
 }

@@ -67,34 +67,42 @@ impl Manifest {
     /// The description up to its `Misses:` sentence, and that sentence's text.
     pub fn summary_and_misses(&self) -> (String, Option<String>) {
         let description = self.description();
-        match ["Misses:", "Not caught here:"].iter().find_map(|marker| description.split_once(marker)) {
+        match ["Misses:", "Not caught here:"]
+            .iter()
+            .find_map(|marker| description.split_once(marker))
+        {
             Some((summary, misses)) => (summary.trim().to_owned(), Some(misses.trim().to_owned())),
             None => (description, None),
         }
     }
 
     pub fn artifact(&self) -> Artifact {
-        self.artifact.unwrap_or(if self.rule.is_none() && self.hook.is_some() {
-            Artifact::Hook
-        } else {
-            Artifact::Rule
-        })
+        self.artifact
+            .unwrap_or(if self.rule.is_none() && self.hook.is_some() {
+                Artifact::Hook
+            } else {
+                Artifact::Rule
+            })
     }
 
     pub fn enforcement(&self) -> Enforcement {
-        self.enforcement.unwrap_or(if self.hook.is_some() { Enforcement::Block } else { Enforcement::Advise })
+        self.enforcement.unwrap_or(if self.hook.is_some() {
+            Enforcement::Block
+        } else {
+            Enforcement::Advise
+        })
     }
 
     /// Each gate, with its path in the manifest.
     pub fn gates(&self) -> impl Iterator<Item = (Vec<String>, &GateSpec)> {
         self.hook.iter().flat_map(|hook| {
-            let single = hook.gate.iter().map(|gate| (vec!["hook".into(), "gate".into()], gate));
-            single.chain(
-                hook.gates
-                    .iter()
-                    .enumerate()
-                    .map(|(index, gate)| (vec!["hook".into(), "gates".into(), index.to_string()], gate)),
-            )
+            let single = hook
+                .gate
+                .iter()
+                .map(|gate| (vec!["hook".into(), "gate".into()], gate));
+            single.chain(hook.gates.iter().enumerate().map(|(index, gate)| {
+                (vec!["hook".into(), "gates".into(), index.to_string()], gate)
+            }))
         })
     }
 }
@@ -109,7 +117,9 @@ pub enum Artifact {
 }
 
 /// Strictest first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum Enforcement {
     Block,
@@ -211,7 +221,13 @@ impl Claim {
     }
 
     pub fn is_full(&self) -> bool {
-        matches!(self, Self::Detailed { coverage: Coverage::Full, .. })
+        matches!(
+            self,
+            Self::Detailed {
+                coverage: Coverage::Full,
+                ..
+            }
+        )
     }
 }
 

@@ -35,7 +35,11 @@ pub struct Policy {
 impl Policy {
     pub fn new(dir: String, pack: Pack) -> Result<Self> {
         let file = format!("{dir}/{MANIFEST}");
-        let document = Document::parse(&file, pack.get(MANIFEST).with_context(|| format!("{file} is missing"))?)?;
+        let document = Document::parse(
+            &file,
+            pack.get(MANIFEST)
+                .with_context(|| format!("{file} is missing"))?,
+        )?;
         if !document.value.is_object() {
             bail!(
                 "{file}:1: a manifest is a mapping of keys such as `id` and `hook`; `chock new policy` writes an example"
@@ -44,17 +48,28 @@ impl Policy {
         let manifest: Manifest = document.read()?;
         let folder = text::base_name(&dir);
         if manifest.id != folder || !is_valid_id(folder) {
-            return Err(document.error(&["id"], &format!("must equal the folder's name, `{folder}`, and be {ID_RULE}")));
+            return Err(document.error(
+                &["id"],
+                &format!("must equal the folder's name, `{folder}`, and be {ID_RULE}"),
+            ));
         }
         if pack.get("SKILL.md").is_some() {
-            bail!("{dir} holds both {MANIFEST} and SKILL.md; a folder is a policy or a skill, so move one");
-        }
-        if manifest.artifact == Some(Artifact::Hook) && manifest.hook.is_none() {
-            return Err(
-                document.error(&["artifact"], "is `hook`, but there is no `hook` key, so nothing would be enforced")
+            bail!(
+                "{dir} holds both {MANIFEST} and SKILL.md; a folder is a policy or a skill, so move one"
             );
         }
-        Ok(Self { dir, manifest, document, pack })
+        if manifest.artifact == Some(Artifact::Hook) && manifest.hook.is_none() {
+            return Err(document.error(
+                &["artifact"],
+                "is `hook`, but there is no `hook` key, so nothing would be enforced",
+            ));
+        }
+        Ok(Self {
+            dir,
+            manifest,
+            document,
+            pack,
+        })
     }
 
     pub fn read(root: &Path, dir: &str) -> Result<Self> {
@@ -67,12 +82,16 @@ impl Policy {
 
     /// The file in `implementations/` with this stem, bash before Python, as a path from the root.
     pub fn script(&self, stem: &str) -> Option<String> {
-        ["sh", "py"].iter().find_map(|extension| self.implementation(&format!("{stem}.{extension}")))
+        ["sh", "py"]
+            .iter()
+            .find_map(|extension| self.implementation(&format!("{stem}.{extension}")))
     }
 
     pub fn implementation(&self, name: &str) -> Option<String> {
         let inside = format!("implementations/{name}");
-        self.pack.get(&inside).map(|_| format!("{}/{inside}", self.dir))
+        self.pack
+            .get(&inside)
+            .map(|_| format!("{}/{inside}", self.dir))
     }
 }
 
@@ -80,7 +99,9 @@ pub const ID_RULE: &str = "3 to 64 lower-case letters, digits and dashes, starti
 
 pub fn is_valid_id(id: &str) -> bool {
     let is_allowed = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-';
-    (3..=64).contains(&id.len()) && id.starts_with(|c: char| c.is_ascii_lowercase()) && id.chars().all(is_allowed)
+    (3..=64).contains(&id.len())
+        && id.starts_with(|c: char| c.is_ascii_lowercase())
+        && id.chars().all(is_allowed)
 }
 
 /// The folder of each pack below `under`, from `root`, in path order.
@@ -97,15 +118,20 @@ pub fn discover(root: &Path, under: &str) -> Result<Vec<String>> {
             let name = entry.file_name().to_string_lossy().into_owned();
             let path = paths::join(&dir, &name);
             if entry.file_type()?.is_symlink() && entry.path().is_dir() {
-                bail!("{path} is a symbolic link; copy the policy's files into the repository instead");
+                bail!(
+                    "{path} is a symbolic link; copy the policy's files into the repository instead"
+                );
             } else if entry.file_type()?.is_dir() && name != "evals" && name != ".git" {
                 pending.push(path);
             } else if name == MANIFEST && dir != under {
                 found.push(dir.clone());
-            } else if name.eq_ignore_ascii_case("manifest.yml") || (name.eq_ignore_ascii_case(MANIFEST) && dir != under)
+            } else if name.eq_ignore_ascii_case("manifest.yml")
+                || (name.eq_ignore_ascii_case(MANIFEST) && dir != under)
             {
                 // Passing over it would leave a policy silently off.
-                if !entry.path().with_file_name(MANIFEST).exists() && !dir.contains("/implementations") {
+                if !entry.path().with_file_name(MANIFEST).exists()
+                    && !dir.contains("/implementations")
+                {
                     bail!("{path}: a policy's manifest must be named {MANIFEST}; rename it");
                 }
             }
@@ -119,11 +145,18 @@ pub fn discover(root: &Path, under: &str) -> Result<Vec<String>> {
 pub fn load_all(root: &Path, under: &str, except: &[String]) -> Result<Vec<Policy>> {
     let mut dirs = discover(root, under)?;
     dirs.retain(|dir| !except.iter().any(|id| id == text::base_name(dir)));
-    let mut policies = collect_all(dirs.par_iter().map(|dir| Policy::read(root, dir)).collect::<Vec<_>>())?;
+    let mut policies = collect_all(
+        dirs.par_iter()
+            .map(|dir| Policy::read(root, dir))
+            .collect::<Vec<_>>(),
+    )?;
     policies.sort_by(|a, b| a.id().cmp(b.id()));
     let mut seen = HashSet::new();
     if let Some(twin) = policies.iter().find(|policy| !seen.insert(policy.id())) {
-        return Err(twin.document.error(&["id"], "another folder has the same id; rename one of them"));
+        return Err(twin.document.error(
+            &["id"],
+            "another folder has the same id; rename one of them",
+        ));
     }
     Ok(policies)
 }
@@ -137,5 +170,9 @@ pub fn collect_all<T>(results: impl IntoIterator<Item = Result<T>>) -> Result<Ve
             Err(fault) => faults.push(format!("{fault:#}")),
         }
     }
-    if faults.is_empty() { Ok(values) } else { bail!(faults.join("\n")) }
+    if faults.is_empty() {
+        Ok(values)
+    } else {
+        bail!(faults.join("\n"))
+    }
 }

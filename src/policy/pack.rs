@@ -18,21 +18,36 @@ impl Pack {
     /// Python's bytecode is left out, as it is from the hash. `shown` names the folder in errors.
     pub fn read(dir: &Path, shown: &str) -> Result<Self> {
         let (mut files, mut size) = (BTreeMap::new(), 0);
-        ensure!(!dir.is_symlink(), "{shown} is a symbolic link; a pack must be a real folder");
-        for entry in walkdir::WalkDir::new(dir).into_iter().filter_entry(|entry| entry.file_name() != "__pycache__") {
+        ensure!(
+            !dir.is_symlink(),
+            "{shown} is a symbolic link; a pack must be a real folder"
+        );
+        for entry in walkdir::WalkDir::new(dir)
+            .into_iter()
+            .filter_entry(|entry| entry.file_name() != "__pycache__")
+        {
             let entry = entry.with_context(|| format!("cannot read {shown}"))?;
             let name = paths::slashed(entry.path().strip_prefix(dir)?);
-            let is_bytecode =
-                entry.path().extension().is_some_and(|extension| extension == "pyc" || extension == "pyo");
+            let is_bytecode = entry
+                .path()
+                .extension()
+                .is_some_and(|extension| extension == "pyc" || extension == "pyo");
             if entry.file_type().is_dir() || is_bytecode {
                 continue;
             }
             if !entry.file_type().is_file() {
-                bail!("{shown}/{name} is a symbolic link or a special file; a pack holds regular files only");
+                bail!(
+                    "{shown}/{name} is a symbolic link or a special file; a pack holds regular files only"
+                );
             }
             size += entry.metadata()?.len();
-            ensure!(size <= MAX_BYTES, "{shown} is over the limit of {} MiB for one pack", MAX_BYTES >> 20);
-            let bytes = std::fs::read(entry.path()).with_context(|| format!("cannot read {shown}/{name}"))?;
+            ensure!(
+                size <= MAX_BYTES,
+                "{shown} is over the limit of {} MiB for one pack",
+                MAX_BYTES >> 20
+            );
+            let bytes = std::fs::read(entry.path())
+                .with_context(|| format!("cannot read {shown}/{name}"))?;
             files.insert(name, bytes);
         }
         Ok(Self(files))
@@ -59,7 +74,11 @@ impl Pack {
     /// The current recipe, in which lengths make the boundaries between files unambiguous.
     pub fn hash(&self) -> String {
         let mut hasher = Sha256::new_with_prefix(b"chock-pack-v2\0");
-        for part in self.0.iter().flat_map(|(name, content)| [name.as_bytes(), content]) {
+        for part in self
+            .0
+            .iter()
+            .flat_map(|(name, content)| [name.as_bytes(), content])
+        {
             hasher.update((part.len() as u64).to_be_bytes());
             hasher.update(part);
         }
@@ -70,7 +89,9 @@ impl Pack {
     /// nothing about a pack that holds one.
     pub fn hashes_to(&self, expected: &str) -> bool {
         let old_recipe = |files: &[(&String, &Vec<u8>)]| {
-            let parts = files.iter().flat_map(|(name, content)| [name.as_bytes(), b"\0", content, b"\0"]);
+            let parts = files
+                .iter()
+                .flat_map(|(name, content)| [name.as_bytes(), b"\0", content, b"\0"]);
             hex::encode(parts.fold(Sha256::new(), Digest::chain_update).finalize())
         };
         let by_name: Vec<_> = self.0.iter().collect();
@@ -79,7 +100,9 @@ impl Pack {
         let expected = expected.trim().trim_start_matches("sha256:").to_lowercase();
         self.hash() == expected
             || (self.0.values().all(|content| !content.contains(&0))
-                && [by_name, by_segments].iter().any(|files| old_recipe(files) == expected))
+                && [by_name, by_segments]
+                    .iter()
+                    .any(|files| old_recipe(files) == expected))
     }
 }
 
@@ -90,10 +113,18 @@ mod tests {
     #[test]
     fn all_three_recipes_give_the_published_digests() {
         let mut pack = Pack::default();
-        for (name, content) in [("a/x", "1\n"), ("a-b", "2\n"), ("a.txt", ""), ("manifest.yaml", "id: abc\n")] {
+        for (name, content) in [
+            ("a/x", "1\n"),
+            ("a-b", "2\n"),
+            ("a.txt", ""),
+            ("manifest.yaml", "id: abc\n"),
+        ] {
             pack.insert(name, content);
         }
-        assert_eq!(pack.hash(), "98243810ebb168b06916bb8d5c447df9e3e2bbc7c12fb301d3d1d01a95da37f3");
+        assert_eq!(
+            pack.hash(),
+            "98243810ebb168b06916bb8d5c447df9e3e2bbc7c12fb301d3d1d01a95da37f3"
+        );
         assert!(pack.hashes_to("efa1ded8da19557787dcfee7b900497ba00942543b74b4a99a101e632a41d299"));
         assert!(pack.hashes_to("e5b1ef047798303527e7904c26de1737035e66b77564a664008bea4f0f5fca31"));
         assert!(!pack.hashes_to(&"0".repeat(64)));

@@ -23,7 +23,9 @@ impl Skill {
     /// A key under `metadata.chock`, nested or dotted.
     pub fn own_field(&self, key: &str) -> Option<&str> {
         let metadata = &self.front_matter["metadata"];
-        metadata["chock"][key].as_str().or(metadata[format!("chock.{key}")].as_str())
+        metadata["chock"][key]
+            .as_str()
+            .or(metadata[format!("chock.{key}")].as_str())
     }
 }
 
@@ -34,11 +36,17 @@ pub fn load_all(root: &Path) -> Vec<Skill> {
         let (front_matter, _) = text.strip_prefix("---")?.split_once("\n---")?;
         Some(Skill {
             id: entry.file_name().into_string().ok()?,
-            front_matter: Document::parse("SKILL.md", front_matter.as_bytes()).ok()?.value,
+            front_matter: Document::parse("SKILL.md", front_matter.as_bytes())
+                .ok()?
+                .value,
         })
     };
-    let mut skills: Vec<Skill> =
-        std::fs::read_dir(root.join(paths::SKILLS)).into_iter().flatten().flatten().filter_map(read).collect();
+    let mut skills: Vec<Skill> = std::fs::read_dir(root.join(paths::SKILLS))
+        .into_iter()
+        .flatten()
+        .flatten()
+        .filter_map(read)
+        .collect();
     skills.sort_by(|a, b| a.id.cmp(&b.id));
     skills
 }

@@ -98,6 +98,11 @@ pub struct Call {
 
 /// Nothing when the policy has no suite.
 pub fn cases_of(policy: &Policy) -> Result<Option<Vec<Case>>> {
-    let read = |bytes| Ok(Document::parse(&format!("{}/{FILE}", policy.dir), bytes)?.read::<SuiteFile>()?.suite.cases);
+    let read = |bytes| {
+        Ok(Document::parse(&format!("{}/{FILE}", policy.dir), bytes)?
+            .read::<SuiteFile>()?
+            .suite
+            .cases)
+    };
     policy.pack.get(FILE).map(read).transpose()
 }

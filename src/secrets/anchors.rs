@@ -14,7 +14,11 @@ pub struct Anchors {
 
 impl Anchors {
     pub const fn new(rows: &[&'static str]) -> Self {
-        let mut anchors = Self { rows: [""; MAX_ROWS], count: 0, tables: [[0; 256]; DEPTH] };
+        let mut anchors = Self {
+            rows: [""; MAX_ROWS],
+            count: 0,
+            tables: [[0; 256]; DEPTH],
+        };
         while anchors.count < rows.len() {
             anchors.add(rows[anchors.count]);
         }
@@ -54,7 +58,9 @@ impl Anchors {
                 let row = rows.trailing_zeros() as usize;
                 rows &= rows - 1;
                 let is_here = |literal: &&str| {
-                    bytes.get(at..at + literal.len()).is_some_and(|here| here.eq_ignore_ascii_case(literal.as_bytes()))
+                    bytes
+                        .get(at..at + literal.len())
+                        .is_some_and(|here| here.eq_ignore_ascii_case(literal.as_bytes()))
                 };
                 if at >= resume[row]
                     && let Some(literal) = self.rows[row].split_ascii_whitespace().find(is_here)
@@ -65,7 +71,8 @@ impl Anchors {
         };
         let (mut rest, mut at) = (bytes, 0);
         while let [a, b, c, d, ..] = *rest {
-            let rows = first[a as usize] & second[b as usize] & third[c as usize] & fourth[d as usize];
+            let rows =
+                first[a as usize] & second[b as usize] & third[c as usize] & fourth[d as usize];
             if rows != 0 {
                 confirm(rows, at);
             }
@@ -86,13 +93,18 @@ mod tests {
         const ROWS: [&str; 3] = ["ab", "abc bca", "cabcab"];
         let (anchors, mut random) = (Anchors::new(&ROWS), fastrand::Rng::with_seed(3));
         for _ in 0..2000 {
-            let text: String =
-                (0..random.usize(0..24)).filter_map(|_| random.choice(['a', 'b', 'c', 'A', 'é'])).collect();
+            let text: String = (0..random.usize(0..24))
+                .filter_map(|_| random.choice(['a', 'b', 'c', 'A', 'é']))
+                .collect();
             let lowered = text.to_ascii_lowercase();
             let expected: Vec<(usize, usize)> = lowered
                 .char_indices()
                 .flat_map(|(at, _)| (0..ROWS.len()).map(move |row| (row, at)))
-                .filter(|(row, at)| ROWS[*row].split(' ').any(|literal| lowered[*at..].starts_with(literal)))
+                .filter(|(row, at)| {
+                    ROWS[*row]
+                        .split(' ')
+                        .any(|literal| lowered[*at..].starts_with(literal))
+                })
                 .collect();
             let mut seen = Vec::new();
             anchors.scan(&text, |row, _, at| {

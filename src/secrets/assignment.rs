@@ -36,8 +36,17 @@ impl<'t> Assignment<'t> {
 
     /// Calls `visit` with each assignment whose name holds a word such as `key` or `token`.
     pub fn each_telling(text: &'t str, mut visit: impl FnMut(Self)) {
-        static WORDS: Anchors =
-            Anchors::new(&["pass", "pwd", "secret", "token", "credential", "key", "auth", "bearer", "dsn"]);
+        static WORDS: Anchors = Anchors::new(&[
+            "pass",
+            "pwd",
+            "secret",
+            "token",
+            "credential",
+            "key",
+            "auth",
+            "bearer",
+            "dsn",
+        ]);
         let mut name_end = 0;
         WORDS.scan(text, |_, _, at| {
             if at >= name_end {
@@ -53,19 +62,27 @@ impl<'t> Assignment<'t> {
         let next = text[name_end..].trim_start_matches(BLANKS).bytes().next()?;
         b"=:?\"'`\\[]s".contains(&next).then_some(())?;
         let line = ahead(text, name_end, REACH);
-        let closed = line.trim_start_matches('\\').trim_start_matches(QUOTES).trim_start_matches(['[', ']']);
+        let closed = line
+            .trim_start_matches('\\')
+            .trim_start_matches(QUOTES)
+            .trim_start_matches(['[', ']']);
         let untyped = without_type(closed).unwrap_or(closed);
         let signed = untyped.trim_start_matches(BLANKS);
-        let operator = [":=", "=>", "?=", "=", ":"].into_iter().find(|operator| signed.starts_with(operator))?;
+        let operator = [":=", "=>", "?=", "=", ":"]
+            .into_iter()
+            .find(|operator| signed.starts_with(operator))?;
         let spaced = &signed[operator.len()..];
         if spaced.starts_with(['=', ':']) || spaced.starts_with("//") {
             return None;
         }
         let opened = spaced.trim_start_matches(BLANKS);
-        let (quote, rest) = opening_quote(opened).map_or((None, opened), |(quote, rest)| (Some(quote), rest));
+        let (quote, rest) =
+            opening_quote(opened).map_or((None, opened), |(quote, rest)| (Some(quote), rest));
         let value = match quote {
             Some(quote) => rest.split(quote).next(),
-            None => rest.split(|c: char| c.is_whitespace() || QUOTES.contains(&c)).next(),
+            None => rest
+                .split(|c: char| c.is_whitespace() || QUOTES.contains(&c))
+                .next(),
         };
         Some(Self {
             name: trailing(behind(text, name_end, MAX_NAME), is_in_name),
@@ -85,7 +102,13 @@ impl<'t> Assignment<'t> {
         let end = self.start + length;
         let is_cut = length == self.rest.len();
         let unread = |byte: u8| !byte.is_ascii_whitespace() && !b"\0\"'`".contains(&byte);
-        self.start..end + if is_cut { leading(&text[end..], unread).len() } else { 0 }
+        self.start
+            ..end
+                + if is_cut {
+                    leading(&text[end..], unread).len()
+                } else {
+                    0
+                }
     }
 
     /// Whether a bare value stands inside a string that opened earlier on its line.
@@ -108,18 +131,36 @@ fn is_in_name(byte: u8) -> bool {
 /// The quote that opens a string, after a prefix such as `r#` or one backslash, and the text after it.
 fn opening_quote(text: &str) -> Option<(char, &str)> {
     let prefix = leading(text, |byte| b"bBfFrRuUL@#\\".contains(&byte)).len();
-    let quote = text[prefix..].chars().next().filter(|c| prefix <= 3 && QUOTES.contains(c))?;
+    let quote = text[prefix..]
+        .chars()
+        .next()
+        .filter(|c| prefix <= 3 && QUOTES.contains(c))?;
     let inside = &text[prefix + 1..];
-    Some((quote, inside.strip_prefix(quote).and_then(|rest| rest.strip_prefix(quote)).unwrap_or(inside)))
+    Some((
+        quote,
+        inside
+            .strip_prefix(quote)
+            .and_then(|rest| rest.strip_prefix(quote))
+            .unwrap_or(inside),
+    ))
 }
 
 /// What follows a type such as `: Optional[str]`, when a string is assigned there.
 fn without_type(text: &str) -> Option<&str> {
     let typed = text.trim_start_matches(BLANKS);
-    let (annotation, value) = typed.strip_prefix(':').or_else(|| typed.strip_prefix("string"))?.split_once('=')?;
+    let (annotation, value) = typed
+        .strip_prefix(':')
+        .or_else(|| typed.strip_prefix("string"))?
+        .split_once('=')?;
     opening_quote(value.trim_start_matches(BLANKS))?;
-    let joined = annotation.trim().replace("'static ", "").replace(" | ", "|").replace(", ", ",");
-    let is_type = joined.bytes().all(|byte| is_in_name(byte) || b"&[]<>|,?:".contains(&byte));
+    let joined = annotation
+        .trim()
+        .replace("'static ", "")
+        .replace(" | ", "|")
+        .replace(", ", ",");
+    let is_type = joined
+        .bytes()
+        .all(|byte| is_in_name(byte) || b"&[]<>|,?:".contains(&byte));
     (is_type && joined.len() <= 40).then(|| &text[text.len() - value.len() - 1..])
 }
 
@@ -129,7 +170,9 @@ pub fn words(name: &str) -> Vec<String> {
     for (index, byte) in bytes.iter().enumerate() {
         let follows_lower = index > 0 && bytes[index - 1].is_ascii_lowercase();
         let leads_lower = bytes.get(index + 1).is_some_and(u8::is_ascii_lowercase);
-        if !byte.is_ascii_alphabetic() || (byte.is_ascii_uppercase() && (follows_lower || leads_lower)) {
+        if !byte.is_ascii_alphabetic()
+            || (byte.is_ascii_uppercase() && (follows_lower || leads_lower))
+        {
             words.push(String::new());
         }
         if let Some(word) = words.last_mut().filter(|_| byte.is_ascii_alphabetic()) {

@@ -28,10 +28,21 @@ fn arguments(text: &str, at: usize) -> Vec<Range<usize>> {
         }
         let (start, mut end) = (from + gap, from + gap);
         loop {
-            end += leading(&text[end..], |byte| byte > b' ' && !b"|;&`\"'".contains(&byte)).len();
-            let Some(quote) = text[end..].chars().next().filter(|c| matches!(c, '"' | '\'')) else { break };
+            end += leading(&text[end..], |byte| {
+                byte > b' ' && !b"|;&`\"'".contains(&byte)
+            })
+            .len();
+            let Some(quote) = text[end..]
+                .chars()
+                .next()
+                .filter(|c| matches!(c, '"' | '\''))
+            else {
+                break;
+            };
             // A quote that nothing closes is the end of the string that holds the command.
-            let Some(length) = ahead(text, end + 1, REACH).find(quote) else { break };
+            let Some(length) = ahead(text, end + 1, REACH).find(quote) else {
+                break;
+            };
             end += length + 2;
         }
         if end == start {
@@ -46,8 +57,16 @@ fn arguments(text: &str, at: usize) -> Vec<Range<usize>> {
 fn unquoted(text: &str, span: Range<usize>) -> Range<usize> {
     let word = &text[span.clone()];
     let opened = word.trim_start_matches(['\\', '"', '\'']);
-    let value = opened.split(['"', '\'']).next().unwrap_or(opened).trim_end_matches('\\');
-    let value = if opened.len() == word.len() { value.trim_end_matches([')', ',']) } else { value };
+    let value = opened
+        .split(['"', '\''])
+        .next()
+        .unwrap_or(opened)
+        .trim_end_matches('\\');
+    let value = if opened.len() == word.len() {
+        value.trim_end_matches([')', ','])
+    } else {
+        value
+    };
     let start = span.end - opened.len();
     start..start + value.len()
 }
@@ -60,11 +79,24 @@ fn each_password(
     pick: impl Fn(&str, Range<usize>, Option<Range<usize>>) -> Option<Range<usize>>,
 ) -> usize {
     let text = search.text;
-    let words = if starts_word(text, at) { arguments(text, at) } else { Vec::new() };
+    let words = if starts_word(text, at) {
+        arguments(text, at)
+    } else {
+        Vec::new()
+    };
     for (index, word) in words.iter().enumerate() {
-        let Some(span) = pick(&text[word.clone()], word.clone(), words.get(index + 1).cloned()) else { continue };
+        let Some(span) = pick(
+            &text[word.clone()],
+            word.clone(),
+            words.get(index + 1).cloned(),
+        ) else {
+            continue;
+        };
         let password = &text[span.clone()];
-        if !password.is_empty() && !values::is_reference(password) && !password.starts_with(['%', '{', '[']) {
+        if !password.is_empty()
+            && !values::is_reference(password)
+            && !password.starts_with(['%', '{', '['])
+        {
             let is_sure = password.len() >= 3
                 && !values::is_placeholder(password)
                 && !(local_is_harmless && is_all_local(&hosts(text, &span)));
@@ -82,7 +114,10 @@ fn option_value(
     (short, long): (&str, &str),
 ) -> Option<Range<usize>> {
     let written = &text[word.clone()];
-    let glued = written.strip_prefix(long).and_then(|rest| rest.strip_prefix('=')).or(written.strip_prefix(short));
+    let glued = written
+        .strip_prefix(long)
+        .and_then(|rest| rest.strip_prefix('='))
+        .or(written.strip_prefix(short));
     let span = match glued {
         Some("") => next?,
         Some(value) => word.end - value.len()..word.end,
@@ -94,21 +129,33 @@ fn option_value(
 pub(super) fn curl(search: &mut Search, at: usize) -> usize {
     let text = search.text;
     each_password(search, at, false, |written, word, next| {
-        let flags = written.strip_prefix('-').map(|rest| leading(rest, |byte| b"sSfLkviI".contains(&byte)).len());
-        let short = flags.and_then(|flags| written.get(..flags + 2)).filter(|cluster| cluster.ends_with('u'));
+        let flags = written
+            .strip_prefix('-')
+            .map(|rest| leading(rest, |byte| b"sSfLkviI".contains(&byte)).len());
+        let short = flags
+            .and_then(|flags| written.get(..flags + 2))
+            .filter(|cluster| cluster.ends_with('u'));
         let login = option_value(text, word, next, (short.unwrap_or("-u"), "--user"))?;
         let (user, password) = text[login.clone()].split_once(':')?;
-        let is_syntax = listed("user username", user) && listed("pass password passwd pwd", password);
+        let is_syntax =
+            listed("user username", user) && listed("pass password passwd pwd", password);
         (!is_syntax).then_some(login.end - password.len()..login.end)
     })
 }
 
 pub(super) fn registry_login(search: &mut Search, at: usize) -> usize {
     let text = search.text;
-    if !listed("docker podman oras", trailing(behind(text, at, 24).trim_end(), |byte| byte.is_ascii_lowercase())) {
+    if !listed(
+        "docker podman oras",
+        trailing(behind(text, at, 24).trim_end(), |byte| {
+            byte.is_ascii_lowercase()
+        }),
+    ) {
         return at;
     }
-    each_password(search, at, false, |_, word, next| option_value(text, word, next, ("-p", "--password")))
+    each_password(search, at, false, |_, word, next| {
+        option_value(text, word, next, ("-p", "--password"))
+    })
 }
 
 pub(super) fn sshpass(search: &mut Search, at: usize) -> usize {
@@ -123,11 +170,17 @@ pub(super) fn sshpass(search: &mut Search, at: usize) -> usize {
 
 pub(super) fn mysql(search: &mut Search, at: usize) -> usize {
     // The word also names folders and containers, among the options of `find`, compilers and `docker run`.
-    const OTHER_OPTIONS: &str = "-print -print0 -printf -perm -path -prune -pthread -pipe -pedantic";
+    const OTHER_OPTIONS: &str =
+        "-print -print0 -printf -perm -path -prune -pthread -pipe -pedantic";
     let text = search.text;
     each_password(search, at, true, |written, word, _| {
-        let is_ports = written.contains(':') && written.bytes().skip(2).all(|byte| b"0123456789.:".contains(&byte));
-        option_value(text, word, None, ("-p", "-p")).filter(|_| !is_ports && !listed(OTHER_OPTIONS, written))
+        let is_ports = written.contains(':')
+            && written
+                .bytes()
+                .skip(2)
+                .all(|byte| b"0123456789.:".contains(&byte));
+        option_value(text, word, None, ("-p", "-p"))
+            .filter(|_| !is_ports && !listed(OTHER_OPTIONS, written))
     })
 }
 
@@ -137,18 +190,28 @@ pub(super) fn is_password_option(name: &str) -> bool {
 
 /// `--password=` and `PGPASSWORD=`, which need less length beside a remote host and pass beside a local one.
 pub(super) fn password_option(search: &mut Search, assigned: &Assignment) -> usize {
-    let bare = || leading(assigned.value, |byte| !b";|&".contains(&byte)).trim_end_matches([')', ',']);
-    let password = if assigned.is_quoted { assigned.value } else { bare() };
+    let bare =
+        || leading(assigned.value, |byte| !b";|&".contains(&byte)).trim_end_matches([')', ',']);
+    let password = if assigned.is_quoted {
+        assigned.value
+    } else {
+        bare()
+    };
     if password.is_empty() || values::is_reference(password) {
         return assigned.start;
     }
     let span = assigned.span(search.text, password.len());
     let is_sure = password.len() >= 8 && !password.contains(char::is_whitespace) && {
         let hosts = hosts(search.text, &span);
-        if hosts.iter().any(|host| host.contains('.') && !is_local(host)) {
+        if hosts
+            .iter()
+            .any(|host| host.contains('.') && !is_local(host))
+        {
             !values::is_placeholder(password) && !values::is_path(password)
         } else {
-            password.len() >= 12 && !is_all_local(&hosts) && !named::is_harmless(assigned, password.len(), false)
+            password.len() >= 12
+                && !is_all_local(&hosts)
+                && !named::is_harmless(assigned, password.len(), false)
         }
     };
     search.report(RULE, WHAT, span.clone(), is_sure);
@@ -161,15 +224,29 @@ fn is_all_local(hosts: &[&str]) -> bool {
 
 /// The hosts that the line names outside the password.
 fn hosts<'t>(text: &'t str, password: &Range<usize>) -> Vec<&'t str> {
-    let sides = [behind(text, password.start, REACH), ahead(text, password.end, REACH)];
+    let sides = [
+        behind(text, password.start, REACH),
+        ahead(text, password.end, REACH),
+    ];
     let (mut hosts, mut follows_option) = (Vec::new(), false);
     for word in sides.into_iter().flat_map(str::split_whitespace) {
         let word = word.trim_start_matches(['\\', '"', '\'']);
-        let after_last = |mark: &str| word.to_ascii_lowercase().rfind(mark).map(|index| &word[index + mark.len()..]);
+        let after_last = |mark: &str| {
+            word.to_ascii_lowercase()
+                .rfind(mark)
+                .map(|index| &word[index + mark.len()..])
+        };
         let glued = || word.strip_prefix("-h").filter(|host| !host.is_empty());
-        let named = ["@", "://", "host="].into_iter().find_map(after_last).or_else(glued);
-        let host = named.or(follows_option.then_some(word)).map(|host| host.trim_start_matches(['\\', '"', '\'']));
-        hosts.extend(host.map(|host| leading(host, |byte| is_word(byte) || b".:[]".contains(&byte))));
+        let named = ["@", "://", "host="]
+            .into_iter()
+            .find_map(after_last)
+            .or_else(glued);
+        let host = named
+            .or(follows_option.then_some(word))
+            .map(|host| host.trim_start_matches(['\\', '"', '\'']));
+        hosts.extend(
+            host.map(|host| leading(host, |byte| is_word(byte) || b".:[]".contains(&byte))),
+        );
         follows_option = listed("-h --host", word);
     }
     hosts

@@ -23,13 +23,25 @@ impl Thresholds {
     pub fn find(&self, text: &str, is_code: bool) -> Vec<Range<usize>> {
         let mut spans: Vec<Range<usize>> = Vec::new();
         Assignment::each_telling(text, |assigned| {
-            let written = if assigned.is_quoted { assigned.value } else { assigned.rest };
+            let written = if assigned.is_quoted {
+                assigned.value
+            } else {
+                assigned.rest
+            };
             let unprefixed = ["bearer ", "basic ", "token ", "bot ", "digest ", "apikey "]
                 .into_iter()
                 .find_map(|scheme| after(written, scheme))
                 .map_or(written, str::trim_start);
-            let bare = || leading(unprefixed, |byte| byte > b' ' && !b",;&#)}]\"'`\\".contains(&byte));
-            let value = if assigned.is_quoted { unprefixed } else { bare() };
+            let bare = || {
+                leading(unprefixed, |byte| {
+                    byte > b' ' && !b",;&#)}]\"'`\\".contains(&byte)
+                })
+            };
+            let value = if assigned.is_quoted {
+                unprefixed
+            } else {
+                bare()
+            };
             let start = assigned.start + written.len() - unprefixed.len();
             if (self.min_length..=self.max_length).contains(&value.len())
                 && spans.last().is_none_or(|last| last.end <= start)
@@ -46,7 +58,12 @@ impl Thresholds {
     }
 
     fn is_varied(&self, value: &str) -> bool {
-        values::entropy(value.as_bytes()) >= if is_hex(value) { self.min_hex_bits } else { self.min_bits }
+        values::entropy(value.as_bytes())
+            >= if is_hex(value) {
+                self.min_hex_bits
+            } else {
+                self.min_bits
+            }
     }
 }
 
@@ -56,12 +73,19 @@ fn is_hex(value: &str) -> bool {
 
 /// Whether the value is of some kind that is no secret.
 fn is_explained(value: &str) -> bool {
-    let is_uuid = value.split('-').map(str::len).eq([8, 4, 4, 4, 12]) && value.split('-').all(is_hex);
-    let steps = value.as_bytes().windows(2).filter(|pair| pair[0].abs_diff(pair[1]) == 1).count();
+    let is_uuid =
+        value.split('-').map(str::len).eq([8, 4, 4, 4, 12]) && value.split('-').all(is_hex);
+    let steps = value
+        .as_bytes()
+        .windows(2)
+        .filter(|pair| pair[0].abs_diff(pair[1]) == 1)
+        .count();
     let is_regex = value.starts_with('^')
-        || ["\\d", "\\w", "\\s", "(?", ".*", "]+", "]*", "]{", "a-z", "A-Z", "0-9]"]
-            .iter()
-            .any(|sign| value.contains(sign));
+        || [
+            "\\d", "\\w", "\\s", "(?", ".*", "]+", "]*", "]{", "a-z", "A-Z", "0-9]",
+        ]
+        .iter()
+        .any(|sign| value.contains(sign));
     is_uuid
         || (is_regex && value.contains(['\\', '[', '(', '^', '*']))
         || steps * 4 >= value.len() * 3
@@ -79,12 +103,24 @@ fn is_explained(value: &str) -> bool {
 }
 
 fn is_digest(value: &str) -> bool {
-    const SIZES: [(&str, usize); 6] =
-        [("md5", 16), ("sha1", 20), ("sha224", 28), ("sha256", 32), ("sha384", 48), ("sha512", 64)];
-    let Some((algorithm, digest)) = value.split_once(['-', ':', '=']) else { return false };
-    SIZES.iter().filter(|(name, _)| name.eq_ignore_ascii_case(algorithm)).any(|(_, bytes)| {
-        (is_hex(digest) && digest.len() == bytes * 2) || digest.trim_end_matches('=').len() == (bytes * 4).div_ceil(3)
-    })
+    const SIZES: [(&str, usize); 6] = [
+        ("md5", 16),
+        ("sha1", 20),
+        ("sha224", 28),
+        ("sha256", 32),
+        ("sha384", 48),
+        ("sha512", 64),
+    ];
+    let Some((algorithm, digest)) = value.split_once(['-', ':', '=']) else {
+        return false;
+    };
+    SIZES
+        .iter()
+        .filter(|(name, _)| name.eq_ignore_ascii_case(algorithm))
+        .any(|(_, bytes)| {
+            (is_hex(digest) && digest.len() == bytes * 2)
+                || digest.trim_end_matches('=').len() == (bytes * 4).div_ceil(3)
+        })
 }
 
 /// Words, however they are joined, with a number or two at most.
@@ -92,10 +128,17 @@ pub(super) fn is_pronounceable(value: &str) -> bool {
     let words = assignment::words(value);
     let is_sayable = |word: &&String| {
         let has_vowel = word.contains(['a', 'e', 'i', 'o', 'u', 'y']);
-        word.len() >= 3 && has_vowel && word.split(['a', 'e', 'i', 'o', 'u', 'y']).all(|run| run.len() <= 4)
+        word.len() >= 3
+            && has_vowel
+            && word
+                .split(['a', 'e', 'i', 'o', 'u', 'y'])
+                .all(|run| run.len() <= 4)
     };
     let sayable: usize = words.iter().filter(is_sayable).map(String::len).sum();
-    let numbers = value.split(|c: char| !c.is_ascii_digit()).filter(|run| !run.is_empty()).count();
+    let numbers = value
+        .split(|c: char| !c.is_ascii_digit())
+        .filter(|run| !run.is_empty())
+        .count();
     let characters = value.bytes().filter(u8::is_ascii_alphanumeric).count();
     numbers <= 2 && sayable * 10 >= characters * 7 && characters * 2 >= words.len() * 7
 }

@@ -8,9 +8,18 @@ const REACH: usize = 2048;
 
 pub(super) fn url(search: &mut Search, at: usize) -> usize {
     let start = at + "://".len();
-    let authority = leading(&search.text[start..], |byte| byte > b' ' && !b"/\"`<>".contains(&byte));
-    let Some((login, hosts)) = authority.rsplit_once('@') else { return at };
-    let Some((user, password)) = login.split_once(':').filter(|(_, password)| !password.is_empty()) else { return at };
+    let authority = leading(&search.text[start..], |byte| {
+        byte > b' ' && !b"/\"`<>".contains(&byte)
+    });
+    let Some((login, hosts)) = authority.rsplit_once('@') else {
+        return at;
+    };
+    let Some((user, password)) = login
+        .split_once(':')
+        .filter(|(_, password)| !password.is_empty())
+    else {
+        return at;
+    };
     if !values::is_reference(password) {
         let hosts = leading(hosts, |byte| is_word(byte) || b".,:[]${}%".contains(&byte));
         let is_sure = password.len() >= 3
@@ -20,14 +29,18 @@ pub(super) fn url(search: &mut Search, at: usize) -> usize {
             && login != "scott:tiger"
             && !login.contains(['\\', '#', '?', '\'', '['])
             && !hosts.trim_end_matches([',', '.']).split(',').all(|host| is_local(host) || is_example(host));
-        search.report("url-login", "a password in a URL", start + user.len() + 1..start + login.len(), is_sure);
+        search.report(
+            "url-login",
+            "a password in a URL",
+            start + user.len() + 1..start + login.len(),
+            is_sure,
+        );
     }
     start + authority.len() - 1
 }
 
 fn is_stand_in(password: &str) -> bool {
-    const WORDS: &str =
-        "pass password passwd pwd secret foo foobar bar baz changeme token example dummy redacted placeholder";
+    const WORDS: &str = "pass password passwd pwd secret foo foobar bar baz changeme token example dummy redacted placeholder";
     password.starts_with(['{', '%', '*'])
         || after(password, "xxx").is_some()
         || listed(WORDS, &password.to_ascii_lowercase())
@@ -36,21 +49,32 @@ fn is_stand_in(password: &str) -> bool {
 }
 
 fn without_port(host: &str) -> String {
-    let bracketed = host.strip_prefix('[').and_then(|rest| rest.split(']').next());
-    let name = bracketed.or_else(|| host.split([':', ']', '}']).next().filter(|name| !name.is_empty()));
+    let bracketed = host
+        .strip_prefix('[')
+        .and_then(|rest| rest.split(']').next());
+    let name = bracketed.or_else(|| {
+        host.split([':', ']', '}'])
+            .next()
+            .filter(|name| !name.is_empty())
+    });
     name.unwrap_or(host).to_ascii_lowercase()
 }
 
 /// Whether a host, with or without a port, is this machine.
 pub(super) fn is_local(host: &str) -> bool {
     let host = without_port(host);
-    host == "localhost" || host.parse::<std::net::IpAddr>().is_ok_and(|ip| ip.is_loopback() || ip.is_unspecified())
+    host == "localhost"
+        || host
+            .parse::<std::net::IpAddr>()
+            .is_ok_and(|ip| ip.is_loopback() || ip.is_unspecified())
 }
 
 fn is_example(host: &str) -> bool {
     let dotted = format!(".{}", without_port(host));
     listed(". .host .hostname", &dotted)
-        || [".example.com", ".example.org", ".example.net", ".example"].iter().any(|domain| dotted.ends_with(domain))
+        || [".example.com", ".example.org", ".example.net", ".example"]
+            .iter()
+            .any(|domain| dotted.ends_with(domain))
 }
 
 pub(super) fn header(search: &mut Search, at: usize) -> usize {
@@ -58,23 +82,35 @@ pub(super) fn header(search: &mut Search, at: usize) -> usize {
     let line = ahead(search.text, name_end, REACH);
     let joint = leading(line, |byte| b" \t\"'`\\]):=>,(".contains(&byte));
     let opened = &line[joint.len()..];
-    let opened =
-        ["f\"", "f'", "b\"", "b'", "[\""].iter().find_map(|prefix| opened.strip_prefix(prefix)).unwrap_or(opened);
+    let opened = ["f\"", "f'", "b\"", "b'", "[\""]
+        .iter()
+        .find_map(|prefix| opened.strip_prefix(prefix))
+        .unwrap_or(opened);
     let scheme = leading(opened, is_word).to_ascii_lowercase();
     let spaced = &opened[scheme.len()..];
-    if joint.trim().is_empty() && !listed("bearer basic token", &scheme) || !spaced.starts_with([' ', '\t']) {
+    if joint.trim().is_empty() && !listed("bearer basic token", &scheme)
+        || !spaced.starts_with([' ', '\t'])
+    {
         return at;
     }
     let start = name_end + line.len() - spaced.trim_start().len();
-    let value = leading(&search.text[start..], |byte| is_word(byte) || b".~+/=".contains(&byte));
-    let is_prose = value.bytes().all(|byte| byte.is_ascii_lowercase() || b".-".contains(&byte));
-    if is_prose && !(joint.contains(':') && listed("bearer basic token", &scheme)) || value.is_empty() {
+    let value = leading(&search.text[start..], |byte| {
+        is_word(byte) || b".~+/=".contains(&byte)
+    });
+    let is_prose = value
+        .bytes()
+        .all(|byte| byte.is_ascii_lowercase() || b".-".contains(&byte));
+    if is_prose && !(joint.contains(':') && listed("bearer basic token", &scheme))
+        || value.is_empty()
+    {
         return at;
     }
     let is_sure = listed("bearer basic token", &scheme)
         && value.len() >= 12
         && (has_digit(value) || (scheme == "basic" && !is_prose))
-        && !(values::is_reference(value) || values::is_placeholder(value) || values::is_upper_snake(value));
+        && !(values::is_reference(value)
+            || values::is_placeholder(value)
+            || values::is_upper_snake(value));
     search.report(
         "authorization-header",
         "a credential in an Authorization header",

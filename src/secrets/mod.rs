@@ -72,7 +72,11 @@ static ANCHORS: Anchors = {
     let mut anchors = Anchors::new(&[]);
     let mut row = 0;
     while row < READERS.len() + tokens::TOKENS.len() {
-        anchors.add(if row < READERS.len() { READERS[row].0 } else { tokens::TOKENS[row - READERS.len()].prefixes });
+        anchors.add(if row < READERS.len() {
+            READERS[row].0
+        } else {
+            tokens::TOKENS[row - READERS.len()].prefixes
+        });
         row += 1;
     }
     anchors
@@ -86,10 +90,21 @@ struct Search<'t> {
 }
 
 impl Search<'_> {
-    fn report(&mut self, rule: &'static str, what: &'static str, span: Range<usize>, is_sure: bool) {
+    fn report(
+        &mut self,
+        rule: &'static str,
+        what: &'static str,
+        span: Range<usize>,
+        is_sure: bool,
+    ) {
         let is_sure = is_sure && !is_published_example(&self.text[span.clone()]);
         if is_sure || self.keeps_doubts {
-            self.found.push(Found { rule, what, span, is_sure });
+            self.found.push(Found {
+                rule,
+                what,
+                span,
+                is_sure,
+            });
         }
     }
 
@@ -98,18 +113,31 @@ impl Search<'_> {
             Some((_, read)) => read(&mut self, at),
             None => tokens::TOKENS[row - READERS.len()].read(&mut self, literal, at),
         });
-        self.found.sort_by_key(|found| (found.span.start, found.rule == named::RULE));
+        self.found
+            .sort_by_key(|found| (found.span.start, found.rule == named::RULE));
         self.found
     }
 }
 
 /// Every place where a credential stands or may stand, in order. Places may overlap.
 pub fn suspects(text: &str) -> Vec<Found> {
-    Search { text, is_code: false, keeps_doubts: true, found: Vec::new() }.run()
+    Search {
+        text,
+        is_code: false,
+        keeps_doubts: true,
+        found: Vec::new(),
+    }
+    .run()
 }
 
 fn sure(text: &str, is_code: bool) -> Vec<Found> {
-    let mut found = Search { text, is_code, keeps_doubts: false, found: Vec::new() }.run();
+    let mut found = Search {
+        text,
+        is_code,
+        keeps_doubts: false,
+        found: Vec::new(),
+    }
+    .run();
     // A token assigned to a telling name is one credential, known by the whole of its text.
     found.dedup_by(|later, first| {
         let overlaps = later.span.start < first.span.end;
@@ -132,14 +160,22 @@ pub fn find(file: &File) -> Vec<Secret> {
     if matches!(file.bytes(), [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) {
         let appended = in_decoded(&File::new("", &file.bytes()[2..]), is_code);
         let line = file.line_at(file.text().len()).number;
-        secrets.extend(appended.into_iter().map(|secret| Secret { line, span: 0..0, ..secret }));
+        secrets.extend(appended.into_iter().map(|secret| Secret {
+            line,
+            span: 0..0,
+            ..secret
+        }));
     }
     secrets.sort_by_key(|secret| (secret.line, secret.span.start));
     secrets.dedup_by_key(|secret| (secret.line, secret.span.start));
     // Each finding costs a reading of its line, so the last of a crowded line stands for all that follow it.
     let mut on_line = 1;
     secrets.dedup_by(|later, kept| {
-        on_line = if later.line == kept.line { on_line + 1 } else { 1 };
+        on_line = if later.line == kept.line {
+            on_line + 1
+        } else {
+            1
+        };
         if on_line > MAX_ON_ONE_LINE {
             kept.value.push_str(&later.value);
         }
@@ -150,13 +186,20 @@ pub fn find(file: &File) -> Vec<Secret> {
 
 fn secret(found: &Found, text: &str, line: usize, span: Range<usize>) -> Secret {
     let value = text[found.span.clone()].split_whitespace().collect();
-    Secret { rule: found.rule, what: found.what, line, span, value }
+    Secret {
+        rule: found.rule,
+        what: found.what,
+        line,
+        span,
+        value,
+    }
 }
 
 fn in_decoded(file: &File, is_code: bool) -> Vec<Secret> {
     let located = |found: &Found| {
         let line = file.line_at(found.span.start);
-        let span = found.span.start - line.start..(found.span.end - line.start).min(line.text.len());
+        let span =
+            found.span.start - line.start..(found.span.end - line.start).min(line.text.len());
         secret(found, file.text(), line.number, span)
     };
     sure(file.text(), is_code).iter().map(located).collect()
@@ -167,11 +210,21 @@ fn between_nuls(file: &File, is_code: bool) -> Vec<Secret> {
     let (mut secrets, is_binary) = (Vec::new(), file.is_binary());
     for line in file.lines().filter(|line| line.text.contains('\0')) {
         let joined: String = line.text.split('\0').collect();
-        let mut offsets = line.text.bytes().enumerate().filter(|(_, byte)| *byte != 0).map(|(offset, _)| offset);
+        let mut offsets = line
+            .text
+            .bytes()
+            .enumerate()
+            .filter(|(_, byte)| *byte != 0)
+            .map(|(offset, _)| offset);
         let mut taken = 0;
         for found in sure(&joined, is_code) {
-            let (first, last) = (offsets.nth(found.span.start - taken), offsets.nth(found.span.len() - 2));
-            let Some((first, last)) = first.zip(last) else { break };
+            let (first, last) = (
+                offsets.nth(found.span.start - taken),
+                offsets.nth(found.span.len() - 2),
+            );
+            let Some((first, last)) = first.zip(last) else {
+                break;
+            };
             taken = found.span.end;
             // In a program's image a NUL ends each string, and joining those would make tokens up.
             let nuls = last + 1 - first - found.span.len();
@@ -187,17 +240,24 @@ fn between_nuls(file: &File, is_code: bool) -> Vec<Secret> {
 pub fn is_source_code(name: &str) -> bool {
     const EXTENSIONS: &str = "py pyi pyx js jsx mjs cjs ts tsx mts cts vue svelte go rs java kt kts scala groovy cs fs \
         vb c h cc cpp cxx hpp hh m mm swift rb php pl pm lua dart ex exs erl clj hs r jl zig";
-    name.rsplit_once('.').is_some_and(|(_, extension)| text::listed(EXTENSIONS, &extension.to_ascii_lowercase()))
+    name.rsplit_once('.')
+        .is_some_and(|(_, extension)| text::listed(EXTENSIONS, &extension.to_ascii_lowercase()))
 }
 
 /// The start of `text` for as long as its bytes pass `test`, which must treat all non-ASCII bytes alike.
 pub fn leading(text: &str, test: impl Fn(u8) -> bool) -> &str {
-    &text[..text.bytes().position(|byte| !test(byte)).unwrap_or(text.len())]
+    &text[..text
+        .bytes()
+        .position(|byte| !test(byte))
+        .unwrap_or(text.len())]
 }
 
 /// The end of `text`, as `leading` gives its start.
 pub fn trailing(text: &str, test: impl Fn(u8) -> bool) -> &str {
-    &text[text.bytes().rposition(|byte| !test(byte)).map_or(0, |last| last + 1)..]
+    &text[text
+        .bytes()
+        .rposition(|byte| !test(byte))
+        .map_or(0, |last| last + 1)..]
 }
 
 /// The rest of the line from `at`, up to `reach` bytes.
@@ -214,7 +274,9 @@ pub fn behind(text: &str, at: usize, reach: usize) -> &str {
 
 /// What follows `prefix`, which may be in any case.
 pub fn after<'t>(text: &'t str, prefix: &str) -> Option<&'t str> {
-    text.split_at_checked(prefix.len()).filter(|(head, _)| head.eq_ignore_ascii_case(prefix)).map(|(_, rest)| rest)
+    text.split_at_checked(prefix.len())
+        .filter(|(head, _)| head.eq_ignore_ascii_case(prefix))
+        .map(|(_, rest)| rest)
 }
 
 /// Whether a word starts at `at`. An escape such as `\n` or `%20` ends the word before it.

@@ -15,16 +15,23 @@ const VARIABLE_ENDINGS: &str = "_TOKEN _SECRET _PASS _PWD";
 const LOOSE_WHEN_QUOTED: &str = "apikey secretkey authtoken";
 const LOOSE_WHEN_BARE: &str = "apikey apitoken secretkey secrettoken authkey authtoken";
 /// A bare value with one of these in it names a type or a variable.
-const TYPE_WORDS: [&str; 8] = ["Key", "Token", "Secret", "Passw", "Type", "Str", "Bytes", "Cred"];
+const TYPE_WORDS: [&str; 8] = [
+    "Key", "Token", "Secret", "Passw", "Type", "Str", "Bytes", "Cred",
+];
 
 fn ends_with_any(name: &str, endings: &str) -> bool {
-    endings.split_ascii_whitespace().any(|ending| name.ends_with(ending))
+    endings
+        .split_ascii_whitespace()
+        .any(|ending| name.ends_with(ending))
 }
 
 pub(super) fn value(search: &mut Search, at: usize) -> usize {
     let (name_end, assigned) = Assignment::around(search.text, at);
-    let Some(assigned) = assigned else { return name_end };
-    if assigned.is_tight && assigned.operator == "=" && commands::is_password_option(assigned.name) {
+    let Some(assigned) = assigned else {
+        return name_end;
+    };
+    if assigned.is_tight && assigned.operator == "=" && commands::is_password_option(assigned.name)
+    {
         return commands::password_option(search, &assigned);
     }
     let length = if assigned.value.len() < 12 {
@@ -32,31 +39,47 @@ pub(super) fn value(search: &mut Search, at: usize) -> usize {
     } else {
         let mut name = assigned.name.to_ascii_lowercase();
         name.retain(|c| c.is_ascii_alphanumeric());
-        let is_telling = ends_with_any(&name, ENDINGS) || ends_with_any(assigned.name, VARIABLE_ENDINGS);
-        if assigned.is_quoted { quoted(&assigned, &name, is_telling) } else { bare(&assigned, &name, is_telling) }
+        let is_telling =
+            ends_with_any(&name, ENDINGS) || ends_with_any(assigned.name, VARIABLE_ENDINGS);
+        if assigned.is_quoted {
+            quoted(&assigned, &name, is_telling)
+        } else {
+            bare(&assigned, &name, is_telling)
+        }
     };
-    let Some(length) = length.filter(|length| !is_harmless(&assigned, *length, search.is_code)) else {
+    let Some(length) = length.filter(|length| !is_harmless(&assigned, *length, search.is_code))
+    else {
         return name_end;
     };
     let span = assigned.span(search.text, length);
-    search.report(RULE, "a value assigned to a credential's name", span.clone(), true);
+    search.report(
+        RULE,
+        "a value assigned to a credential's name",
+        span.clone(),
+        true,
+    );
     span.end
 }
 
 /// The length of a quoted value that is long and varied enough for its name.
 fn quoted(assigned: &Assignment, name: &str, is_telling: bool) -> Option<usize> {
     let value = assigned.value;
-    let is_varied =
-        value.bytes().any(|byte| byte.is_ascii_digit() || (byte.is_ascii_punctuation() && !b"._-".contains(&byte)));
-    let is_long_key = ends_with_any(name, LOOSE_WHEN_QUOTED) && value.len() >= 20 && value.bytes().all(is_word);
-    let is_loose = assigned.is_direct && assigned.operator == "=" && (is_long_key || name.ends_with("password"));
+    let is_varied = value.bytes().any(|byte| {
+        byte.is_ascii_digit() || (byte.is_ascii_punctuation() && !b"._-".contains(&byte))
+    });
+    let is_long_key =
+        ends_with_any(name, LOOSE_WHEN_QUOTED) && value.len() >= 20 && value.bytes().all(is_word);
+    let is_loose = assigned.is_direct
+        && assigned.operator == "="
+        && (is_long_key || name.ends_with("password"));
     let is_one_word = value.chars().count() >= 12 && !value.contains(char::is_whitespace);
     (is_one_word && ((is_telling && is_varied) || is_loose)).then_some(value.len())
 }
 
 fn bare(assigned: &Assignment, name: &str, is_telling: bool) -> Option<usize> {
     let is_loose = assigned.is_direct && matches!(assigned.operator, "=" | ":");
-    let password = leading(assigned.value, |byte| !b"${}".contains(&byte)).trim_end_matches([',', ';', ')']);
+    let password =
+        leading(assigned.value, |byte| !b"${}".contains(&byte)).trim_end_matches([',', ';', ')']);
     if is_loose
         && name.ends_with("password")
         && password.chars().count() >= 12
@@ -64,9 +87,14 @@ fn bare(assigned: &Assignment, name: &str, is_telling: bool) -> Option<usize> {
     {
         return Some(password.len());
     }
-    let encoded = leading(assigned.value, |byte| is_word(byte) || b"/+=~".contains(&byte));
-    let is_varied = encoded.len() >= 16 && has_digit(encoded) && !TYPE_WORDS.iter().any(|word| encoded.contains(word));
-    let is_long_key = is_loose && ends_with_any(name, LOOSE_WHEN_BARE) && leading(encoded, is_word).len() >= 20;
+    let encoded = leading(assigned.value, |byte| {
+        is_word(byte) || b"/+=~".contains(&byte)
+    });
+    let is_varied = encoded.len() >= 16
+        && has_digit(encoded)
+        && !TYPE_WORDS.iter().any(|word| encoded.contains(word));
+    let is_long_key =
+        is_loose && ends_with_any(name, LOOSE_WHEN_BARE) && leading(encoded, is_word).len() >= 20;
     ((is_telling && is_varied) || is_long_key).then_some(encoded.len())
 }
 
@@ -101,7 +129,8 @@ pub(super) fn is_harmless(assigned: &Assignment, length: usize, is_code: bool) -
             && head.len() >= 12
             && !is_camel_case(head)
             && !head.contains("::");
-        !(is_generated || assigned.is_in_string()) || (is_generated && assigned.rest[head.len()..].starts_with('.'))
+        !(is_generated || assigned.is_in_string())
+            || (is_generated && assigned.rest[head.len()..].starts_with('.'))
     };
     values::is_snake_case(head)
         || (head.len() >= 3 && values::is_placeholder(head))

@@ -12,12 +12,23 @@ pub const HIDDEN: &str = "[redacted]";
 
 /// Redacted, on one line, and cut to `limit` characters. Cutting comes last, so that it cannot disguise a token.
 pub fn excerpt(source: &str, limit: usize) -> String {
-    text::clip(&text::one_line(&redact(&text::clip(source, limit + 4096))), limit).into_owned()
+    text::clip(
+        &text::one_line(&redact(&text::clip(source, limit + 4096))),
+        limit,
+    )
+    .into_owned()
 }
 
 pub fn redact(source: &str) -> String {
-    let mut spans: Vec<Range<usize>> = secrets::suspects(source).into_iter().map(|found| found.span).collect();
-    spans.extend(named_values(source).into_iter().chain(generated_words(source)));
+    let mut spans: Vec<Range<usize>> = secrets::suspects(source)
+        .into_iter()
+        .map(|found| found.span)
+        .collect();
+    spans.extend(
+        named_values(source)
+            .into_iter()
+            .chain(generated_words(source)),
+    );
     spans.sort_by_key(|span| span.start);
     let (mut shown, mut from) = (String::with_capacity(source.len()), 0);
     for span in spans {
@@ -31,7 +42,16 @@ pub fn redact(source: &str) -> String {
 
 /// Values of any length after a name or an option that sounds like a secret's.
 fn named_values(source: &str) -> Vec<Range<usize>> {
-    static NAMES: Anchors = Anchors::new(&["pass", "pwd", "secret", "token", "credential", "key", "auth", "cookie"]);
+    static NAMES: Anchors = Anchors::new(&[
+        "pass",
+        "pwd",
+        "secret",
+        "token",
+        "credential",
+        "key",
+        "auth",
+        "cookie",
+    ]);
     let mut spans = Vec::new();
     NAMES.scan(source, |_, _, at| {
         let (name_end, assigned) = Assignment::around(source, at);
@@ -49,37 +69,55 @@ fn is_secret_name(name: &str) -> bool {
     let is_variable = name.ends_with("_KEY") || name.to_ascii_lowercase().ends_with("password");
     is_variable
         || assignment::is_secret_name(name)
-        || assignment::words(name).last().is_some_and(|last| text::listed("pass cookie", last))
+        || assignment::words(name)
+            .last()
+            .is_some_and(|last| text::listed("pass cookie", last))
 }
 
 fn assigned_value(source: &str, assigned: &Assignment) -> Option<Range<usize>> {
-    let value = if assigned.is_quoted { assigned.value } else { assigned.value.split('&').next()? };
+    let value = if assigned.is_quoted {
+        assigned.value
+    } else {
+        assigned.value.split('&').next()?
+    };
     // As in `id-token: write`, or a sentence that follows a colon.
     let is_word = !assigned.is_quoted
         && !assigned.is_tight
         && value.len() < 12
-        && value.trim_end_matches(['.', ',', ';']).bytes().all(|byte| byte.is_ascii_alphabetic())
+        && value
+            .trim_end_matches(['.', ',', ';'])
+            .bytes()
+            .all(|byte| byte.is_ascii_alphabetic())
         && !assigned.name.to_ascii_lowercase().contains("passw");
     let is_code = !assigned.is_quoted && !assigned.is_tight && values::is_expression(assigned.rest);
     // `scan-secrets: ...` and `src/token.rs:12` start messages.
     let is_label = assigned.operator == ":"
         && !assigned.is_quoted
         && (assigned.name.ends_with('s') || (assigned.is_tight && assigned.name.contains('.')));
-    (is_secret_name(assigned.name) && !is_word && !is_code && !is_label).then(|| assigned.span(source, value.len()))
+    (is_secret_name(assigned.name) && !is_word && !is_code && !is_label)
+        .then(|| assigned.span(source, value.len()))
 }
 
 /// The argument after an option such as `--token`.
 fn option_value(source: &str, name_end: usize) -> Option<Range<usize>> {
     let name = secrets::trailing(secrets::behind(source, name_end, 64), values::is_word);
     let is_switch = name.starts_with("--no-") || name.ends_with("-stdin");
-    let is_option =
-        (name.starts_with("--") && !is_switch) || name.ends_with("_authToken") || name.ends_with("_access_key");
-    let argument =
-        secrets::ahead(source, name_end, 1024).strip_prefix(' ').filter(|_| is_option && is_secret_name(name))?;
+    let is_option = (name.starts_with("--") && !is_switch)
+        || name.ends_with("_authToken")
+        || name.ends_with("_access_key");
+    let argument = secrets::ahead(source, name_end, 1024)
+        .strip_prefix(' ')
+        .filter(|_| is_option && is_secret_name(name))?;
     let (start, length) = match argument.chars().next()? {
-        quote @ ('"' | '\'') => (name_end + 2, argument[1..].find(quote).unwrap_or(argument.len() - 1)),
+        quote @ ('"' | '\'') => (
+            name_end + 2,
+            argument[1..].find(quote).unwrap_or(argument.len() - 1),
+        ),
         '-' | '|' | '&' | ';' | '>' => return None,
-        _ => (name_end + 1, leading(argument, |byte| byte > b' ' && byte != b'`').len()),
+        _ => (
+            name_end + 1,
+            leading(argument, |byte| byte > b' ' && byte != b'`').len(),
+        ),
     };
     Some(start..start + length)
 }
@@ -97,7 +135,11 @@ fn is_readable(value: &str) -> bool {
 fn generated_words(source: &str) -> Vec<Range<usize>> {
     let is_generated = |piece: &str| {
         let kind = |byte: &u8| (byte.is_ascii_digit(), byte.is_ascii_uppercase());
-        let changes = piece.as_bytes().windows(2).filter(|pair| kind(&pair[0]) != kind(&pair[1])).count();
+        let changes = piece
+            .as_bytes()
+            .windows(2)
+            .filter(|pair| kind(&pair[0]) != kind(&pair[1]))
+            .count();
         piece.len() >= 16
             && values::has_digit(piece)
             && !piece.bytes().all(|byte| byte.is_ascii_hexdigit())
@@ -106,7 +148,9 @@ fn generated_words(source: &str) -> Vec<Range<usize>> {
     let (mut spans, mut start) = (Vec::new(), 0);
     for part in source.split_inclusive(|c: char| !c.is_ascii_alphanumeric() && !"_-+".contains(c)) {
         let run = leading(part, |byte| values::is_word(byte) || byte == b'+');
-        let is_digest = ["sha1-", "sha256-", "sha384-", "sha512-"].iter().any(|name| run.starts_with(name));
+        let is_digest = ["sha1-", "sha256-", "sha384-", "sha512-"]
+            .iter()
+            .any(|name| run.starts_with(name));
         if !is_digest && run.split(['-', '_']).any(is_generated) {
             spans.push(start..start + run.len());
         }
@@ -134,7 +178,9 @@ mod tests {
         ];
         for case in cases {
             let parts = case.split(['«', '»']).enumerate();
-            let expected: String = parts.map(|(index, part)| if index % 2 == 0 { part } else { HIDDEN }).collect();
+            let expected: String = parts
+                .map(|(index, part)| if index % 2 == 0 { part } else { HIDDEN })
+                .collect();
             assert_eq!(redact(&case.replace(['«', '»', '~'], "")), expected);
             assert_eq!(redact(&expected), expected);
         }

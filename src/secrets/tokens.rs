@@ -8,7 +8,10 @@ use Place::{Anywhere, Plausible, WordStart};
 const RULE: &str = "vendor-token";
 
 /// The key id and secret that AWS prints in its documentation.
-const PUBLISHED_EXAMPLES: [&str; 2] = ["AKIAIOSFODNN7EXAMPLE", "wJalrXUtnFEMI/K7MDENG/bPxRfiCYEXAMPLEKEY"];
+const PUBLISHED_EXAMPLES: [&str; 2] = [
+    "AKIAIOSFODNN7EXAMPLE",
+    "wJalrXUtnFEMI/K7MDENG/bPxRfiCYEXAMPLEKEY",
+];
 
 type Class = fn(u8) -> bool;
 
@@ -47,8 +50,18 @@ pub struct Token {
     shape: &'static [Part],
 }
 
-const fn token(what: &'static str, prefixes: &'static str, place: Place, shape: &'static [Part]) -> Token {
-    Token { what, prefixes, place, shape }
+const fn token(
+    what: &'static str,
+    prefixes: &'static str,
+    place: Place,
+    shape: &'static [Part],
+) -> Token {
+    Token {
+        what,
+        prefixes,
+        place,
+        shape,
+    }
 }
 
 #[rustfmt::skip]
@@ -106,14 +119,23 @@ impl Part {
     fn length(&self, text: &str) -> Option<usize> {
         let bytes = text.as_bytes();
         match *self {
-            AtLeast(least, class) => Some(leading(text, class).len()).filter(|length| *length >= least),
+            AtLeast(least, class) => {
+                Some(leading(text, class).len()).filter(|length| *length >= least)
+            }
             Exactly(length, class) => (bytes.get(..length)?.iter().copied().all(class)
                 && !bytes.get(length).is_some_and(u8::is_ascii_alphanumeric))
             .then_some(length),
-            Text(choices) => choices.split(' ').find(|choice| text.starts_with(choice)).map(str::len),
+            Text(choices) => choices
+                .split(' ')
+                .find(|choice| text.starts_with(choice))
+                .map(str::len),
             Label => {
                 let label = leading(ahead(text, 0, 36), WORD).len();
-                Some(if bytes.get(label) == Some(&b'.') { label + 1 } else { 0 })
+                Some(if bytes.get(label) == Some(&b'.') {
+                    label + 1
+                } else {
+                    0
+                })
             }
         }
     }
@@ -135,11 +157,16 @@ impl Token {
         let (mut end, mut first_part_end) = (body, None);
         for part in self.shape {
             // A later prefix inside the first run would fail at the same place.
-            let Some(length) = part.length(&text[end..]) else { return first_part_end.unwrap_or(at) };
+            let Some(length) = part.length(&text[end..]) else {
+                return first_part_end.unwrap_or(at);
+            };
             end += length;
             first_part_end.get_or_insert(end);
         }
-        if matches!(self.place, Plausible) && !is_plain && !self.looks_generated(text, prefix, body..end) {
+        if matches!(self.place, Plausible)
+            && !is_plain
+            && !self.looks_generated(text, prefix, body..end)
+        {
             return first_part_end.unwrap_or(end);
         }
         search.report(RULE, self.what, at..end, true);
@@ -148,7 +175,10 @@ impl Token {
 
     fn looks_generated(&self, text: &str, prefix: &str, body: std::ops::Range<usize>) -> bool {
         let (at, value) = (body.start - prefix.len(), &text[body.clone()]);
-        let (has_upper, has_lower) = (value.contains(char::is_uppercase), value.contains(char::is_lowercase));
+        let (has_upper, has_lower) = (
+            value.contains(char::is_uppercase),
+            value.contains(char::is_lowercase),
+        );
         let fits_its_kind = match self.shape {
             // Encoded data holds any four letters sooner or later, but seldom just a key's length from its end.
             [AtLeast(length, _)] if prefix.bytes().all(ALNUM) => {
@@ -157,7 +187,10 @@ impl Token {
                     && (prefix.contains(char::is_lowercase) || !(has_upper && has_lower))
             }
             [AtLeast(..)] => starts_word(text, at) || has_upper,
-            _ => value.split('.').all(|part| part.len() >= 10) && value.bytes().filter(u8::is_ascii_digit).count() > 2,
+            _ => {
+                value.split('.').all(|part| part.len() >= 10)
+                    && value.bytes().filter(u8::is_ascii_digit).count() > 2
+            }
         };
         fits_its_kind && has_digit(value)
     }
@@ -172,12 +205,21 @@ pub(super) fn signed_url(search: &mut Search, at: usize) -> usize {
         let is_break = |c: char| c.is_whitespace() || c == '"' || c == '\'';
         let before = behind(search.text, at, REACH).rsplit(is_break).take(1);
         let query = before.chain(ahead(search.text, end, REACH).split(is_break).take(1));
-        let parameters: Vec<&str> = query.flat_map(|side| side.split(['?', '&', ';', '='])).collect();
+        let parameters: Vec<&str> = query
+            .flat_map(|side| side.split(['?', '&', ';', '=']))
+            .collect();
         let has = |name: &str, test: fn(&str) -> bool| {
-            parameters.windows(2).any(|pair| pair[0].eq_ignore_ascii_case(name) && test(pair[1]))
+            parameters
+                .windows(2)
+                .any(|pair| pair[0].eq_ignore_ascii_case(name) && test(pair[1]))
         };
         let is_sure = has("sv", |date| leading(date, DIGIT).len() == 4) && has("se", |_| true);
-        search.report(RULE, "an Azure shared access signature", start..end, is_sure);
+        search.report(
+            RULE,
+            "an Azure shared access signature",
+            start..end,
+            is_sure,
+        );
     }
     end
 }

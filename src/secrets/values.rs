@@ -25,22 +25,37 @@ pub fn is_reference(value: &str) -> bool {
         secretKeyRef var. local. data. module. each. self. env. env( env[ env: getenv environ os.environ os.getenv \
         process.env import.meta.env System.getenv Deno.env std::env";
     let encloses_name = |open: char, close: char| {
-        let inside = value.strip_prefix(open).and_then(|rest| rest.split_once(close));
-        inside.is_some_and(|(name, _)| name.bytes().all(|byte| is_word(byte) || b".[]()!:".contains(&byte)))
+        let inside = value
+            .strip_prefix(open)
+            .and_then(|rest| rest.split_once(close));
+        inside.is_some_and(|(name, _)| {
+            name.bytes()
+                .all(|byte| is_word(byte) || b".[]()!:".contains(&byte))
+        })
     };
     // A YAML alias, or a parameter of SQL.
-    let is_marked_name =
-        value.strip_prefix(['*', ':']).is_some_and(|name| is_snake_case(name.trim_end_matches([',', ';', ')'])));
+    let is_marked_name = value
+        .strip_prefix(['*', ':'])
+        .is_some_and(|name| is_snake_case(name.trim_end_matches([',', ';', ')'])));
     starts_with_any(value, STARTS)
         || encloses_name('{', '}')
         || is_marked_name
-        || ['%', '@'].into_iter().any(|mark| encloses_name(mark, mark) && value.ends_with(mark))
+        || ['%', '@']
+            .into_iter()
+            .any(|mark| encloses_name(mark, mark) && value.ends_with(mark))
 }
 
 /// As a package whose name ends in `password` has.
 pub fn is_version(value: &str) -> bool {
-    let numbers = value.trim_start_matches(['^', '~', '>', '=', 'v']).split(['-', '+']).next().unwrap_or_default();
-    numbers.split('.').count() == 3 && numbers.split('.').all(|number| number.parse::<u16>().is_ok())
+    let numbers = value
+        .trim_start_matches(['^', '~', '>', '=', 'v'])
+        .split(['-', '+'])
+        .next()
+        .unwrap_or_default();
+    numbers.split('.').count() == 3
+        && numbers
+            .split('.')
+            .all(|number| number.parse::<u16>().is_ok())
 }
 
 /// A route, an action's name or a tokeniser's marker, such as `/auth/reset-password` and `[END_OF_TEXT]`.
@@ -51,8 +66,14 @@ pub fn is_label(value: &str) -> bool {
     };
     let lowered = value.to_ascii_lowercase();
     let is_route = is_url(value)
-        || (value.contains('/') && ["passw", "token", "secret"].iter().any(|word| lowered.contains(word)));
-    let is_marker = value.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).is_some_and(is_upper_snake);
+        || (value.contains('/')
+            && ["passw", "token", "secret"]
+                .iter()
+                .any(|word| lowered.contains(word)));
+    let is_marker = value
+        .strip_prefix('[')
+        .and_then(|rest| rest.strip_suffix(']'))
+        .is_some_and(is_upper_snake);
     is_marker || (is_route && lowered.split(['/', '_', '-', ':', '.']).all(is_wordy))
 }
 
@@ -60,12 +81,18 @@ pub fn is_label(value: &str) -> bool {
 pub fn is_placeholder(value: &str) -> bool {
     const WORDS: &str = "your my example sample dummy fake placeholder changeme change_me change-me replaceme \
         replace_me replace-me redacted [redacted] todo none null insert enter";
-    let is_phrase = |rest: &str| rest.is_empty() || (rest.starts_with(['_', '-', '.', ' ']) && !has_digit(rest));
-    let is_prompt = after(value, "your").is_some() && value.to_ascii_lowercase().ends_with("here") && !has_digit(value);
+    let is_phrase = |rest: &str| {
+        rest.is_empty() || (rest.starts_with(['_', '-', '.', ' ']) && !has_digit(rest))
+    };
+    let is_prompt = after(value, "your").is_some()
+        && value.to_ascii_lowercase().ends_with("here")
+        && !has_digit(value);
     is_prompt
         || starts_with_any(value, "*** ... …")
         || value.bytes().all(|byte| b"xX-_".contains(&byte))
-        || entries_like(WORDS, value).filter_map(|word| after(value, word)).any(is_phrase)
+        || entries_like(WORDS, value)
+            .filter_map(|word| after(value, word))
+            .any(is_phrase)
 }
 
 /// Whether a word anywhere in the value says that it is made up.
@@ -73,18 +100,24 @@ pub fn mentions_placeholder(value: &str) -> bool {
     const WORDS: &str = "example sample placeholder changeme change_me change-me dummy redacted notreal your_ your- \
         insert_ insert- replaceme replace_me replace-me xxxx **** lorem foobar todo";
     let lowered = value.to_ascii_lowercase();
-    WORDS.split_ascii_whitespace().any(|word| lowered.contains(word))
+    WORDS
+        .split_ascii_whitespace()
+        .any(|word| lowered.contains(word))
 }
 
 pub fn is_url(value: &str) -> bool {
-    let scheme = leading(value, |byte| byte.is_ascii_alphanumeric() || b"+.-:".contains(&byte));
+    let scheme = leading(value, |byte| {
+        byte.is_ascii_alphanumeric() || b"+.-:".contains(&byte)
+    });
     scheme.ends_with(':') && value[scheme.len()..].starts_with("//")
 }
 
 pub fn is_path(value: &str) -> bool {
     const FOLDERS: &str = "etc run var home usr opt tmp srv mnt root users secret secrets vault path app dev proc data \
         config certs keys private";
-    let folder = value.strip_prefix('/').and_then(|rest| rest.split_once('/'));
+    let folder = value
+        .strip_prefix('/')
+        .and_then(|rest| rest.split_once('/'));
     starts_with_any(value, "./ ../ ~/ .\\ ..\\")
         || matches!(value.as_bytes(), [drive, b':', b'/' | b'\\', ..] if drive.is_ascii_alphabetic())
         || folder.is_some_and(|(folder, _)| listed(FOLDERS, &folder.to_ascii_lowercase()))
@@ -95,20 +128,26 @@ pub fn is_file_name(value: &str) -> bool {
     const EXTENSIONS: &str = "pem key crt cer der pub p8 p12 pfx ppk jks keystore gpg asc json yaml yml toml ini conf \
         cfg env txt properties xml";
     value.rsplit_once('.').is_some_and(|(stem, extension)| {
-        listed(EXTENSIONS, extension) && stem.bytes().all(|byte| is_word(byte) || b"./\\".contains(&byte))
+        listed(EXTENSIONS, extension)
+            && stem
+                .bytes()
+                .all(|byte| is_word(byte) || b"./\\".contains(&byte))
     })
 }
 
 pub fn is_upper_snake(value: &str) -> bool {
     value.contains('_')
         && !value.starts_with(|c: char| c.is_ascii_digit())
-        && value.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b'_')
+        && value
+            .bytes()
+            .all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b'_')
 }
 
 /// An identifier in either case with underscores, and too few digits to be generated.
 pub fn is_snake_case(value: &str) -> bool {
     let is_part = |part: &str| {
-        part.bytes().all(|byte| byte.is_ascii_alphanumeric()) && part.bytes().filter(u8::is_ascii_digit).count() <= 3
+        part.bytes().all(|byte| byte.is_ascii_alphanumeric())
+            && part.bytes().filter(u8::is_ascii_digit).count() <= 3
     };
     value.contains('_')
         && value.split('_').all(is_part)
@@ -138,8 +177,15 @@ pub fn is_expression(code: &str) -> bool {
     let chain = &code[..end];
     let goes_on_below = depth == 0 || code.trim_end().ends_with(['(', '[', '{', ',']);
     let starts_with_name = leading(chain, is_word).starts_with(|c: char| !c.is_ascii_digit());
-    let has_members = [".", "::", "->"].iter().any(|joint| chain.trim_end_matches('.').contains(joint));
-    starts_with_name && if has_brackets { goes_on_below } else { has_members && !has_digit(chain) }
+    let has_members = [".", "::", "->"]
+        .iter()
+        .any(|joint| chain.trim_end_matches('.').contains(joint));
+    starts_with_name
+        && if has_brackets {
+            goes_on_below
+        } else {
+            has_members && !has_digit(chain)
+        }
 }
 
 /// Shannon entropy, in bits for each byte.
@@ -149,6 +195,9 @@ pub fn entropy(value: &[u8]) -> f64 {
         counts[usize::from(*byte)] += 1;
     }
     let total = f64::from(counts.iter().sum::<u32>());
-    let shares = counts.into_iter().filter(|count| *count > 0).map(|count| f64::from(count) / total);
+    let shares = counts
+        .into_iter()
+        .filter(|count| *count > 0)
+        .map(|count| f64::from(count) / total);
     shares.map(|share| -share * share.log2()).sum()
 }

@@ -32,7 +32,10 @@ pub struct Redirect {
 }
 
 #[derive(Debug)]
-#[expect(clippy::struct_excessive_bools, reason = "independent facts about one command")]
+#[expect(
+    clippy::struct_excessive_bools,
+    reason = "independent facts about one command"
+)]
 pub struct Command {
     /// The program's base name in lower case, without `.exe` and the like. Empty for a bare assignment or redirect.
     pub name: String,
@@ -91,12 +94,17 @@ impl Command {
 
     /// The value that the line gives this variable in the command's environment.
     pub fn var(&self, name: &str) -> Option<&Word> {
-        self.vars().find(|(exported, _)| *exported == name).map(|(_, value)| value)
+        self.vars()
+            .find(|(exported, _)| *exported == name)
+            .map(|(_, value)| value)
     }
 
     /// Every variable that the line puts in the command's environment.
     pub fn vars(&self) -> impl Iterator<Item = (&str, &Word)> {
-        self.environment.all().filter(|(.., is_exported)| *is_exported).map(|(name, value, _)| (name, value))
+        self.environment
+            .all()
+            .filter(|(.., is_exported)| *is_exported)
+            .map(|(name, value, _)| (name, value))
     }
 
     /// As `vars`, with those that were only assigned: they reach the command if the session already exports them.
@@ -113,44 +121,74 @@ impl Command {
     pub fn path(&self, word: &Word) -> String {
         let dir = self.dir.as_deref().unwrap_or("$PWD");
         let text = word.text.replace('\\', "/");
-        let leading = word.expansions.first().filter(|expansion| expansion.span.start == 0);
-        let (base, rest) = match leading.map(|expansion| (&expansion.source, &text[expansion.span.end..])) {
-            Some((Source::Variable(name), rest)) if listed("HOME USERPROFILE home", name) => {
-                (self.origin.home.as_str(), rest)
-            }
-            Some((Source::Variable(name), rest)) if listed("PWD pwd", name) => (dir, rest),
-            Some((Source::Variable(name), rest)) if name == "CLAUDE_PROJECT_DIR" => (self.origin.root.as_str(), rest),
-            Some(_) => return paths::join("", &text),
-            None if text == "~" || text.starts_with("~/") => (self.origin.home.as_str(), &text[1..]),
-            None if text.starts_with('~') => return paths::join("/home", &text[1..]),
-            None => return paths::join(dir, &text),
-        };
+        let leading = word
+            .expansions
+            .first()
+            .filter(|expansion| expansion.span.start == 0);
+        let (base, rest) =
+            match leading.map(|expansion| (&expansion.source, &text[expansion.span.end..])) {
+                Some((Source::Variable(name), rest)) if listed("HOME USERPROFILE home", name) => {
+                    (self.origin.home.as_str(), rest)
+                }
+                Some((Source::Variable(name), rest)) if listed("PWD pwd", name) => (dir, rest),
+                Some((Source::Variable(name), rest)) if name == "CLAUDE_PROJECT_DIR" => {
+                    (self.origin.root.as_str(), rest)
+                }
+                Some(_) => return paths::join("", &text),
+                None if text == "~" || text.starts_with("~/") => {
+                    (self.origin.home.as_str(), &text[1..])
+                }
+                None if text.starts_with('~') => return paths::join("/home", &text[1..]),
+                None => return paths::join(dir, &text),
+            };
         paths::join("", &format!("{base}{rest}"))
     }
 
     /// What the command prints, when the line alone tells.
     pub fn printed(&self) -> Option<Word> {
-        let with_newlines =
-            |word: Word| if word.is_literal() { Word::literal(word.text.replace("\\n", "\n")) } else { word };
-        let texts: Vec<&str> = self.args.iter().take(3).map(|arg| arg.text.as_str()).collect();
+        let with_newlines = |word: Word| {
+            if word.is_literal() {
+                Word::literal(word.text.replace("\\n", "\n"))
+            } else {
+                word
+            }
+        };
+        let texts: Vec<&str> = self
+            .args
+            .iter()
+            .take(3)
+            .map(|arg| arg.text.as_str())
+            .collect();
         match (self.name.as_str(), &texts[..]) {
             ("echo" | "write-output", _) => {
-                let flags = self.args.iter().take_while(|arg| listed("-n -e -E -ne -en", &arg.text)).count();
+                let flags = self
+                    .args
+                    .iter()
+                    .take_while(|arg| listed("-n -e -E -ne -en", &arg.text))
+                    .count();
                 let text = Word::joined(&self.args[flags..]);
-                Some(if self.args[..flags].iter().any(|flag| flag.text.contains('e')) {
-                    with_newlines(text)
-                } else {
-                    text
-                })
+                Some(
+                    if self.args[..flags]
+                        .iter()
+                        .any(|flag| flag.text.contains('e'))
+                    {
+                        with_newlines(text)
+                    } else {
+                        text
+                    },
+                )
             }
-            ("printf", ["%s" | "%s\\n" | "%s\n" | "%b", _]) | ("which", [_]) | ("command", ["-v", _]) => {
-                self.args.last().cloned()
+            ("printf", ["%s" | "%s\\n" | "%s\n" | "%b", _])
+            | ("which", [_])
+            | ("command", ["-v", _]) => self.args.last().cloned(),
+            ("printf", [format]) if !format.contains('%') => {
+                self.args.last().cloned().map(with_newlines)
             }
-            ("printf", [format]) if !format.contains('%') => self.args.last().cloned().map(with_newlines),
             ("cat", [] | ["-"]) => self.stdin.as_deref().cloned(),
             ("pwd", _) => self.dir.as_deref().map(Word::literal),
             ("git", ["rev-parse", "--show-toplevel"]) => {
-                paths::below(&self.origin.root, self.dir.as_deref()?).map(|_| Word::literal(&self.origin.root))
+                paths::below(&self.origin.root, self.dir.as_deref()?)
+                    .map(|_| Word::literal(&self.origin.root))
             }
             _ => None,
         }
@@ -158,23 +196,43 @@ impl Command {
 
     /// The command roughly as typed, for messages.
     pub fn shown(&self) -> String {
-        let assignments = self.sets.iter().filter(|_| self.name.is_empty()).map(|(name, _)| format!("{name}=..."));
+        let assignments = self
+            .sets
+            .iter()
+            .filter(|_| self.name.is_empty())
+            .map(|(name, _)| format!("{name}=..."));
         let quoted = |word: &Word| {
-            if word.text.contains(char::is_whitespace) { format!("'{}'", word.text) } else { word.text.clone() }
+            if word.text.contains(char::is_whitespace) {
+                format!("'{}'", word.text)
+            } else {
+                word.text.clone()
+            }
         };
-        let words = std::iter::once(&self.program).filter(|_| !self.name.is_empty()).chain(&self.args).map(quoted);
+        let words = std::iter::once(&self.program)
+            .filter(|_| !self.name.is_empty())
+            .chain(&self.args)
+            .map(quoted);
         let redirects = self.redirects.iter().map(|redirect| match redirect.kind {
             RedirectKind::Read => format!("< {}", redirect.target.text),
             RedirectKind::Write => format!("> {}", redirect.target.text),
             RedirectKind::Append => format!(">> {}", redirect.target.text),
         });
-        assignments.chain(words).chain(redirects).collect::<Vec<_>>().join(" ")
+        assignments
+            .chain(words)
+            .chain(redirects)
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 }
 
 pub(super) fn program_name(program: &str) -> String {
     // zsh needs no space after a group's brace.
-    let name = program.rsplit(['/', '\\']).next().unwrap_or(program).trim_start_matches('{').to_lowercase();
+    let name = program
+        .rsplit(['/', '\\'])
+        .next()
+        .unwrap_or(program)
+        .trim_start_matches('{')
+        .to_lowercase();
     match name.rsplit_once('.') {
         Some((stem, "exe" | "cmd" | "bat" | "com" | "ps1")) => stem.to_owned(),
         _ => name,

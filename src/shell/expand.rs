@@ -19,14 +19,22 @@ impl Walker {
 
     pub fn fields(&mut self, token: &Token, frame: &Frame) -> Vec<Word> {
         let has_braces = frame.syntax == Syntax::Posix
-            && token.iter().any(|piece| matches!(piece, Piece::Bare(text) if text.contains('{')));
+            && token
+                .iter()
+                .any(|piece| matches!(piece, Piece::Bare(text) if text.contains('{')));
         if !has_braces {
             return self.split(token, frame);
         }
         let mut expanded = Vec::new();
         let size: usize = token
             .iter()
-            .map(|piece| if let Piece::Bare(text) | Piece::Quoted(text) = piece { text.len() } else { 1 })
+            .map(|piece| {
+                if let Piece::Bare(text) | Piece::Quoted(text) = piece {
+                    text.len()
+                } else {
+                    1
+                }
+            })
             .sum();
         let mut pending = vec![(brace_atoms(token), 0)];
         while let Some((atoms, groups)) = pending.pop() {
@@ -53,8 +61,10 @@ impl Walker {
         let mut current: Option<Word> = None;
         for piece in token {
             let value = self.piece(piece, frame);
-            let unquoted =
-                matches!(piece, Piece::Variable { quoted: false, .. } | Piece::Substitution { quoted: false, .. });
+            let unquoted = matches!(
+                piece,
+                Piece::Variable { quoted: false, .. } | Piece::Substitution { quoted: false, .. }
+            );
             if !(unquoted && frame.syntax == Syntax::Posix) {
                 current.get_or_insert_default().push(&value);
                 continue;
@@ -63,7 +73,10 @@ impl Walker {
             for (index, field) in value.text.split([' ', '\t', '\n']).enumerate() {
                 words.extend(current.take_if(|_| index > 0));
                 if !field.is_empty() {
-                    let part = Word { is_glob: has_wildcard(field), ..value.slice(start..start + field.len()) };
+                    let part = Word {
+                        is_glob: has_wildcard(field),
+                        ..value.slice(start..start + field.len())
+                    };
                     current.get_or_insert_default().push(&part);
                 }
                 start += field.len() + 1;
@@ -75,23 +88,39 @@ impl Walker {
 
     fn piece(&mut self, piece: &Piece, frame: &Frame) -> Word {
         let word = match piece {
-            Piece::Bare(text) => Word { is_glob: has_wildcard(text), ..Word::literal(text) },
+            Piece::Bare(text) => Word {
+                is_glob: has_wildcard(text),
+                ..Word::literal(text)
+            },
             Piece::Quoted(text) => Word::literal(text),
             Piece::Escaped(c) => {
                 self.saw_backslash = true;
-                Word::literal(if self.backslash_separates { format!("/{c}") } else { c.to_string() })
+                Word::literal(if self.backslash_separates {
+                    format!("/{c}")
+                } else {
+                    c.to_string()
+                })
             }
             Piece::Variable { name, .. } => match self.scope.variables.get(name) {
-                Some(value) => Word { was_expanded: true, ..value.clone() },
-                None if name == "IFS" => Word { was_expanded: true, ..Word::literal(" ") },
+                Some(value) => Word {
+                    was_expanded: true,
+                    ..value.clone()
+                },
+                None if name == "IFS" => Word {
+                    was_expanded: true,
+                    ..Word::literal(" ")
+                },
                 None => Word::unknown(format!("${name}"), Source::Variable(name.clone())),
             },
             Piece::Substitution { code, .. } => self.output_of(code, frame),
             Piece::Process { code, receives } => {
                 // `>( )` reads what the pipeline so far, and the command that it is given to, write.
                 let here = self.script.commands.len();
-                let piped_from =
-                    if *receives && !frame.piped_from.is_empty() { frame.piped_from.start..here } else { 0..0 };
+                let piped_from = if *receives && !frame.piped_from.is_empty() {
+                    frame.piped_from.start..here
+                } else {
+                    0..0
+                };
                 let mut inner = frame.clone();
                 (inner.piped_from, inner.stdin) = (piped_from, None);
                 Word::unknown(
@@ -101,19 +130,27 @@ impl Walker {
             }
             Piece::Opaque(source) => self.opaque(source, frame),
         };
-        if self.spend(word.text.len() + 64 * word.expansions.len()) { word } else { Word::default() }
+        if self.spend(word.text.len() + 64 * word.expansions.len()) {
+            word
+        } else {
+            Word::default()
+        }
     }
 
     fn output_of(&mut self, code: &str, frame: &Frame) -> Word {
         let ran = self.run_substitution(code, frame);
         if let [only] = &self.script.commands[ran.clone()]
-            && let Some(printed) =
-                only.printed().filter(|_| only.redirects.is_empty() && (self.fills_outputs || only.name == "cat"))
+            && let Some(printed) = only
+                .printed()
+                .filter(|_| only.redirects.is_empty() && (self.fills_outputs || only.name == "cat"))
         {
             self.script.has_filled_outputs |= only.name != "cat";
             let text = printed.slice(0..printed.text.trim_end_matches('\n').len());
             // A quoted heredoc through `cat` is how agents pass a long message. It is plain text.
-            return Word { was_expanded: text.was_expanded || only.name != "cat", ..text };
+            return Word {
+                was_expanded: text.was_expanded || only.name != "cat",
+                ..text
+            };
         }
         Word::unknown("$(...)".into(), Source::Output(ran))
     }
@@ -122,7 +159,8 @@ impl Walker {
         let first = self.script.commands.len();
         if source.contains(['(', '`']) {
             // With the operators' own brackets opened up, only the real substitutions remain, at any depth.
-            for piece in loose::heredoc(&source.replace("$((", " ").replace("${", " "), true, false) {
+            for piece in loose::heredoc(&source.replace("$((", " ").replace("${", " "), true, false)
+            {
                 if let Piece::Substitution { code, .. } = piece {
                     self.run_substitution(&code, frame);
                 }
@@ -130,13 +168,17 @@ impl Walker {
         }
         let ran = first..self.script.commands.len();
         let inner = source.trim_start_matches(['$', '{']);
-        let (name, operator) =
-            inner.split_at(inner.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(inner.len()));
+        let (name, operator) = inner.split_at(
+            inner
+                .find(|c: char| !c.is_ascii_alphanumeric() && c != '_')
+                .unwrap_or(inner.len()),
+        );
         match self.scope.variables.get(name) {
             _ if !ran.is_empty() => Word::unknown("$(...)".into(), Source::Output(ran)),
-            Some(value) if operator.starts_with(":-") && !value.text.is_empty() => {
-                Word { was_expanded: true, ..value.clone() }
-            }
+            Some(value) if operator.starts_with(":-") && !value.text.is_empty() => Word {
+                was_expanded: true,
+                ..value.clone()
+            },
             _ if tree::is_name(name) && operator.starts_with(":-") => {
                 Word::unknown(format!("${name}"), Source::Variable(name.into()))
             }
@@ -159,8 +201,12 @@ fn brace_atoms(token: &Token) -> Vec<Piece> {
         };
         for part in text.split_inclusive(['{', ',', '}']) {
             let (plain, mark) = part.split_at(part.trim_end_matches(['{', ',', '}']).len());
-            atoms
-                .extend([plain, mark].into_iter().filter(|text| !text.is_empty()).map(|text| Piece::Bare(text.into())));
+            atoms.extend(
+                [plain, mark]
+                    .into_iter()
+                    .filter(|text| !text.is_empty())
+                    .map(|text| Piece::Bare(text.into())),
+            );
         }
     }
     atoms
@@ -174,9 +220,14 @@ fn brace_alternatives(atoms: &[Piece]) -> Option<Vec<Vec<Piece>>> {
         let Piece::Bare(text) = atom else { continue };
         match text.as_str() {
             "{" => open.push(vec![index]),
-            "," => open.last_mut().into_iter().for_each(|marks| marks.push(index)),
+            "," => open
+                .last_mut()
+                .into_iter()
+                .for_each(|marks| marks.push(index)),
             "}" => {
-                let Some(mut marks) = open.pop() else { continue };
+                let Some(mut marks) = open.pop() else {
+                    continue;
+                };
                 marks.push(index);
                 let choices: Vec<Vec<Piece>> = match &atoms[marks[0] + 1..index] {
                     _ if marks.len() > 2 => marks
@@ -184,14 +235,19 @@ fn brace_alternatives(atoms: &[Piece]) -> Option<Vec<Vec<Piece>>> {
                         .take(MAX_BRACE_WORDS + 1)
                         .map(|pair| atoms[pair[0] + 1..pair[1]].to_vec())
                         .collect(),
-                    [Piece::Bare(range)] => sequence(range).into_iter().map(|value| vec![Piece::Bare(value)]).collect(),
+                    [Piece::Bare(range)] => sequence(range)
+                        .into_iter()
+                        .map(|value| vec![Piece::Bare(value)])
+                        .collect(),
                     _ => Vec::new(),
                 };
                 if !choices.is_empty() {
                     return Some(
                         choices
                             .iter()
-                            .map(|choice| [&atoms[..marks[0]], choice, &atoms[index + 1..]].concat())
+                            .map(|choice| {
+                                [&atoms[..marks[0]], choice, &atoms[index + 1..]].concat()
+                            })
                             .collect(),
                     );
                 }
@@ -205,9 +261,14 @@ fn brace_alternatives(atoms: &[Piece]) -> Option<Vec<Vec<Piece>>> {
 /// `a..c` in full. Of a range of numbers only the ends, since no rule tells its members apart.
 fn sequence(range: &str) -> Vec<String> {
     let mut ends = range.split("..");
-    match (ends.next().map(str::as_bytes), ends.next().map(str::as_bytes)) {
+    match (
+        ends.next().map(str::as_bytes),
+        ends.next().map(str::as_bytes),
+    ) {
         (Some(&[from]), Some(&[to])) if from.is_ascii_alphabetic() && to.is_ascii_alphabetic() => {
-            (from.min(to)..=from.max(to)).map(|letter| char::from(letter).to_string()).collect()
+            (from.min(to)..=from.max(to))
+                .map(|letter| char::from(letter).to_string())
+                .collect()
         }
         (_, Some(_)) if range.split("..").all(|end| end.parse::<i64>().is_ok()) => {
             range.split("..").take(2).map(str::to_owned).collect()

@@ -7,20 +7,50 @@ const STANDARD_INPUT: &str = "- /dev/stdin /dev/fd/0 /proc/self/fd/0";
 
 /// Interpreters; their options that give code; those that name a program, or only check or describe; other value options.
 const INTERPRETERS: &[(&str, &str, &str, &str)] = &[
-    ("python pypy py ipython", "-c", "-V --version -h --help", "-m -W -X"),
-    ("perl", "-e -E", "-c -v --version", "-I -M -m -i? -F? -C? -x?"),
-    ("ruby jruby irb", "-e", "-c --version", "-I -r -C -E -i? -F? -x?"),
+    (
+        "python pypy py ipython",
+        "-c",
+        "-V --version -h --help",
+        "-m -W -X",
+    ),
+    (
+        "perl",
+        "-e -E",
+        "-c -v --version",
+        "-I -M -m -i? -F? -C? -x?",
+    ),
+    (
+        "ruby jruby irb",
+        "-e",
+        "-c --version",
+        "-I -r -C -E -i? -F? -x?",
+    ),
     (
         "node nodejs tsx ts-node zx",
         "-e --eval",
         "-c --check -v --version --test",
         "-r --require --import --loader --input-type",
     ),
-    ("deno bun", "-e --eval", "-v --version", "-c --config --ext --cwd"),
+    (
+        "deno bun",
+        "-e --eval",
+        "-v --version",
+        "-c --config --ext --cwd",
+    ),
     ("php", "-r -R -B -E", "-l -v --version", "-d -c -S -t"),
-    ("lua luajit osascript groovy elixir racket julia swift", "-e -E --eval", "-v --version", "-l"),
+    (
+        "lua luajit osascript groovy elixir racket julia swift",
+        "-e -E --eval",
+        "-v --version",
+        "-l",
+    ),
     ("r rscript", "-e", "--version --file", ""),
-    ("tclsh wish expect guile jshell nu xonsh elvish", "-c", "--version", ""),
+    (
+        "tclsh wish expect guile jshell nu xonsh elvish",
+        "-c",
+        "--version",
+        "",
+    ),
 ];
 
 #[derive(Debug, Clone)]
@@ -35,7 +65,9 @@ pub enum Program {
 
 impl Program {
     fn in_file(file: Option<&Word>) -> Self {
-        file.filter(|file| !listed(STANDARD_INPUT, &file.text)).cloned().map_or(Self::Stdin, Self::File)
+        file.filter(|file| !listed(STANDARD_INPUT, &file.text))
+            .cloned()
+            .map_or(Self::Stdin, Self::File)
     }
 }
 
@@ -57,12 +89,22 @@ impl Command {
     pub fn paths_in_code(&self) -> Vec<String> {
         let resolved = |path: &str| self.path(&Word::literal(path.replacen("$HOME", "~", 1)));
         match (self.interpreted(), &self.stdin) {
-            (Some(Program::Inline(_)), _) => {
-                self.args.iter().flat_map(|word| path_words(&word.text)).map(resolved).collect()
-            }
+            (Some(Program::Inline(_)), _) => self
+                .args
+                .iter()
+                .flat_map(|word| path_words(&word.text))
+                .map(resolved)
+                .collect(),
             (Some(Program::Stdin), Some(script)) => {
-                let is_path = |string: &&str| string.contains(['/', '.']) && !string.contains(char::is_whitespace);
-                script.text.split(['"', '\'']).filter(is_path).map(resolved).collect()
+                let is_path = |string: &&str| {
+                    string.contains(['/', '.']) && !string.contains(char::is_whitespace)
+                };
+                script
+                    .text
+                    .split(['"', '\''])
+                    .filter(is_path)
+                    .map(resolved)
+                    .collect()
             }
             _ => Vec::new(),
         }
@@ -70,17 +112,26 @@ impl Command {
 
     fn interpreted(&self) -> Option<Program> {
         let name = options::family(&self.name);
-        let row = self.interpreter.get_or_init(|| INTERPRETERS.iter().position(|(names, ..)| listed(names, name)));
+        let row = self.interpreter.get_or_init(|| {
+            INTERPRETERS
+                .iter()
+                .position(|(names, ..)| listed(names, name))
+        });
         let (_, code, idle, others) = INTERPRETERS[(*row)?];
         let leading = |words: &[Word]| options::parse("", words, &format!("{code} {others}"), true);
         let mut args = leading(&self.args);
         let has_subcommands = listed("deno bun", name);
-        let subcommand = if has_subcommands { args.operand(0).to_owned() } else { String::new() };
+        let subcommand = if has_subcommands {
+            args.operand(0).to_owned()
+        } else {
+            String::new()
+        };
         if listed("run eval repl", &subcommand) {
             args = leading(args.after(1));
         }
         let inline: Vec<Word> = args.values(code).cloned().collect();
-        let operand_is_code = subcommand == "eval" || (listed("node nodejs bun", name) && args.has("-p --print"));
+        let operand_is_code =
+            subcommand == "eval" || (listed("node nodejs bun", name) && args.has("-p --print"));
         Some(match args.operands.first() {
             _ if !inline.is_empty() => Program::Inline(Word::joined(&inline)),
             Some(code) if operand_is_code => Program::Inline(code.clone()),
@@ -92,7 +143,11 @@ impl Command {
 }
 
 fn shell(words: &[Word]) -> Program {
-    let unsigned: Vec<Word> = words.iter().skip_while(|word| word.text.starts_with('+')).cloned().collect();
+    let unsigned: Vec<Word> = words
+        .iter()
+        .skip_while(|word| word.text.starts_with('+'))
+        .cloned()
+        .collect();
     let args = options::parse("", &unsigned, "-o -O --rcfile --init-file", true);
     match args.operands.first() {
         _ if args.has("-n --version --help") => Program::Other,
@@ -103,12 +158,16 @@ fn shell(words: &[Word]) -> Program {
 }
 
 fn powershell(words: &[Word]) -> Program {
-    let values = "-command -file -encodedcommand -executionpolicy -ep -windowstyle -workingdirectory";
+    let values =
+        "-command -file -encodedcommand -executionpolicy -ep -windowstyle -workingdirectory";
     let args = options::parse("pwsh", words, values, true);
     match args.value("-command") {
         Some(code) if code.text != "-" => Program::Inline(code.clone()),
         _ if args.has("-encodedcommand") => Program::Other,
-        _ => Program::in_file(args.value("-file").or(args.operands.first().filter(|_| !args.has("-command")))),
+        _ => Program::in_file(
+            args.value("-file")
+                .or(args.operands.first().filter(|_| !args.has("-command"))),
+        ),
     }
 }
 
@@ -132,7 +191,10 @@ mod tests {
             ("deno run -A -", "stdin"),
             ("deno eval code", "inline code"),
             ("php -- --quiet", "stdin"),
-            ("pwsh -ExecutionPolicy Bypass -File tool.ps1", "file tool.ps1"),
+            (
+                "pwsh -ExecutionPolicy Bypass -File tool.ps1",
+                "file tool.ps1",
+            ),
             ("pwsh -NoProfile -c -", "stdin"),
             ("jq .", "none"),
         ] {

@@ -33,7 +33,10 @@ pub enum Run {
     Code(Word, Syntax),
 }
 
-#[expect(clippy::struct_excessive_bools, reason = "independent facts about one launch")]
+#[expect(
+    clippy::struct_excessive_bools,
+    reason = "independent facts about one launch"
+)]
 pub struct Launch {
     pub run: Run,
     /// The launcher does nothing else, and its redirects are really the inner command's.
@@ -79,12 +82,19 @@ impl Launch {
     }
 
     fn from_stdin(command: &Command, syntax: Syntax) -> Option<Self> {
-        Some(Self { consumes_stdin: true, ..Self::of(Run::Code(command.stdin.as_deref()?.clone(), syntax)) })
+        Some(Self {
+            consumes_stdin: true,
+            ..Self::of(Run::Code(command.stdin.as_deref()?.clone(), syntax))
+        })
     }
 
     /// Elsewhere, or beside work of the launcher's own.
     fn aside(self, place: Option<Place>) -> Self {
-        Self { place, replaces: false, ..self }
+        Self {
+            place,
+            replaces: false,
+            ..self
+        }
     }
 }
 
@@ -98,11 +108,14 @@ pub fn of(command: &Command) -> Vec<Launch> {
     let single = match options::family(name) {
         "find" => return find_actions(words),
         "git" => return git_scripts(command),
-        "eval" => Launch::code(&leading("eval", words).operands, Syntax::Posix)
-            .map(|launch| Launch { shares_scope: true, ..launch }),
-        "iex" | "invoke-expression" => {
-            Launch::code(words, Syntax::PowerShell).or_else(|| Launch::from_stdin(command, Syntax::PowerShell))
+        "eval" => {
+            Launch::code(&leading("eval", words).operands, Syntax::Posix).map(|launch| Launch {
+                shares_scope: true,
+                ..launch
+            })
         }
+        "iex" | "invoke-expression" => Launch::code(words, Syntax::PowerShell)
+            .or_else(|| Launch::from_stdin(command, Syntax::PowerShell)),
         "source" | "." if words.first().is_some_and(|word| word.text == "/dev/stdin") => {
             Launch::from_stdin(command, Syntax::Posix)
         }
@@ -112,24 +125,32 @@ pub fn of(command: &Command) -> Vec<Launch> {
             if command.parsed().has("-c --command --call")
                 && (name != "npx" || leading(name, words).has("-c --call")) =>
         {
-            command.parsed().value("-c --command --call").map(Launch::script)
+            command
+                .parsed()
+                .value("-c --command --call")
+                .map(Launch::script)
         }
         "tmux" => tmux(command.parsed()),
         "pwsh" | "powershell" => {
-            let is_command = |word: &Word| word.text.len() > 1 && "-command".starts_with(&word.text.to_lowercase());
-            let start = words
-                .iter()
-                .position(is_command)
-                .map(|at| at + 1)
-                .or(words.first().filter(|word| word.text.contains(' ')).map(|_| 0));
-            let code = start.map(|start| &words[start..]).filter(|code| !matches!(code, [dash] if dash.text == "-"));
+            let is_command = |word: &Word| {
+                word.text.len() > 1 && "-command".starts_with(&word.text.to_lowercase())
+            };
+            let start = words.iter().position(is_command).map(|at| at + 1).or(words
+                .first()
+                .filter(|word| word.text.contains(' '))
+                .map(|_| 0));
+            let code = start
+                .map(|start| &words[start..])
+                .filter(|code| !matches!(code, [dash] if dash.text == "-"));
             code.map_or_else(
                 || Launch::from_stdin(command, Syntax::PowerShell),
                 |code| Launch::code(code, Syntax::PowerShell),
             )
         }
         "cmd" => {
-            let switch = words.iter().position(|word| listed("/c /k //c", &word.text.to_lowercase()));
+            let switch = words
+                .iter()
+                .position(|word| listed("/c /k //c", &word.text.to_lowercase()));
             switch.and_then(|at| Launch::code(&words[at + 1..], Syntax::Cmd))
         }
         "ssh" => {
@@ -163,17 +184,25 @@ fn shell(command: &Command) -> Option<Launch> {
             "--" | "-" | "+" => break,
             "--rcfile" | "--init-file" => rest = rest.get(1..)?,
             long if long.starts_with("--") => has_code |= long == "--command",
-            cluster if cluster.starts_with('-') && cluster.contains('n') && !cluster.contains('c') => return None,
+            cluster
+                if cluster.starts_with('-') && cluster.contains('n') && !cluster.contains('c') =>
+            {
+                return None;
+            }
             cluster => {
-                (has_code, reads_stdin) = (has_code || cluster.contains('c'), reads_stdin || cluster.contains('s'));
+                (has_code, reads_stdin) = (
+                    has_code || cluster.contains('c'),
+                    reads_stdin || cluster.contains('s'),
+                );
                 rest = rest.get(cluster.matches(['o', 'O']).count()..)?;
             }
         }
     }
     match rest {
-        [code, positional @ ..] if has_code => {
-            Some(Launch { positional: positional.iter().take(10).cloned().collect(), ..Launch::script(code) })
-        }
+        [code, positional @ ..] if has_code => Some(Launch {
+            positional: positional.iter().take(10).cloned().collect(),
+            ..Launch::script(code)
+        }),
         [script, ..] if !reads_stdin && script.text != "/dev/stdin" => {
             Launch::words(rest).map(|launch| launch.aside(None))
         }
@@ -185,25 +214,42 @@ fn wrapper(command: &Command) -> Option<Launch> {
     let args = leading(&command.name, &command.args);
     let is_env = command.name == "env";
     let dash = usize::from(is_env && args.operand(0) == "-");
-    let own_operands =
-        usize::from(command.is(WRAPPERS_WITH_OPERAND) || (command.name == "rtk" && args.operand(0) == "proxy"));
+    let own_operands = usize::from(
+        command.is(WRAPPERS_WITH_OPERAND) || (command.name == "rtk" && args.operand(0) == "proxy"),
+    );
     let mut rest = args.after(dash + own_operands).to_vec();
-    let sets: Vec<(String, Word)> = rest.iter().map_while(|word| Variables::default().assignment(word)).collect();
+    let sets: Vec<(String, Word)> = rest
+        .iter()
+        .map_while(|word| Variables::default().assignment(word))
+        .collect();
     rest.drain(..sets.len());
     let launch = match command.name.as_str() {
         "command" if args.has("-v -V") => return None,
         "env" if args.has("-S --split-string") => Launch::code(
-            &args.values("-S --split-string").chain(&args.operands).cloned().collect::<Vec<_>>(),
+            &args
+                .values("-S --split-string")
+                .chain(&args.operands)
+                .cloned()
+                .collect::<Vec<_>>(),
             Syntax::Posix,
         ),
         "sudo" | "doas" if rest.is_empty() && args.has("-s -i --shell --login") => {
             Launch::from_stdin(command, Syntax::Posix)
         }
         "xargs" => {
-            let input =
-                command.stdin.as_deref().filter(|text| text.is_literal() && !rest.is_empty() && !args.has("-I -i"));
-            rest.extend(input.into_iter().flat_map(|text| text.text.split_whitespace().map(Word::literal)));
-            Launch::words(&rest).map(|launch| Launch { consumes_stdin: true, ..launch })
+            let input = command
+                .stdin
+                .as_deref()
+                .filter(|text| text.is_literal() && !rest.is_empty() && !args.has("-I -i"));
+            rest.extend(
+                input
+                    .into_iter()
+                    .flat_map(|text| text.text.split_whitespace().map(Word::literal)),
+            );
+            Launch::words(&rest).map(|launch| Launch {
+                consumes_stdin: true,
+                ..launch
+            })
         }
         _ => Launch::words(&rest),
     }?;
@@ -211,21 +257,31 @@ fn wrapper(command: &Command) -> Option<Launch> {
         shares_scope: command.is("command builtin time"),
         wipes_env: (is_env && (dash > 0 || args.has("-i --ignore-env[ironment]")))
             || (command.name == "exec" && args.has("-c")),
-        unsets: args.values("-u --unset").filter(|_| is_env).map(|name| name.text.clone()).collect(),
-        dir: args.value(if is_env { "-C --chdir" } else { "-D --chdir" }).cloned(),
+        unsets: args
+            .values("-u --unset")
+            .filter(|_| is_env)
+            .map(|name| name.text.clone())
+            .collect(),
+        dir: args
+            .value(if is_env { "-C --chdir" } else { "-D --chdir" })
+            .cloned(),
         sets,
         ..launch
     })
 }
 
 fn runner(name: &str, words: &[Word]) -> Option<Launch> {
-    RUNNERS.iter().filter(|(programs, _)| listed(programs, name)).find_map(|(_, subcommands)| {
-        let mut args = leading(name, words);
-        for subcommand in *subcommands {
-            args = Some(leading(name, args.after(1))).filter(|_| args.operand(0) == *subcommand)?;
-        }
-        package(&args.operands)
-    })
+    RUNNERS
+        .iter()
+        .filter(|(programs, _)| listed(programs, name))
+        .find_map(|(_, subcommands)| {
+            let mut args = leading(name, words);
+            for subcommand in *subcommands {
+                args = Some(leading(name, args.after(1)))
+                    .filter(|_| args.operand(0) == *subcommand)?;
+            }
+            package(&args.operands)
+        })
 }
 
 /// A tool named by its package or module: without a version, and with `-` for `_`.
@@ -233,7 +289,11 @@ fn package(words: &[Word]) -> Option<Launch> {
     let mut words = words.to_vec();
     let tool = words.first_mut()?;
     if tool.is_literal() && !tool.text.starts_with(['.', '/']) {
-        let version = tool.text.char_indices().skip(1).find(|(_, c)| "@=".contains(*c));
+        let version = tool
+            .text
+            .char_indices()
+            .skip(1)
+            .find(|(_, c)| "@=".contains(*c));
         tool.text = tool.text[..version.map_or(tool.text.len(), |(at, _)| at)].replace('_', "-");
     }
     Launch::words(&words)
@@ -241,43 +301,74 @@ fn package(words: &[Word]) -> Option<Launch> {
 
 fn container(command: &Command) -> Option<Launch> {
     if command.is("kubectl oc") {
-        let args = Some(command.parsed()).filter(|args| listed("exec run debug", args.operand(0)))?;
+        let args =
+            Some(command.parsed()).filter(|args| listed("exec run debug", args.operand(0)))?;
         return Launch::words(args.after(args.before_dashes.unwrap_or(2)));
     }
     let mut args = leading(&command.name, &command.args);
     if listed("compose container", args.operand(0)) {
         args = leading("docker-compose", args.after(1));
     }
-    listed("exec run", args.operand(0)).then(|| Launch::words(leading("docker:run", args.after(1)).after(1)))?
+    listed("exec run", args.operand(0))
+        .then(|| Launch::words(leading("docker:run", args.after(1)).after(1)))?
 }
 
 fn tmux(args: &Args) -> Option<Launch> {
-    let typed: Vec<Word> = args.after(1).iter().filter(|word| !listed("Enter C-m", &word.text)).cloned().collect();
-    listed("new new-session new-window neww split-window send send-keys run-shell", args.operand(0))
-        .then(|| Launch::code(&typed, Syntax::Posix))?
+    let typed: Vec<Word> = args
+        .after(1)
+        .iter()
+        .filter(|word| !listed("Enter C-m", &word.text))
+        .cloned()
+        .collect();
+    listed(
+        "new new-session new-window neww split-window send send-keys run-shell",
+        args.operand(0),
+    )
+    .then(|| Launch::code(&typed, Syntax::Posix))?
 }
 
 fn find_actions(words: &[Word]) -> Vec<Launch> {
-    let actions = words.split(|word| word.text == ";" || word.text == "+").filter_map(|clause| {
-        let start = clause.iter().position(|word| listed("-exec -execdir -ok -okdir", &word.text))?;
-        Launch::words(&clause[start + 1..])
-    });
+    let actions = words
+        .split(|word| word.text == ";" || word.text == "+")
+        .filter_map(|clause| {
+            let start = clause
+                .iter()
+                .position(|word| listed("-exec -execdir -ok -okdir", &word.text))?;
+            Launch::words(&clause[start + 1..])
+        });
     actions.map(|launch| launch.aside(None)).collect()
 }
 
 /// Commands that git is told to run, now or through an alias that the line defines.
 fn git_scripts(command: &Command) -> Vec<Launch> {
     let args = command.parsed();
-    let alias =
-        |body: &Word| body.strip_prefix("!").unwrap_or_else(|| Word::joined(&[Word::literal("git"), body.clone()]));
-    let is_alias = |key: &str| key.get(..6).is_some_and(|section| section.eq_ignore_ascii_case("alias."));
-    let inline =
-        args.options.iter().filter(|option| option.position == 0 && option.name == "-c").filter_map(|option| {
+    let alias = |body: &Word| {
+        body.strip_prefix("!")
+            .unwrap_or_else(|| Word::joined(&[Word::literal("git"), body.clone()]))
+    };
+    let is_alias = |key: &str| {
+        key.get(..6)
+            .is_some_and(|section| section.eq_ignore_ascii_case("alias."))
+    };
+    let inline = args
+        .options
+        .iter()
+        .filter(|option| option.position == 0 && option.name == "-c")
+        .filter_map(|option| {
             let (key, body) = option.value.as_ref()?.split_once('=')?;
-            let arguments =
-                command.args.iter().skip_while(|word| !is_alias(key) || word.text != key[6..]).skip(1).take(64);
-            is_alias(key)
-                .then(|| Word::joined(&std::iter::once(alias(&body)).chain(arguments.cloned()).collect::<Vec<_>>()))
+            let arguments = command
+                .args
+                .iter()
+                .skip_while(|word| !is_alias(key) || word.text != key[6..])
+                .skip(1)
+                .take(64);
+            is_alias(key).then(|| {
+                Word::joined(
+                    &std::iter::once(alias(&body))
+                        .chain(arguments.cloned())
+                        .collect::<Vec<_>>(),
+                )
+            })
         });
     let mut scripts: Vec<Word> = inline.take(64).collect();
     let after = |marker: &str| {
@@ -288,9 +379,12 @@ fn git_scripts(command: &Command) -> Vec<Launch> {
             .map(|at| Word::joined(&leading("", &command.args[at + 1..]).operands))
     };
     match args.operand(0) {
-        "config" => {
-            scripts.extend(args.operands.windows(2).filter(|pair| is_alias(&pair[0].text)).map(|pair| alias(&pair[1])))
-        }
+        "config" => scripts.extend(
+            args.operands
+                .windows(2)
+                .filter(|pair| is_alias(&pair[0].text))
+                .map(|pair| alias(&pair[1])),
+        ),
         "rebase" => scripts.extend(args.values("-x --exec").cloned()),
         "submodule" => scripts.extend(after("foreach")),
         "bisect" => scripts.extend(after("run")),

@@ -18,9 +18,16 @@ pub fn parse(source: &str, syntax: Syntax) -> (Vec<Node>, bool) {
         let continues = separator == Some('|') || (command.is_none() && separator == Some('\n'));
         stages.extend(command);
         if !(continues && !reader.rest.is_empty() || stages.is_empty()) {
-            let pipeline =
-                if stages.len() == 1 { stages.remove(0) } else { Node::Pipeline(std::mem::take(&mut stages)) };
-            nodes.push(if separator == Some('&') { Node::Background(Box::new(pipeline)) } else { pipeline });
+            let pipeline = if stages.len() == 1 {
+                stages.remove(0)
+            } else {
+                Node::Pipeline(std::mem::take(&mut stages))
+            };
+            nodes.push(if separator == Some('&') {
+                Node::Background(Box::new(pipeline))
+            } else {
+                pipeline
+            });
         }
     }
     (nodes, reader.balanced)
@@ -37,8 +44,11 @@ pub fn word(source: &str) -> Token {
 }
 
 pub fn heredoc(body: &str, expands: bool, strip_tabs: bool) -> Token {
-    let stripped =
-        strip_tabs.then(|| body.split_inclusive('\n').map(|line| line.trim_start_matches('\t')).collect::<String>());
+    let stripped = strip_tabs.then(|| {
+        body.split_inclusive('\n')
+            .map(|line| line.trim_start_matches('\t'))
+            .collect::<String>()
+    });
     let body = stripped.as_deref().unwrap_or(body);
     let mut token = vec![Piece::Quoted(if expands { "" } else { body }.into())];
     if expands {
@@ -57,7 +67,12 @@ struct Reader<'s> {
 
 impl<'s> Reader<'s> {
     fn new(source: &'s str, syntax: Syntax) -> Self {
-        Self { rest: source, syntax, balanced: true, after_heredocs: None }
+        Self {
+            rest: source,
+            syntax,
+            balanced: true,
+            after_heredocs: None,
+        }
     }
 
     fn next(&mut self) -> Option<char> {
@@ -68,11 +83,16 @@ impl<'s> Reader<'s> {
     }
 
     fn eat(&mut self, prefix: &str) -> bool {
-        self.rest.strip_prefix(prefix).map(|rest| self.rest = rest).is_some()
+        self.rest
+            .strip_prefix(prefix)
+            .map(|rest| self.rest = rest)
+            .is_some()
     }
 
     fn take_while(&mut self, wanted: impl Fn(char) -> bool) -> &'s str {
-        let (taken, rest) = self.rest.split_at(self.rest.find(|c| !wanted(c)).unwrap_or(self.rest.len()));
+        let (taken, rest) = self
+            .rest
+            .split_at(self.rest.find(|c| !wanted(c)).unwrap_or(self.rest.len()));
         self.rest = rest;
         taken
     }
@@ -96,8 +116,10 @@ impl<'s> Reader<'s> {
             } else if self.eat("|&") || self.eat("|") {
                 break Some('|');
             } else if self.eat("\n") {
-                if let Some((_, after)) =
-                    self.after_heredocs.take().filter(|(line_end, _)| self.rest.len() == *line_end)
+                if let Some((_, after)) = self
+                    .after_heredocs
+                    .take()
+                    .filter(|(line_end, _)| self.rest.len() == *line_end)
                 {
                     self.rest = after;
                 }
@@ -109,7 +131,8 @@ impl<'s> Reader<'s> {
             } else if self.rest.starts_with('#') && self.syntax != Syntax::Cmd {
                 self.take_while(|c| c != '\n');
             } else if self.rest.starts_with("&>")
-                || (after_descriptor.starts_with(['<', '>']) && !after_descriptor[1..].starts_with('('))
+                || (after_descriptor.starts_with(['<', '>'])
+                    && !after_descriptor[1..].starts_with('('))
             {
                 self.rest = after_descriptor.trim_start_matches('&');
                 redirects.extend(self.redirect());
@@ -118,36 +141,61 @@ impl<'s> Reader<'s> {
                 if !(powershell && words.is_empty()) {
                     break Some(if self.syntax == Syntax::Cmd { ';' } else { '&' });
                 }
-            } else if self.rest.starts_with(if powershell { &['{', '}', ')'][..] } else { &['(', ')'][..] }) {
+            } else if self.rest.starts_with(if powershell {
+                &['{', '}', ')'][..]
+            } else {
+                &['(', ')'][..]
+            }) {
                 self.next();
                 break Some(';');
             } else {
                 let token = self.token();
-                let is_keyword =
-                    words.is_empty() && matches!(&token[..], [Piece::Bare(word)] if listed(KEYWORDS, word));
+                let is_keyword = words.is_empty()
+                    && matches!(&token[..], [Piece::Bare(word)] if listed(KEYWORDS, word));
                 if !is_keyword && !token.is_empty() {
                     words.push(token);
                 }
             }
         };
-        ((!words.is_empty() || !redirects.is_empty()).then_some(Node::Simple { words, redirects }), separator)
+        (
+            (!words.is_empty() || !redirects.is_empty())
+                .then_some(Node::Simple { words, redirects }),
+            separator,
+        )
     }
 
     /// `$env:X = v` as `export X=v`, and `$x = Get-Thing` as `x=$(Get-Thing)`.
     fn powershell_assignment(&mut self) -> Option<Vec<Token>> {
         let rest = self.rest.strip_prefix('$')?;
-        let (name, rest) = rest.split_at(rest.find(|c: char| !c.is_ascii_alphanumeric() && !"_:".contains(c))?);
-        self.rest = rest.trim_start_matches([' ', '+']).strip_prefix('=')?.trim_start_matches(' ');
-        let in_environment =
-            name.get(..4).filter(|scope| scope.eq_ignore_ascii_case("env:")).map(|_| name[4..].to_uppercase());
-        let mut assignment = vec![Piece::Bare(format!("{}=", in_environment.as_deref().unwrap_or(name)))];
+        let (name, rest) =
+            rest.split_at(rest.find(|c: char| !c.is_ascii_alphanumeric() && !"_:".contains(c))?);
+        self.rest = rest
+            .trim_start_matches([' ', '+'])
+            .strip_prefix('=')?
+            .trim_start_matches(' ');
+        let in_environment = name
+            .get(..4)
+            .filter(|scope| scope.eq_ignore_ascii_case("env:"))
+            .map(|_| name[4..].to_uppercase());
+        let mut assignment = vec![Piece::Bare(format!(
+            "{}=",
+            in_environment.as_deref().unwrap_or(name)
+        ))];
         if self.rest.starts_with(char::is_alphabetic) {
-            assignment
-                .push(Piece::Substitution { code: self.take_while(|c| c != ';' && c != '\n').into(), quoted: true });
+            assignment.push(Piece::Substitution {
+                code: self.take_while(|c| c != ';' && c != '\n').into(),
+                quoted: true,
+            });
         } else {
             assignment.extend(self.token());
         }
-        Some(in_environment.map(|_| vec![Piece::Bare("export".into())]).into_iter().chain([assignment]).collect())
+        Some(
+            in_environment
+                .map(|_| vec![Piece::Bare("export".into())])
+                .into_iter()
+                .chain([assignment])
+                .collect(),
+        )
     }
 
     fn redirect(&mut self) -> Option<Redirection> {
@@ -159,7 +207,9 @@ impl<'s> Reader<'s> {
         match operator {
             "<<" => Some(Redirection::Text(self.heredoc_body(&target, strip_tabs))),
             "<<<" => Some(Redirection::Text(target)),
-            _ if duplicates && matches!(&target[..], [Piece::Bare(word)] if word.len() == 1) => None,
+            _ if duplicates && matches!(&target[..], [Piece::Bare(word)] if word.len() == 1) => {
+                None
+            }
             "<" => Some(Redirection::File(RedirectKind::Read, target)),
             ">" => Some(Redirection::File(RedirectKind::Write, target)),
             _ => Some(Redirection::File(RedirectKind::Append, target)),
@@ -178,11 +228,20 @@ impl<'s> Reader<'s> {
             (text.len(), text)
         });
         let ends = |line: &&str| {
-            line.trim_start_matches(if strip_tabs { &['\t'][..] } else { &[] }).trim_end_matches(['\r', '\n'])
+            line.trim_start_matches(if strip_tabs { &['\t'][..] } else { &[] })
+                .trim_end_matches(['\r', '\n'])
                 == terminator
         };
-        let (body, rest) = text.split_at(text.split_inclusive('\n').take_while(|line| !ends(line)).map(str::len).sum());
-        self.after_heredocs = Some((line_end, rest.split_once('\n').map_or("", |(_, after)| after)));
+        let (body, rest) = text.split_at(
+            text.split_inclusive('\n')
+                .take_while(|line| !ends(line))
+                .map(str::len)
+                .sum(),
+        );
+        self.after_heredocs = Some((
+            line_end,
+            rest.split_once('\n').map_or("", |(_, after)| after),
+        ));
         heredoc(body, matches!(&delimiter[..], [Piece::Bare(_)]), strip_tabs)
     }
 
@@ -192,9 +251,13 @@ impl<'s> Reader<'s> {
             let powershell = self.syntax == Syntax::PowerShell;
             if matches!(c, '<' | '>') && self.rest[1..].starts_with('(') {
                 self.rest = &self.rest[2..];
-                token.push(Piece::Process { code: self.bracketed('(', ')').into(), receives: c == '>' });
+                token.push(Piece::Process {
+                    code: self.bracketed('(', ')').into(),
+                    receives: c == '>',
+                });
             } else if c == '(' && powershell {
-                let is_method = matches!(token.last(), Some(Piece::Bare(name)) if name.contains(['.', ':']));
+                let is_method =
+                    matches!(token.last(), Some(Piece::Bare(name)) if name.contains(['.', ':']));
                 if !is_method && !token.is_empty() {
                     break;
                 }
@@ -203,13 +266,17 @@ impl<'s> Reader<'s> {
                 token.push(if is_method {
                     Piece::Quoted(format!("({code})"))
                 } else {
-                    Piece::Substitution { code: code.into(), quoted: true }
+                    Piece::Substitution {
+                        code: code.into(),
+                        quoted: true,
+                    }
                 });
             } else if powershell && self.eat("@{") {
                 // A hashtable is one argument, of which only the substitutions and variables matter.
                 let table = self.bracketed('{', '}');
                 Reader::new(table, Syntax::PowerShell).interpolated(None, &mut token);
-            } else if c.is_whitespace() || ";&|<>()".contains(c) || (powershell && "{}".contains(c)) {
+            } else if c.is_whitespace() || ";&|<>()".contains(c) || (powershell && "{}".contains(c))
+            {
                 break;
             } else {
                 self.next();
@@ -226,7 +293,11 @@ impl<'s> Reader<'s> {
                 self.balanced &= self.eat("'");
                 tree::push_text(
                     token,
-                    &if self.syntax == Syntax::Posix { text.into() } else { text.replace('\\', "/") },
+                    &if self.syntax == Syntax::Posix {
+                        text.into()
+                    } else {
+                        text.replace('\\', "/")
+                    },
                     true,
                 );
             }
@@ -254,16 +325,27 @@ impl<'s> Reader<'s> {
             ('\\', _) => tree::push_text(token, "/", quoted),
             ('`', Syntax::PowerShell) | ('^', Syntax::Cmd) => {
                 self.eat("\r");
-                token.extend(self.next().filter(|c| *c != '\n').map(|c| Piece::Quoted(c.into())));
+                token.extend(
+                    self.next()
+                        .filter(|c| *c != '\n')
+                        .map(|c| Piece::Quoted(c.into())),
+                );
             }
-            ('`', Syntax::Posix) => {
-                token.push(Piece::Substitution { code: tree::backticked(self.bracketed('`', '`')), quoted })
-            }
+            ('`', Syntax::Posix) => token.push(Piece::Substitution {
+                code: tree::backticked(self.bracketed('`', '`')),
+                quoted,
+            }),
             ('$', Syntax::Posix | Syntax::PowerShell) => self.dollar(quoted, token),
             ('%', Syntax::Cmd)
-                if self.rest.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_').starts_with('%') =>
+                if self
+                    .rest
+                    .trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_')
+                    .starts_with('%') =>
             {
-                token.push(Piece::Variable { name: self.take_while(|c| c != '%').to_uppercase(), quoted });
+                token.push(Piece::Variable {
+                    name: self.take_while(|c| c != '%').to_uppercase(),
+                    quoted,
+                });
                 self.next();
             }
             _ => tree::push_text(token, c.encode_utf8(&mut [0; 4]), quoted),
@@ -278,17 +360,32 @@ impl<'s> Reader<'s> {
             token.push(if is_arithmetic {
                 Piece::Opaque(format!("$({code})"))
             } else {
-                Piece::Substitution { code: code.into(), quoted }
+                Piece::Substitution {
+                    code: code.into(),
+                    quoted,
+                }
             });
         } else if self.eat("{") {
-            token.push(tree::parameter(&format!("${{{}}}", self.bracketed('{', '}')), quoted));
+            token.push(tree::parameter(
+                &format!("${{{}}}", self.bracketed('{', '}')),
+                quoted,
+            ));
         } else if self.syntax == Syntax::PowerShell
-            && self.rest.get(..4).is_some_and(|scope| scope.eq_ignore_ascii_case("env:"))
+            && self
+                .rest
+                .get(..4)
+                .is_some_and(|scope| scope.eq_ignore_ascii_case("env:"))
         {
             self.rest = &self.rest[4..];
-            token.push(Piece::Variable { name: self.take_while(name_character).to_uppercase(), quoted });
+            token.push(Piece::Variable {
+                name: self.take_while(name_character).to_uppercase(),
+                quoted,
+            });
         } else if self.rest.starts_with(name_character) {
-            token.push(Piece::Variable { name: self.take_while(name_character).into(), quoted });
+            token.push(Piece::Variable {
+                name: self.take_while(name_character).into(),
+                quoted,
+            });
         } else {
             tree::push_text(token, "$", true);
         }
@@ -306,7 +403,9 @@ impl<'s> Reader<'s> {
                 ('<', None) if self.rest.starts_with("<'") || self.rest.starts_with("<\"") => {
                     self.skip_quoted_heredoc()
                 }
-                _ if c == close && depth == 1 => return &start[..start.len() - self.rest.len() - 1],
+                _ if c == close && depth == 1 => {
+                    return &start[..start.len() - self.rest.len() - 1];
+                }
                 _ if c == close => depth -= 1,
                 _ if c == open => depth += 1,
                 _ => {}
@@ -320,6 +419,9 @@ impl<'s> Reader<'s> {
     fn skip_quoted_heredoc(&mut self) {
         self.rest = &self.rest[2..];
         let terminator = self.take_while(|c| !"'\"\n".contains(c));
-        self.rest = self.rest.split_once(&format!("\n{terminator}")).map_or("", |(_, after)| after);
+        self.rest = self
+            .rest
+            .split_once(&format!("\n{terminator}"))
+            .map_or("", |(_, after)| after);
     }
 }

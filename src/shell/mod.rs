@@ -58,18 +58,31 @@ pub struct CommandLine {
 
 impl CommandLine {
     pub fn parse(text: &str, syntax: Syntax, origin: &Origin) -> Self {
-        Self { text: text.to_owned(), ..walk::read(text, syntax, origin, true) }
+        Self {
+            text: text.to_owned(),
+            ..walk::read(text, syntax, origin, true)
+        }
     }
 
     /// The line read again with `$(pwd)`, `$(echo a)` and their like left as substitutions, when it has any.
     pub fn with_outputs_unfilled(&self) -> Option<Self> {
         let first = self.commands.first().filter(|_| self.has_filled_outputs)?;
-        Some(Self { text: self.text.clone(), ..walk::read(&self.text, first.syntax, first.origin(), false) })
+        Some(Self {
+            text: self.text.clone(),
+            ..walk::read(&self.text, first.syntax, first.origin(), false)
+        })
     }
 
     /// Shell that stands in a file, such as a Dockerfile's `RUN` or a package script.
     pub fn embedded(text: &str) -> Self {
-        Self::parse(text, Syntax::Posix, &Origin { home: "~".into(), ..Origin::default() })
+        Self::parse(
+            text,
+            Syntax::Posix,
+            &Origin {
+                home: "~".into(),
+                ..Origin::default()
+            },
+        )
     }
 
     /// The commands of the earlier pipeline stages, whose output may reach `command`.
@@ -79,15 +92,22 @@ impl CommandLine {
 
     /// The commands whose output is part of `word`.
     pub fn sources<'s>(&'s self, word: &'s Word) -> impl Iterator<Item = &'s Command> {
-        word.expansions.iter().flat_map(|expansion| match &expansion.source {
-            Source::Output(commands) | Source::Process(commands) => &self.commands[commands.clone()],
-            Source::Variable(_) | Source::Other => &[],
-        })
+        word.expansions
+            .iter()
+            .flat_map(|expansion| match &expansion.source {
+                Source::Output(commands) | Source::Process(commands) => {
+                    &self.commands[commands.clone()]
+                }
+                Source::Variable(_) | Source::Other => &[],
+            })
     }
 
     /// The wrappers, launchers and shells that start `command`, innermost first.
     pub fn launchers<'s>(&'s self, command: &'s Command) -> impl Iterator<Item = &'s Command> {
-        std::iter::successors(Some(command), |inner| inner.parent.map(|index| &self.commands[index])).skip(1)
+        std::iter::successors(Some(command), |inner| {
+            inner.parent.map(|index| &self.commands[index])
+        })
+        .skip(1)
     }
 }
 

@@ -9,7 +9,10 @@ use crate::util::text::listed;
 /// Programs, and those of their options that take a value. `git commit` is the options after that subcommand.
 /// An option that ends in `?` takes a value only when it is attached.
 const VALUE_OPTIONS: &[(&str, &str)] = &[
-    ("git", "-c -C --git-dir --work-tree --namespace --super-prefix --config-env --attr-source"),
+    (
+        "git",
+        "-c -C --git-dir --work-tree --namespace --super-prefix --config-env --attr-source",
+    ),
     (
         "git:commit",
         "-m -F -C -c -t -u? -S? --message --file --author --date --template --reuse-message --reedit-message --fixup --squash --cleanup --trailer --pathspec-from-file",
@@ -18,25 +21,49 @@ const VALUE_OPTIONS: &[(&str, &str)] = &[
         "git:merge git:pull",
         "-m -F -s -X -S? --message --file --strategy --strategy-option --depth --into-name --upload-pack",
     ),
-    ("git:rebase", "-x -s -X -C -S? --exec --onto --strategy --strategy-option"),
-    ("git:cherry-pick git:revert", "-m -X -S? --mainline --strategy --strategy-option"),
-    ("git:am", "-C -p -S? --directory --exclude --include --patch-format --resolvemsg"),
+    (
+        "git:rebase",
+        "-x -s -X -C -S? --exec --onto --strategy --strategy-option",
+    ),
+    (
+        "git:cherry-pick git:revert",
+        "-m -X -S? --mainline --strategy --strategy-option",
+    ),
+    (
+        "git:am",
+        "-C -p -S? --directory --exclude --include --patch-format --resolvemsg",
+    ),
     ("git:push", "-o --push-option --repo --receive-pack --exec"),
     (
         "git:fetch git:clone",
         "-b -o -u -c -j --depth --branch --origin --upload-pack --config --filter --reference --jobs",
     ),
-    ("git:config", "-f --file --blob --type --default --comment --value"),
-    ("git:checkout git:switch git:worktree", "-b -B -c -C --orphan --create --force-create --reason"),
+    (
+        "git:config",
+        "-f --file --blob --type --default --comment --value",
+    ),
+    (
+        "git:checkout git:switch git:worktree",
+        "-b -B -c -C --orphan --create --force-create --reason",
+    ),
     ("git:restore", "-s --source"),
     ("git:clean", "-e --exclude"),
     (
         "git:tag git:stash git:notes git:update-ref git:symbolic-ref git:commit-tree",
         "-m -F --message --file --local-user --sort --format --points-at",
     ),
-    ("git:branch", "-u --set-upstream-to --sort --format --points-at"),
-    ("git:remote git:subtree", "-t -m -b -P --prefix --branch --message"),
-    ("git:log git:show git:diff git:grep", "-n -S -G -e -f --grep --author --since --until --output"),
+    (
+        "git:branch",
+        "-u --set-upstream-to --sort --format --points-at",
+    ),
+    (
+        "git:remote git:subtree",
+        "-t -m -b -P --prefix --branch --message",
+    ),
+    (
+        "git:log git:show git:diff git:grep",
+        "-n -S -G -e -f --grep --author --since --until --output",
+    ),
     (
         "gh",
         "-R -b -t -F -f -H -X -q -B -l -L --repo --body --title --body-file --field --raw-field --header --method --jq --input --hostname --template --base --head --label --assignee --json --visibility --notes --notes-file --limit --search",
@@ -51,7 +78,10 @@ const VALUE_OPTIONS: &[(&str, &str)] = &[
     ),
     ("aria2c", "-d -i -j -o -s -x --dir --out --input-file"),
     ("fetch http https xh curlie", "-o --output"),
-    ("ssh sftp", "-B -b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -P -Q -R -S -W -w"),
+    (
+        "ssh sftp",
+        "-B -b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -P -Q -R -S -W -w",
+    ),
     ("scp", "-c -D -F -i -J -l -o -P -S -X"),
     (
         "rsync",
@@ -61,8 +91,14 @@ const VALUE_OPTIONS: &[(&str, &str)] = &[
         "kubectl oc",
         "-n -f -l -o -c -s -k --namespace --context --cluster --user --kubeconfig --server --token --as --filename --selector --output --container --kustomize --field-selector --timeout --grace-period --request-timeout",
     ),
-    ("helm", "-n -f -o --namespace --kube-context --kubeconfig --values --set --version --timeout --output"),
-    ("docker podman nerdctl", "-H -c --host --context --config --log-level"),
+    (
+        "helm",
+        "-n -f -o --namespace --kube-context --kubeconfig --values --set --version --timeout --output",
+    ),
+    (
+        "docker podman nerdctl",
+        "-H -c --host --context --config --log-level",
+    ),
     (
         "docker:run docker:exec docker:create podman:run podman:exec nerdctl:run nerdctl:exec",
         "-e -u -w -v -p -l -m -h --env --env-file --user --workdir --volume --mount --publish --name --network --net --entrypoint --platform --label --memory --cpus --hostname --add-host --cap-add --cap-drop --device --gpus --restart --security-opt --tmpfs --pull --shm-size",
@@ -87,14 +123,23 @@ const VALUE_OPTIONS: &[(&str, &str)] = &[
         "npm yarn bun",
         "-C -w -F --prefix --dir --cwd --workspace --filter --registry --tag --otp --access --userconfig --package",
     ),
-    ("pnpm", "-C -F --prefix --dir --filter --registry --tag --otp --access --userconfig --package"),
-    ("cargo", "-p -Z -C --package --manifest-path --config --color --registry --token --target --features"),
+    (
+        "pnpm",
+        "-C -F --prefix --dir --filter --registry --tag --otp --access --userconfig --package",
+    ),
+    (
+        "cargo",
+        "-p -Z -C --package --manifest-path --config --color --registry --token --target --features",
+    ),
     (
         "uv uvx poetry pipx pdm",
         "-p -C --python --from --with --spec --project --directory --package --extra --group --index --index-url --env-file",
     ),
     ("npx bunx pnpx", "-p -c --package --call --registry"),
-    ("systemctl", "-H -M -t -p --host --machine --type --property --root"),
+    (
+        "systemctl",
+        "-H -M -t -p --host --machine --type --property --root",
+    ),
     (
         "grep egrep fgrep zgrep",
         "-e -f -m -A -B -C -d -D --regexp --file --max-count --include --exclude --exclude-dir --context",
@@ -104,29 +149,47 @@ const VALUE_OPTIONS: &[(&str, &str)] = &[
         "-e -f -g -m -t -T -A -B -C -r -j -M --regexp --file --glob --iglob --type --type-not --max-count --context --replace --max-depth",
     ),
     ("sed gsed", "-e -f -l -i? --expression --file"),
-    ("awk gawk mawk nawk", "-F -v -f -i --field-separator --assign --file --include"),
+    (
+        "awk gawk mawk nawk",
+        "-F -v -f -i --field-separator --assign --file --include",
+    ),
     ("jq yq", "-f -L --from-file --indent"),
     ("head tail", "-n -c --lines --bytes"),
     ("cut", "-d -f -c -b --delimiter --fields"),
     ("sort shuf", "-o -k -t -T -S --output --key"),
     ("base64 base32 pandoc", "-w -o --output --wrap"),
     ("cp mv ln", "-t -S --target-directory --suffix"),
-    ("install", "-t -m -o -g -S --target-directory --mode --owner --group"),
+    (
+        "install",
+        "-t -m -o -g -S --target-directory --mode --owner --group",
+    ),
     ("mkdir", "-m --mode"),
     ("touch", "-d -t -r --date --reference"),
     ("truncate shred", "-s -r -n --size --reference --iterations"),
     ("patch", "-p -i -o -d --input --output --directory"),
-    ("tar bsdtar", "-f -C -T -X --file --directory --exclude --files-from"),
+    (
+        "tar bsdtar",
+        "-f -C -T -X --file --directory --exclude --files-from",
+    ),
     ("unzip", "-d -x -P"),
-    ("sudo", "-u -g -h -p -C -D -R -T -U -r -t --user --group --host --prompt --chdir --role --type"),
+    (
+        "sudo",
+        "-u -g -h -p -C -D -R -T -U -r -t --user --group --host --prompt --chdir --role --type",
+    ),
     ("doas pkexec runuser", "-u -C --user"),
     ("su", "-c -s -g --command --shell --group"),
     ("env", "-u -C -S --unset --chdir --split-string"),
     ("exec", "-a"),
-    ("nice ionice watch", "-n -c -p --adjustment --class --classdata --interval"),
+    (
+        "nice ionice watch",
+        "-n -c -p --adjustment --class --classdata --interval",
+    ),
     ("time", "-f -o --format --output"),
     ("timeout gtimeout", "-s -k --signal --kill-after"),
-    ("xargs", "-a -d -E -I -L -n -P -s -i? --arg-file --delimiter --max-args --max-procs --max-chars"),
+    (
+        "xargs",
+        "-a -d -E -I -L -n -P -s -i? --arg-file --delimiter --max-args --max-procs --max-chars",
+    ),
     ("stdbuf", "-i -o -e --input --output --error"),
     ("flock script", "-c -w -E --command --timeout"),
     ("strace ltrace", "-e -o -p -s -u -E"),
@@ -158,13 +221,18 @@ impl Opt {
     /// Whether it is one of these space-separated options. `--no-veri[fy]` also accepts the name cut short within the
     /// brackets, and a PowerShell parameter may be cut short anywhere.
     pub fn is(&self, spellings: &str) -> bool {
-        spellings.split_ascii_whitespace().any(|spelling| match spelling.split_once('[') {
-            Some((stem, tail)) => self.name.strip_prefix(stem).is_some_and(|rest| tail.starts_with(rest)),
-            None if self.is_parameter => {
-                spelling.get(..self.name.len()).is_some_and(|head| head.eq_ignore_ascii_case(&self.name))
-            }
-            None => spelling == self.name,
-        })
+        spellings
+            .split_ascii_whitespace()
+            .any(|spelling| match spelling.split_once('[') {
+                Some((stem, tail)) => self
+                    .name
+                    .strip_prefix(stem)
+                    .is_some_and(|rest| tail.starts_with(rest)),
+                None if self.is_parameter => spelling
+                    .get(..self.name.len())
+                    .is_some_and(|head| head.eq_ignore_ascii_case(&self.name)),
+                None => spelling == self.name,
+            })
     }
 }
 
@@ -185,12 +253,19 @@ impl Args {
     }
 
     pub fn values<'a>(&'a self, spellings: &'a str) -> impl DoubleEndedIterator<Item = &'a Word> {
-        self.options.iter().filter(|option| option.is(spellings)).filter_map(|option| option.value.as_ref())
+        self.options
+            .iter()
+            .filter(|option| option.is(spellings))
+            .filter_map(|option| option.value.as_ref())
     }
 
     /// The last value given, which is the one that most programs use.
     pub fn value(&self, spellings: &str) -> Option<&Word> {
-        self.options.iter().rfind(|option| option.is(spellings))?.value.as_ref()
+        self.options
+            .iter()
+            .rfind(|option| option.is(spellings))?
+            .value
+            .as_ref()
     }
 
     /// The text of an operand, or nothing when there are fewer.
@@ -201,7 +276,11 @@ impl Args {
     /// Whether this operand follows an option of a program that is not in the table, and so may really be its value.
     pub fn could_be_value(&self, index: usize) -> bool {
         !self.is_known
-            && self.options.iter().rfind(|option| option.position == index).is_some_and(|option| option.value.is_none())
+            && self
+                .options
+                .iter()
+                .rfind(|option| option.position == index)
+                .is_some_and(|option| option.value.is_none())
     }
 
     /// The operands from `index` on.
@@ -222,7 +301,11 @@ fn value_options(key: &str) -> Option<&'static str> {
         VALUE_OPTIONS
             .iter()
             .rev()
-            .flat_map(|(programs, options)| programs.split_ascii_whitespace().map(move |program| (program, *options)))
+            .flat_map(|(programs, options)| {
+                programs
+                    .split_ascii_whitespace()
+                    .map(move |program| (program, *options))
+            })
             .collect()
     });
     BY_PROGRAM.get(key).copied()
@@ -232,17 +315,29 @@ fn value_options(key: &str) -> Option<&'static str> {
 pub fn parse(program: &str, words: &[Word], extra: &str, stop_at_operand: bool) -> Args {
     let is_cmdlet = program.contains('-')
         && words.iter().any(|word| {
-            word.text.strip_prefix('-').is_some_and(|name| name.len() > 2 && name.starts_with(char::is_uppercase))
+            word.text
+                .strip_prefix('-')
+                .is_some_and(|name| name.len() > 2 && name.starts_with(char::is_uppercase))
         })
         || listed(
             "remove-item set-content add-content out-file copy-item move-item new-item get-content invoke-webrequest invoke-restmethod",
             program,
         );
     let whole_words = is_cmdlet || listed(WORD_OPTIONS, program);
-    let is_parameter =
-        whole_words && !listed("terraform tofu terragrunt go find java openssl xcodebuild ffmpeg", program);
-    let mut known = if words.is_empty() { "" } else { value_options(family(program)).unwrap_or("") };
-    let mut args = Args { is_known: !known.is_empty() || !extra.is_empty(), ..Args::default() };
+    let is_parameter = whole_words
+        && !listed(
+            "terraform tofu terragrunt go find java openssl xcodebuild ffmpeg",
+            program,
+        );
+    let mut known = if words.is_empty() {
+        ""
+    } else {
+        value_options(family(program)).unwrap_or("")
+    };
+    let mut args = Args {
+        is_known: !known.is_empty() || !extra.is_empty(),
+        ..Args::default()
+    };
     let mut rest = words.iter();
     while let Some(word) = rest.next() {
         let text = word.text.as_str();
@@ -263,16 +358,27 @@ pub fn parse(program: &str, words: &[Word], extra: &str, stop_at_operand: bool) 
                 .split_once(if is_parameter { ':' } else { '=' })
                 .map_or((text, None), |(name, value)| (name, Some(value)));
             // Go's flag package takes one dash or two.
-            let name = if whole_words && name.starts_with("--") { &name[1..] } else { name };
+            let name = if whole_words && name.starts_with("--") {
+                &name[1..]
+            } else {
+                name
+            };
             let mut option = Opt {
-                name: if is_parameter { name.to_lowercase() } else { name.to_owned() },
+                name: if is_parameter {
+                    name.to_lowercase()
+                } else {
+                    name.to_owned()
+                },
                 value: attached,
                 position,
                 is_parameter,
             };
             let takes_value = option.is(known)
                 || option.is(extra)
-                || (is_parameter && name.len() > 2 && option.is(PARAMETERS) && !option.is("-force"));
+                || (is_parameter
+                    && name.len() > 2
+                    && option.is(PARAMETERS)
+                    && !option.is("-force"));
             if option.value.is_none() && takes_value {
                 option.value = rest.next().cloned();
             }
@@ -287,14 +393,21 @@ pub fn parse(program: &str, words: &[Word], extra: &str, stop_at_operand: bool) 
                 };
                 let (required, optional) = (
                     listed(known, &name) || listed(extra, &name),
-                    [known, extra].iter().any(|list| list.contains('?') && listed(list, &format!("{name}?"))),
+                    [known, extra]
+                        .iter()
+                        .any(|list| list.contains('?') && listed(list, &format!("{name}?"))),
                 );
                 let value = if required {
                     attached().or_else(|| rest.next().cloned())
                 } else {
                     optional.then(attached).flatten()
                 };
-                args.options.push(Opt { name, value, position, is_parameter: false });
+                args.options.push(Opt {
+                    name,
+                    value,
+                    position,
+                    is_parameter: false,
+                });
                 if required || optional {
                     break;
                 }

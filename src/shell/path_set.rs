@@ -47,7 +47,11 @@ impl Segment {
         Self {
             glob: source.to_owned().into(),
             sample: source.replace('*', "").replace('?', " "),
-            needle: source.split(['*', '?']).max_by_key(|part| part.len()).unwrap_or_default().to_owned(),
+            needle: source
+                .split(['*', '?'])
+                .max_by_key(|part| part.len())
+                .unwrap_or_default()
+                .to_owned(),
         }
     }
 
@@ -59,10 +63,15 @@ impl Segment {
         let is_literal_match = if self.needle.len() == self.glob.as_str().len() {
             name == self.needle
         } else {
-            name.len() >= self.needle.len() && name.contains(&self.needle) && self.glob.matches(name)
+            name.len() >= self.needle.len()
+                && name.contains(&self.needle)
+                && self.glob.matches(name)
         };
-        let hides_dot =
-            || wildcards != Wildcards::BroadWithDots && name.starts_with('*') && self.sample.starts_with('.');
+        let hides_dot = || {
+            wildcards != Wildcards::BroadWithDots
+                && name.starts_with('*')
+                && self.sample.starts_with('.')
+        };
         is_literal_match
             || (wildcards != Wildcards::Literal
                 && is_glob(name)
@@ -79,20 +88,34 @@ fn is_glob(name: &str) -> bool {
 
 /// An extension alone, as in `*.json`, does not tell.
 fn is_telling(name: &str) -> bool {
-    let stem = name.rsplit_once('.').map(|(stem, _)| stem).filter(|stem| !stem.is_empty()).unwrap_or(name);
+    let stem = name
+        .rsplit_once('.')
+        .map(|(stem, _)| stem)
+        .filter(|stem| !stem.is_empty())
+        .unwrap_or(name);
     stem.chars().filter(|c| !"*?[]".contains(*c)).count() >= TELLING_CHARACTERS
 }
 
 fn all_match(entry: &[Segment], names: &[&str], wildcards: Wildcards) -> bool {
-    entry.iter().zip(names).all(|(segment, name)| segment.matches(name, wildcards))
+    entry
+        .iter()
+        .zip(names)
+        .all(|(segment, name)| segment.matches(name, wildcards))
 }
 
 /// Paths are given as `Origin::name_of` spells them.
 impl PathSet {
     fn entries(&self) -> &[Vec<Segment>] {
-        let entry =
-            |source: &String| source.to_lowercase().trim_end_matches('/').split('/').map(Segment::new).collect();
-        self.entries.get_or_init(|| self.source.iter().map(entry).collect())
+        let entry = |source: &String| {
+            source
+                .to_lowercase()
+                .trim_end_matches('/')
+                .split('/')
+                .map(Segment::new)
+                .collect()
+        };
+        self.entries
+            .get_or_init(|| self.source.iter().map(entry).collect())
     }
 
     pub fn holds(&self, path: &str, wildcards: Wildcards) -> bool {
@@ -102,7 +125,11 @@ impl PathSet {
     /// What is left of `path` below an entry that it lies in.
     pub fn rest_of<'p>(&self, path: &'p str, wildcards: Wildcards) -> Option<&'p str> {
         let names: Vec<&str> = path.split('/').collect();
-        let wildcards = if is_glob(path) { wildcards } else { Wildcards::Literal };
+        let wildcards = if is_glob(path) {
+            wildcards
+        } else {
+            Wildcards::Literal
+        };
         let top = usize::from(names[0] == "~");
         let is_broad = matches!(wildcards, Wildcards::Broad | Wildcards::BroadWithDots);
         let end = self.entries().iter().find_map(|entry| {
@@ -113,21 +140,31 @@ impl PathSet {
                         || window.iter().any(|name| is_telling(name))
                         || (is_broad && *start == top && (is_last || window[0].starts_with('.'))))
             };
-            names.windows(entry.len()).enumerate().find(is_found).map(|(start, _)| start + entry.len())
+            names
+                .windows(entry.len())
+                .enumerate()
+                .find(is_found)
+                .map(|(start, _)| start + entry.len())
         })?;
-        Some(path.get(names[..end].iter().map(|name| name.len() + 1).sum()..).unwrap_or_default())
+        Some(
+            path.get(names[..end].iter().map(|name| name.len() + 1).sum()..)
+                .unwrap_or_default(),
+        )
     }
 
     /// Whether `path` is a folder on the way to an entry. An unanchored entry counts when it starts with a dot folder,
     /// and then only at the top of the repository or the home folder.
     pub fn lies_below(&self, path: &str, wildcards: Wildcards) -> bool {
         let names: Vec<&str> = path.split('/').collect();
-        self.entries().iter().filter(|_| !path.is_empty()).any(|entry| {
-            let names = &names[usize::from(names[0] == "~" && !entry[0].is_anchor())..];
-            (entry[0].is_anchor() || entry[0].sample.starts_with('.'))
-                && names.len() < entry.len()
-                && all_match(entry, names, wildcards)
-        })
+        self.entries()
+            .iter()
+            .filter(|_| !path.is_empty())
+            .any(|entry| {
+                let names = &names[usize::from(names[0] == "~" && !entry[0].is_anchor())..];
+                (entry[0].is_anchor() || entry[0].sample.starts_with('.'))
+                    && names.len() < entry.len()
+                    && all_match(entry, names, wildcards)
+            })
     }
 }
 
@@ -137,23 +174,35 @@ impl Origin {
     pub fn name_of(&self, path: &str) -> String {
         // A repository that is the home folder, or one of its dot folders, holds the user's own settings.
         let holds_settings = paths::below(&self.root, &self.home).is_some()
-            || paths::below(&self.home, &self.root).is_some_and(|rest| rest.starts_with('.') && !rest.contains('/'));
+            || paths::below(&self.home, &self.root)
+                .is_some_and(|rest| rest.starts_with('.') && !rest.contains('/'));
         let at_home = paths::below(&self.home, path).filter(|_| self.home.len() > 1);
         // cmd's variable stays as text when the line was read as another shell's.
         let by_variable = path.split_once("%USERPROFILE%/").map(|(_, rest)| rest);
-        let name = match (paths::below(&self.root, path).filter(|_| by_variable.is_none()), by_variable.or(at_home)) {
+        let name = match (
+            paths::below(&self.root, path).filter(|_| by_variable.is_none()),
+            by_variable.or(at_home),
+        ) {
             (Some(rest), at_home) if at_home.is_none() || !holds_settings => rest.to_lowercase(),
             (_, Some(rest)) => format!("~/{rest}").to_lowercase(),
             _ => {
                 let path = path.to_lowercase();
-                in_any_home(&path).map(|rest| format!("~/{rest}")).unwrap_or(path)
+                in_any_home(&path)
+                    .map(|rest| format!("~/{rest}"))
+                    .unwrap_or(path)
             }
         };
-        let trimmed = name.split('/').map(|segment| match segment.trim_end_matches(['.', ' ']) {
-            "" => segment,
-            trimmed => trimmed,
-        });
-        trimmed.collect::<Vec<_>>().join("/").trim_end_matches('/').to_owned()
+        let trimmed = name
+            .split('/')
+            .map(|segment| match segment.trim_end_matches(['.', ' ']) {
+                "" => segment,
+                trimmed => trimmed,
+            });
+        trimmed
+            .collect::<Vec<_>>()
+            .join("/")
+            .trim_end_matches('/')
+            .to_owned()
     }
 }
 
@@ -162,9 +211,13 @@ fn in_any_home(path: &str) -> Option<&str> {
         .iter()
         .find(|drive| paths::below(drive, path).is_some())
         .map_or(path, |drive| &path[drive.len()..]);
-    let of_root = ["/root", "/var/root"].iter().find_map(|home| paths::below(home, path));
+    let of_root = ["/root", "/var/root"]
+        .iter()
+        .find_map(|home| paths::below(home, path));
     of_root.or_else(|| {
-        let user = path.strip_prefix("/home/").or(path.strip_prefix("/users/"))?;
+        let user = path
+            .strip_prefix("/home/")
+            .or(path.strip_prefix("/users/"))?;
         Some(user.split_once('/').map_or("", |(_, rest)| rest))
     })
 }
@@ -174,27 +227,50 @@ mod tests {
     use super::*;
 
     fn set(source: &str) -> PathSet {
-        PathSet { source: source.split(' ').map(str::to_owned).collect(), ..PathSet::default() }
+        PathSet {
+            source: source.split(' ').map(str::to_owned).collect(),
+            ..PathSet::default()
+        }
     }
 
     #[test]
     fn a_glob_matches_by_how_much_it_spells_and_where() {
         let guarded = set(".tool RULES.md .git/hooks ~/.token");
-        for path in ["a/.tool/b", "a/rul*.md", ".git/*", "~/.tok*", "*.md", ".*/x"] {
+        for path in [
+            "a/.tool/b",
+            "a/rul*.md",
+            ".git/*",
+            "~/.tok*",
+            "*.md",
+            ".*/x",
+        ] {
             assert!(guarded.holds(path, Wildcards::Broad), "{path}");
         }
         for path in ["a/*.md", "*/build", "*tool", "a/.token", ".git", ".tools"] {
             assert!(!guarded.holds(path, Wildcards::Broad), "{path}");
         }
         assert!(!guarded.holds("*.md", Wildcards::Telling));
-        assert!(guarded.lies_below(".git", Wildcards::Literal) && !guarded.lies_below("a/.git", Wildcards::Literal));
-        assert_eq!(guarded.rest_of("a/.tool/b/c", Wildcards::Literal), Some("b/c"));
+        assert!(
+            guarded.lies_below(".git", Wildcards::Literal)
+                && !guarded.lies_below("a/.git", Wildcards::Literal)
+        );
+        assert_eq!(
+            guarded.rest_of("a/.tool/b/c", Wildcards::Literal),
+            Some("b/c")
+        );
     }
 
     #[test]
     fn a_path_is_named_from_the_repository_before_the_home_folder() {
-        let origin = |root: &str| Origin { dir: root.into(), root: root.into(), home: "/h".into() };
-        assert_eq!(origin("/h/.tool/trees/a").name_of("/h/.tool/trees/a/Src./x "), "src/x");
+        let origin = |root: &str| Origin {
+            dir: root.into(),
+            root: root.into(),
+            home: "/h".into(),
+        };
+        assert_eq!(
+            origin("/h/.tool/trees/a").name_of("/h/.tool/trees/a/Src./x "),
+            "src/x"
+        );
         assert_eq!(origin("/h/.tool").name_of("/h/.tool/x"), "~/.tool/x");
         assert_eq!(origin("/r").name_of("C:/Users/Dev/.tool"), "~/.tool");
         assert_eq!(origin("/r").name_of("/etc/x"), "/etc/x");

@@ -6,12 +6,21 @@ fn read(line: &str) -> CommandLine {
     CommandLine::parse(
         line,
         Syntax::Posix,
-        &Origin { dir: "/repo/src".into(), root: "/repo".into(), home: "/home/dev".into() },
+        &Origin {
+            dir: "/repo/src".into(),
+            root: "/repo".into(),
+            home: "/home/dev".into(),
+        },
     )
 }
 
 fn shown(line: &str) -> Vec<String> {
-    read(line).commands.iter().filter(|command| !command.name.is_empty()).map(Command::shown).collect()
+    read(line)
+        .commands
+        .iter()
+        .filter(|command| !command.name.is_empty())
+        .map(Command::shown)
+        .collect()
 }
 
 fn changed(line: &str) -> Vec<String> {
@@ -62,7 +71,11 @@ fn a_command_is_found_wherever_it_would_run() {
         "sh -c 'target \"$1\"' sh -x",
     ];
     for line in lines {
-        assert!(shown(line).contains(&"target -x".to_owned()), "{line}: {:?}", shown(line));
+        assert!(
+            shown(line).contains(&"target -x".to_owned()),
+            "{line}: {:?}",
+            shown(line)
+        );
     }
 }
 
@@ -80,7 +93,13 @@ fn text_is_never_taken_for_a_command() {
     for line in lines {
         let padded = format!("{line}\necho {}", "a".repeat(70_000));
         for script in [read(line), read(&padded)] {
-            assert!(script.commands.iter().all(|command| command.name != "target"), "{line}");
+            assert!(
+                script
+                    .commands
+                    .iter()
+                    .all(|command| command.name != "target"),
+                "{line}"
+            );
             assert!(!script.unbalanced, "{line}");
         }
     }
@@ -88,11 +107,23 @@ fn text_is_never_taken_for_a_command() {
 
 #[test]
 fn paths_follow_the_directory_and_the_direction() {
-    assert_eq!(changed("cd .. && echo x>a 2>&1; (cd /etc); rm b"), ["/repo/a", "/repo/b"]);
-    assert_eq!(changed("cp a b; cp a ~/; wc -l c"), ["/repo/src/b", "/home/dev/a"]);
-    assert_eq!(changed("d=$HOME/x; sed -i s/a/b/ \"$d\"/{1,2}"), ["/home/dev/x/1", "/home/dev/x/2"]);
+    assert_eq!(
+        changed("cd .. && echo x>a 2>&1; (cd /etc); rm b"),
+        ["/repo/a", "/repo/b"]
+    );
+    assert_eq!(
+        changed("cp a b; cp a ~/; wc -l c"),
+        ["/repo/src/b", "/home/dev/a"]
+    );
+    assert_eq!(
+        changed("d=$HOME/x; sed -i s/a/b/ \"$d\"/{1,2}"),
+        ["/home/dev/x/1", "/home/dev/x/2"]
+    );
     assert_eq!(changed("cd $somewhere; touch a"), ["$PWD/a"]);
-    assert_eq!(changed(&format!("cd {}; touch a", "b/".repeat(MAX_PATH_BYTES))), ["$PWD/a"]);
+    assert_eq!(
+        changed(&format!("cd {}; touch a", "b/".repeat(MAX_PATH_BYTES))),
+        ["$PWD/a"]
+    );
     assert!(changed("Set-Content -Path .cfg\\a -Value x").contains(&"/repo/src/.cfg/a".to_owned()));
 }
 
@@ -110,9 +141,18 @@ fn a_write_is_found_in_programs_archives_and_downloads() {
         "find out -exec sudo rm {} +",
         "chmod -x out",
     ] {
-        assert_eq!(changed(line).first().map(String::as_str), Some("/repo/src/out"), "{line}");
+        assert_eq!(
+            changed(line).first().map(String::as_str),
+            Some("/repo/src/out"),
+            "{line}"
+        );
     }
-    for line in ["sed 's/new file/x/' in", "awk '$1 > \"m\"' in", "git checkout $branch", "find . -exec grep rm {} +"] {
+    for line in [
+        "sed 's/new file/x/' in",
+        "awk '$1 > \"m\"' in",
+        "git checkout $branch",
+        "find . -exec grep rm {} +",
+    ] {
         assert!(changed(line).is_empty(), "{line}");
     }
 }
@@ -120,8 +160,14 @@ fn a_write_is_found_in_programs_archives_and_downloads() {
 #[test]
 fn find_reaches_only_what_every_alternative_names() {
     let reach = |line: &str| read(line).commands[0].accesses()[0].reach.clone();
-    assert_eq!(reach(r"find \( -name a -o -iname b \) -delete"), Reach::Named(vec!["a".into(), "b".into()]));
-    assert_eq!(reach("find . -name a -prune -o -type f -delete"), Reach::Tree);
+    assert_eq!(
+        reach(r"find \( -name a -o -iname b \) -delete"),
+        Reach::Named(vec!["a".into(), "b".into()])
+    );
+    assert_eq!(
+        reach("find . -name a -prune -o -type f -delete"),
+        Reach::Tree
+    );
     assert_eq!(reach("find . ! -name a -delete"), Reach::Tree);
 }
 
@@ -129,8 +175,20 @@ fn find_reaches_only_what_every_alternative_names() {
 fn a_word_remembers_which_commands_produce_it() {
     let script = read("code=$(fetch a); sh -c \"eval $code\"");
     let runner = script.commands.last().expect("a command");
-    assert_eq!(script.sources(&runner.program).map(|source| source.name.as_str()).collect::<Vec<_>>(), ["fetch"]);
-    assert_eq!(script.launchers(runner).map(|launcher| launcher.name.as_str()).collect::<Vec<_>>(), ["eval", "sh"]);
+    assert_eq!(
+        script
+            .sources(&runner.program)
+            .map(|source| source.name.as_str())
+            .collect::<Vec<_>>(),
+        ["fetch"]
+    );
+    assert_eq!(
+        script
+            .launchers(runner)
+            .map(|launcher| launcher.name.as_str())
+            .collect::<Vec<_>>(),
+        ["eval", "sh"]
+    );
 }
 
 #[test]
@@ -185,10 +243,21 @@ fn any_text_is_read_without_a_panic() {
         "%",
     ];
     for _ in 0..5000 {
-        let line: String = (0..random.usize(1..14)).filter_map(|_| random.choice(parts)).collect();
+        let line: String = (0..random.usize(1..14))
+            .filter_map(|_| random.choice(parts))
+            .collect();
         for command in &read(&line).commands {
-            assert!(command.parsed().operands.len() <= command.args.len(), "{line}");
-            assert!(command.accesses().iter().all(|access| !access.word.text.is_empty()), "{line}");
+            assert!(
+                command.parsed().operands.len() <= command.args.len(),
+                "{line}"
+            );
+            assert!(
+                command
+                    .accesses()
+                    .iter()
+                    .all(|access| !access.word.text.is_empty()),
+                "{line}"
+            );
         }
     }
 }
@@ -208,6 +277,10 @@ fn a_download_lands_where_its_options_and_url_say() {
 #[test]
 fn a_shared_input_is_the_program_of_the_first_interpreter_only() {
     let script = read("{ date; python3; python3; } <<< 'print(1)'; node <<< 'print(1)'");
-    let fed: Vec<bool> = script.commands.iter().map(|command| command.stdin.is_some()).collect();
+    let fed: Vec<bool> = script
+        .commands
+        .iter()
+        .map(|command| command.stdin.is_some())
+        .collect();
     assert_eq!(fed, [true, true, false, true]);
 }

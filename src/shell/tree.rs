@@ -77,13 +77,16 @@ pub fn push_escape(token: &mut Token, escaped: char, quoted: bool) {
         '\n' => {}
         '$' | '`' | '"' | '\\' => push_text(token, escaped.encode_utf8(&mut [0; 4]), true),
         _ if quoted => push_text(token, &format!("\\{escaped}"), true),
-        _ if escaped.is_ascii_alphanumeric() || matches!(escaped, '.' | '_') => token.push(Piece::Escaped(escaped)),
+        _ if escaped.is_ascii_alphanumeric() || matches!(escaped, '.' | '_') => {
+            token.push(Piece::Escaped(escaped))
+        }
         _ => push_text(token, escaped.encode_utf8(&mut [0; 4]), true),
     }
 }
 
 pub fn is_name(text: &str) -> bool {
-    text.starts_with(|c: char| !c.is_ascii_digit()) && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+    text.starts_with(|c: char| !c.is_ascii_digit())
+        && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
 }
 
 /// `$name`, `${name}` or another expansion, from its source text.
@@ -94,9 +97,15 @@ pub fn parameter(source: &str, quoted: bool) -> Piece {
         .or(source.strip_prefix('$'))
         .unwrap_or(source);
     // `${name:?}` is the careful way to write `$name`.
-    let name = name.split_once(":?").filter(|(_, note)| !note.contains(['$', '`'])).map_or(name, |(name, _)| name);
+    let name = name
+        .split_once(":?")
+        .filter(|(_, note)| !note.contains(['$', '`']))
+        .map_or(name, |(name, _)| name);
     if is_name(name) || name.len() == 1 {
-        Piece::Variable { name: name.into(), quoted }
+        Piece::Variable {
+            name: name.into(),
+            quoted,
+        }
     } else {
         Piece::Opaque(source.into())
     }
@@ -104,5 +113,8 @@ pub fn parameter(source: &str, quoted: bool) -> Piece {
 
 /// The code between backticks, where a backslash quotes a nested backtick.
 pub fn backticked(body: &str) -> String {
-    body.split(r"\\").map(|part| part.replace(r"\`", "`").replace(r"\$", "$")).collect::<Vec<_>>().join(r"\")
+    body.split(r"\\")
+        .map(|part| part.replace(r"\`", "`").replace(r"\$", "$"))
+        .collect::<Vec<_>>()
+        .join(r"\")
 }

@@ -9,7 +9,9 @@ use super::command::program_name;
 use super::launch::{self, Launch, Run};
 use super::tree::{self, Node, Piece, Redirection, Token};
 use super::variables::{self, Variables};
-use super::{Command, CommandLine, Origin, Place, Program, Redirect, Syntax, Word, bash, loose, powershell};
+use super::{
+    Command, CommandLine, Origin, Place, Program, Redirect, Syntax, Word, bash, loose, powershell,
+};
 use crate::util::text::listed;
 
 /// Substitutions, nested shells and wrappers, counted together.
@@ -60,11 +62,17 @@ pub struct Walker {
 
 pub fn read(text: &str, syntax: Syntax, origin: &Origin, fills_outputs: bool) -> CommandLine {
     // CRLF ends a line as LF does, but a backslash before it joins nothing.
-    let with_lf = text
-        .contains('\r')
-        .then(|| text.split("\\\r\n").map(|part| part.replace("\r\n", "\n")).collect::<Vec<_>>().join("\\\r\n"));
+    let with_lf = text.contains('\r').then(|| {
+        text.split("\\\r\n")
+            .map(|part| part.replace("\r\n", "\n"))
+            .collect::<Vec<_>>()
+            .join("\\\r\n")
+    });
     let text = with_lf.as_deref().unwrap_or(text);
-    let start = Scope { dir: Some(origin.dir.as_str().into()), ..Scope::default() };
+    let start = Scope {
+        dir: Some(origin.dir.as_str().into()),
+        ..Scope::default()
+    };
     let mut walker = Walker {
         script: CommandLine::default(),
         scope: start.clone(),
@@ -94,7 +102,10 @@ pub fn read(text: &str, syntax: Syntax, origin: &Origin, fills_outputs: bool) ->
 
 /// The text with quotes dropped and every bracket made a separator: a reading in which nothing can hide.
 fn flattened(text: &str) -> String {
-    text.replace(['"', '\''], "").replace("$(", ";").replace(['(', ')', '`', '{', '}'], ";").replace("<<", " ")
+    text.replace(['"', '\''], "")
+        .replace("$(", ";")
+        .replace(['(', ')', '`', '{', '}'], ";")
+        .replace("<<", " ")
 }
 
 impl Walker {
@@ -116,7 +127,10 @@ impl Walker {
         let nodes = if frame.depth > MAX_DEPTH {
             self.script.unread = Some("its commands are nested too deeply");
             flat()
-        } else if let Some(nodes) = (frame.syntax == Syntax::Posix).then(|| bash::parse(text)).flatten() {
+        } else if let Some(nodes) = (frame.syntax == Syntax::Posix)
+            .then(|| bash::parse(text))
+            .flatten()
+        {
             nodes
         } else {
             let (mut nodes, balanced) = loose::parse(text, frame.syntax);
@@ -131,7 +145,11 @@ impl Walker {
 
     /// A client's "Bash" tool is PowerShell on some machines, so code that looks the part is read both ways. True then.
     fn run_code(&mut self, text: &str, frame: &Frame) -> bool {
-        let (start, first, was_unbalanced) = (self.scope.clone(), self.script.commands.len(), self.script.unbalanced);
+        let (start, first, was_unbalanced) = (
+            self.scope.clone(),
+            self.script.commands.len(),
+            self.script.unbalanced,
+        );
         self.run_text(text, frame);
         let found = &self.script.commands[first..];
         let assigns = first == 0 && found.iter().any(powershell::is_assignment);
@@ -142,18 +160,35 @@ impl Walker {
             let (nodes, balanced) = loose::parse(text, Syntax::PowerShell);
             // Of what is PowerShell alone, bash's reading is noise.
             if balanced && is_not_bash && first == 0 {
-                self.script =
-                    CommandLine { unbalanced: was_unbalanced, unread: self.script.unread, ..CommandLine::default() };
+                self.script = CommandLine {
+                    unbalanced: was_unbalanced,
+                    unread: self.script.unread,
+                    ..CommandLine::default()
+                };
             }
             self.scope = start;
-            self.run_all(&nodes, &Frame { syntax: Syntax::PowerShell, ..frame.clone() });
+            self.run_all(
+                &nodes,
+                &Frame {
+                    syntax: Syntax::PowerShell,
+                    ..frame.clone()
+                },
+            );
         }
         is_powershell
     }
 
     /// Follows the body of a substitution, and gives the commands that it added.
     pub fn run_substitution(&mut self, code: &str, frame: &Frame) -> Range<usize> {
-        self.in_subshell(|walker| walker.run_text(code, &Frame { depth: frame.depth + 1, ..frame.clone() }))
+        self.in_subshell(|walker| {
+            walker.run_text(
+                code,
+                &Frame {
+                    depth: frame.depth + 1,
+                    ..frame.clone()
+                },
+            )
+        })
     }
 
     fn in_subshell(&mut self, run: impl FnOnce(&mut Self)) -> Range<usize> {
@@ -174,25 +209,53 @@ impl Walker {
             return;
         }
         match node {
-            Node::Simple { words, redirects } => self.run_readings(words, redirects, frame, MAX_READINGS),
+            Node::Simple { words, redirects } => {
+                self.run_readings(words, redirects, frame, MAX_READINGS)
+            }
             Node::Pipeline(stages) => self.run_pipeline(stages, frame),
-            Node::Group { body, subshell: true, .. } => _ = self.in_subshell(|walker| walker.run_all(body, frame)),
-            Node::Group { body, redirects, .. } => {
+            Node::Group {
+                body,
+                subshell: true,
+                ..
+            } => _ = self.in_subshell(|walker| walker.run_all(body, frame)),
+            Node::Group {
+                body, redirects, ..
+            } => {
                 let mut inner = frame.clone();
                 let files = self.redirects(redirects, &mut inner);
                 let first = self.script.commands.len();
                 self.run_all(body, &inner);
                 if !files.is_empty() {
-                    let around = Frame { piped_from: first..self.script.commands.len(), ..inner };
+                    let around = Frame {
+                        piped_from: first..self.script.commands.len(),
+                        ..inner
+                    };
                     self.start(Vec::new(), Vec::new(), files, &around);
                 }
             }
-            Node::OneOf(branches) => self.fork(branches, |walker, branch| walker.run(branch, frame)),
-            Node::Background(job) => {
-                _ = self.in_subshell(|walker| walker.run(job, &Frame { background: true, ..frame.clone() }))
+            Node::OneOf(branches) => {
+                self.fork(branches, |walker, branch| walker.run(branch, frame))
             }
-            Node::For { variable, values, body } => {
-                let mut values: Vec<Word> = values.iter().flat_map(|token| self.fields(token, frame)).collect();
+            Node::Background(job) => {
+                _ = self.in_subshell(|walker| {
+                    walker.run(
+                        job,
+                        &Frame {
+                            background: true,
+                            ..frame.clone()
+                        },
+                    )
+                })
+            }
+            Node::For {
+                variable,
+                values,
+                body,
+            } => {
+                let mut values: Vec<Word> = values
+                    .iter()
+                    .flat_map(|token| self.fields(token, frame))
+                    .collect();
                 if values.is_empty() || values.len() > MAX_LOOP_VALUES {
                     values = vec![Word::variable(variable)];
                 }
@@ -201,7 +264,9 @@ impl Walker {
                     self.run_all(body, frame);
                 }
             }
-            Node::Words(tokens) => tokens.iter().for_each(|token| drop(self.word(token, frame))),
+            Node::Words(tokens) => tokens
+                .iter()
+                .for_each(|token| drop(self.word(token, frame))),
         }
     }
 
@@ -221,15 +286,27 @@ impl Walker {
     }
 
     /// Reads a command once for each value that its variables may have, in up to `room` ways.
-    fn run_readings(&mut self, words: &[Token], redirects: &[Redirection], frame: &Frame, room: usize) {
-        let targets = redirects.iter().map(|(Redirection::File(_, token) | Redirection::Text(token))| token);
+    fn run_readings(
+        &mut self,
+        words: &[Token],
+        redirects: &[Redirection],
+        frame: &Frame,
+        room: usize,
+    ) {
+        let targets = redirects
+            .iter()
+            .map(|(Redirection::File(_, token) | Redirection::Text(token))| token);
         let open = words.iter().chain(targets).flatten().find_map(|piece| {
-            let Piece::Variable { name, .. } = piece else { return None };
+            let Piece::Variable { name, .. } = piece else {
+                return None;
+            };
             Some(self.scope.variables.candidates(name))
                 .filter(|values| (2..=room).contains(&values.len()))
                 .map(|values| (name, values.to_vec()))
         });
-        let Some((name, values)) = open else { return self.run_simple(words, redirects, frame) };
+        let Some((name, values)) = open else {
+            return self.run_simple(words, redirects, frame);
+        };
         self.fork(&values, |walker, value| {
             walker.set(name, value.clone(), false);
             walker.run_readings(words, redirects, frame, room / values.len());
@@ -237,7 +314,11 @@ impl Walker {
     }
 
     fn run_pipeline(&mut self, stages: &[Node], frame: &Frame) {
-        let first = if frame.piped_from.is_empty() { self.script.commands.len() } else { frame.piped_from.start };
+        let first = if frame.piped_from.is_empty() {
+            self.script.commands.len()
+        } else {
+            frame.piped_from.start
+        };
         let mut stage_frame = frame.clone();
         for stage in stages {
             let ran = self.in_subshell(|walker| walker.run(stage, &stage_frame));
@@ -257,7 +338,14 @@ impl Walker {
             match redirection {
                 Redirection::Text(token) => frame.stdin = Some(Rc::new(self.word(token, frame))),
                 Redirection::File(kind, token) => {
-                    files.extend(self.fields(token, frame).into_iter().map(|target| Redirect { kind: *kind, target }));
+                    files.extend(
+                        self.fields(token, frame)
+                            .into_iter()
+                            .map(|target| Redirect {
+                                kind: *kind,
+                                target,
+                            }),
+                    );
                 }
             }
         }
@@ -297,8 +385,18 @@ impl Walker {
     }
 
     /// Records one command, applies what it does to the shell's state, and follows what it launches.
-    fn start(&mut self, mut words: Vec<Word>, sets: Vec<(String, Word)>, redirects: Vec<Redirect>, frame: &Frame) {
-        let program = if words.is_empty() { Word::default() } else { words.remove(0) };
+    fn start(
+        &mut self,
+        mut words: Vec<Word>,
+        sets: Vec<(String, Word)>,
+        redirects: Vec<Redirect>,
+        frame: &Frame,
+    ) {
+        let program = if words.is_empty() {
+            Word::default()
+        } else {
+            words.remove(0)
+        };
         let mut environment = self.scope.variables.clone();
         for (name, value) in sets.iter().filter(|_| !program.text.is_empty()) {
             environment.set(name, value.clone(), true);
@@ -337,8 +435,15 @@ impl Walker {
             }
         }
         // The first interpreter uses a shared input up, so guards search it once however many follow.
-        if command.stdin.is_some() && launches.is_empty() && matches!(command.program_source(), Some(Program::Stdin)) {
-            command.stdin.take_if(|text| self.programs_read.insert(Rc::as_ptr(text), text.clone()).is_some());
+        if command.stdin.is_some()
+            && launches.is_empty()
+            && matches!(command.program_source(), Some(Program::Stdin))
+        {
+            command.stdin.take_if(|text| {
+                self.programs_read
+                    .insert(Rc::as_ptr(text), text.clone())
+                    .is_some()
+            });
         }
         let index = self.script.commands.len();
         self.script.commands.push(command);
@@ -357,11 +462,24 @@ impl Walker {
         }
         command.sets.extend(effect.sets);
         (command.unsets, command.exports) = (effect.unsets, effect.exports);
-        let target = || command.args.iter().rfind(|arg| arg.text == "-" || !arg.text.starts_with('-'));
+        let target = || {
+            command
+                .args
+                .iter()
+                .rfind(|arg| arg.text == "-" || !arg.text.starts_with('-'))
+        };
         let dir = match command.name.as_str() {
-            "read" | "mapfile" => return command.args.iter().for_each(|arg| self.scope.variables.remove(&arg.text)),
+            "read" | "mapfile" => {
+                return command
+                    .args
+                    .iter()
+                    .for_each(|arg| self.scope.variables.remove(&arg.text));
+            }
             "printf" => {
-                return command.parse_with("-v").values("-v").for_each(|name| self.scope.variables.remove(&name.text));
+                return command
+                    .parse_with("-v")
+                    .values("-v")
+                    .for_each(|name| self.scope.variables.remove(&name.text));
             }
             "popd" | "pop-location" => self.scope.pushed_dir.take(),
             "cd" | "pushd" | "chdir" | "set-location" | "push-location" | "sl" => match target() {
@@ -389,7 +507,11 @@ impl Walker {
         if launch.place.is_some() {
             self.scope.dir = None;
         }
-        let redirects = if launch.replaces { launcher.redirects.clone() } else { Vec::new() };
+        let redirects = if launch.replaces {
+            launcher.redirects.clone()
+        } else {
+            Vec::new()
+        };
         let mut inner = Frame {
             place: launch.place.unwrap_or(frame.place),
             env_wiped: frame.env_wiped || launch.wipes_env,
@@ -399,7 +521,9 @@ impl Walker {
             ..frame.clone()
         };
         match launch.run {
-            Run::Words(_) if frame.depth > MAX_DEPTH => self.script.unread = Some("its commands are nested too deeply"),
+            Run::Words(_) if frame.depth > MAX_DEPTH => {
+                self.script.unread = Some("its commands are nested too deeply")
+            }
             Run::Words(words) => {
                 if self.spend(words.iter().map(|word| word.text.len() + 1).sum()) {
                     self.start(words, launch.sets, redirects, &inner);
@@ -407,7 +531,9 @@ impl Walker {
             }
             Run::Code(code, syntax) => {
                 inner.syntax = syntax;
-                let positional = (0..).map(|number: usize| number.to_string()).zip(launch.positional);
+                let positional = (0..)
+                    .map(|number: usize| number.to_string())
+                    .zip(launch.positional);
                 for (name, value) in positional {
                     self.set(&name, value, false);
                 }
@@ -436,5 +562,7 @@ impl Walker {
 }
 
 fn known_dir(command: &Command, word: &Word) -> Option<Rc<str>> {
-    Some(command.path(word)).filter(|path| !path.contains('$') && path.len() <= super::MAX_PATH_BYTES).map(Into::into)
+    Some(command.path(word))
+        .filter(|path| !path.contains('$') && path.len() <= super::MAX_PATH_BYTES)
+        .map(Into::into)
 }

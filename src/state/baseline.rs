@@ -39,9 +39,13 @@ pub fn look_at(dirty: &Dirty) -> (Result<Option<File>>, Option<String>) {
     let file = File::read(&dirty.location, &dirty.path);
     let hash = match &file {
         Ok(file) => file.as_ref().map(|file| text::sha256(file.bytes())),
-        Err(_) => {
-            Some(text::sha256(format!("{:?}", dirty.location.metadata().map(|found| (found.len(), found.modified())))))
-        }
+        Err(_) => Some(text::sha256(format!(
+            "{:?}",
+            dirty
+                .location
+                .metadata()
+                .map(|found| (found.len(), found.modified()))
+        ))),
     };
     (file, hash)
 }
@@ -54,13 +58,22 @@ impl Records {
     pub fn new(copies: PathBuf, git: Git, session: &Session) -> Self {
         let repository = &text::sha256(crate::util::paths::slashed(&git.root))[..12];
         let listing = copies.join(format!("{}.{repository}.json", session.file_stem()));
-        Self { as_left: listing.with_extension("left.json"), git, copies, listing }
+        Self {
+            as_left: listing.with_extension("left.json"),
+            git,
+            copies,
+            listing,
+        }
     }
 
     /// A session that resumes keeps its first baseline, or the agent's own work would become old.
     pub fn begin(&self) -> Result<()> {
         private::expire(&self.copies, &[".json", ".copy"]);
-        if self.listing.exists() { Ok(()) } else { self.record_all_but(&Hashes::new()) }
+        if self.listing.exists() {
+            Ok(())
+        } else {
+            self.record_all_but(&Hashes::new())
+        }
     }
 
     pub fn note_end_of_turn(&self, left: &Hashes) -> Result<()> {
@@ -75,13 +88,20 @@ impl Records {
     /// At a prompt: whatever differs from how the last turn left it is the person's. A turn that was cut off left no
     /// record, so its work stays the agent's.
     pub fn note_persons_edits(&self) -> Result<()> {
-        let Some(left) = read(&self.as_left) else { return Ok(()) };
+        let Some(left) = read(&self.as_left) else {
+            return Ok(());
+        };
         private::remove(&self.as_left)?;
         self.record_all_but(&left)
     }
 
     fn record_all_but(&self, agents: &Hashes) -> Result<()> {
-        let Self { git, copies, listing, .. } = self;
+        let Self {
+            git,
+            copies,
+            listing,
+            ..
+        } = self;
         let (mut hashes, mut room) = (read(listing).unwrap_or_default(), MAX_COPIES_BYTES);
         let all = git.dirty()?;
         // For a file that has been committed since, HEAD is the baseline again. One that is gone may have been moved.
@@ -126,12 +146,16 @@ impl SessionBaseline {
 
     pub fn copy_of(&self, path: &str) -> Option<File> {
         let hash = self.hashes.get(path)?.as_ref()?;
-        Some(File::new(path, std::fs::read(self.copies.join(format!("{hash}.copy"))).ok()?))
+        Some(File::new(
+            path,
+            std::fs::read(self.copies.join(format!("{hash}.copy"))).ok()?,
+        ))
     }
 
     pub fn moved_from(&self, file: &File, root: &Path) -> Option<File> {
-        let hash = Some(text::sha256(file.bytes()))
-            .filter(|hash| !self.hashes.is_empty() && self.copies.join(format!("{hash}.copy")).exists());
+        let hash = Some(text::sha256(file.bytes())).filter(|hash| {
+            !self.hashes.is_empty() && self.copies.join(format!("{hash}.copy")).exists()
+        });
         let (path, _) = self
             .hashes
             .iter()

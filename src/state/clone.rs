@@ -36,9 +36,16 @@ pub fn lock(git: &Git) -> Result<File> {
         .transpose()
         .context("cannot write in git's folder")?;
     let path = shared.unwrap_or_else(|| {
-        std::env::temp_dir().join(format!("chock-{}.lock", text::sha256(paths::slashed(&git.root))))
+        std::env::temp_dir().join(format!(
+            "chock-{}.lock",
+            text::sha256(paths::slashed(&git.root))
+        ))
     });
-    let file = File::options().append(true).create(true).open(path).context("cannot take chock's lock")?;
+    let file = File::options()
+        .append(true)
+        .create(true)
+        .open(path)
+        .context("cannot take chock's lock")?;
     file.lock().context("cannot take chock's lock")?;
     Ok(file)
 }
@@ -51,12 +58,16 @@ pub fn staging_dir(git: &Git) -> Option<PathBuf> {
 }
 
 fn load<T: DeserializeOwned + Default>(git: &Git, name: &str) -> T {
-    own_dir(git).and_then(|dir| serde_json::from_str(&private::read(&dir.join(name))?).ok()).unwrap_or_default()
+    own_dir(git)
+        .and_then(|dir| serde_json::from_str(&private::read(&dir.join(name))?).ok())
+        .unwrap_or_default()
 }
 
 fn save(git: &Git, name: &str, value: &Originals) -> Result<()> {
     let changed = own_dir(git).filter(|_| *value != load(git, name));
-    changed.map_or(Ok(()), |dir| private::write(&dir.join(name), &serde_json::to_vec(value)?))
+    changed.map_or(Ok(()), |dir| {
+        private::write(&dir.join(name), &serde_json::to_vec(value)?)
+    })
 }
 
 pub fn originals(git: &Git) -> Originals {
@@ -73,11 +84,17 @@ pub fn written_by_person(git: &Git) -> BTreeMap<String, Option<String>> {
 }
 
 pub fn this_binary() -> Result<String> {
-    Ok(paths::slashed(&std::env::current_exe().context("cannot tell where the chock binary is")?))
+    Ok(paths::slashed(
+        &std::env::current_exe().context("cannot tell where the chock binary is")?,
+    ))
 }
 
 pub fn recorded_binary(git: &Git) -> Option<String> {
-    Some(private::read(&shared_dir(git)?.join(BINARY))?.trim_end().to_owned())
+    Some(
+        private::read(&shared_dir(git)?.join(BINARY))?
+            .trim_end()
+            .to_owned(),
+    )
 }
 
 /// Whether a person has set this clone up, which is their consent to running its policies' scripts.
@@ -89,7 +106,10 @@ pub fn binary_record(git: &Git) -> Option<PathBuf> {
     Some(shared_dir(git)?.join(BINARY))
 }
 
-pub fn note_written_by_person(git: &Git, hashes: impl Iterator<Item = (String, Option<String>)>) -> Result<()> {
+pub fn note_written_by_person(
+    git: &Git,
+    hashes: impl Iterator<Item = (String, Option<String>)>,
+) -> Result<()> {
     let mut written = written_by_person(git);
     written.extend(hashes);
     save(git, WRITTEN, &written)

@@ -49,7 +49,11 @@ pub fn files(root: Option<&Path>) -> Result<Vec<PathBuf>> {
 
 /// A linked work tree's stop is its main checkout's, so that it holds in all of them.
 pub fn main_checkout(root: &Path) -> PathBuf {
-    let common = root.join(".git").is_file().then(|| Git::at(root).common_dir()).flatten();
+    let common = root
+        .join(".git")
+        .is_file()
+        .then(|| Git::at(root).common_dir())
+        .flatten();
     common
         .filter(|common| common.ends_with(".git"))
         .and_then(|common| common.parent().map(Path::to_owned))
@@ -67,7 +71,14 @@ pub fn holding(root: &Path) -> Vec<Stop> {
 
 fn registered_name(root: &Path) -> String {
     let path = paths::slashed(root);
-    format!("{}.json", text::sha256(if cfg!(any(target_os = "macos", windows)) { path.to_lowercase() } else { path }))
+    format!(
+        "{}.json",
+        text::sha256(if cfg!(any(target_os = "macos", windows)) {
+            path.to_lowercase()
+        } else {
+            path
+        })
+    )
 }
 
 impl Stop {
@@ -80,13 +91,21 @@ impl Stop {
 
     fn unreadable(file: &Path) -> Self {
         let reason = format!("{} cannot be read", text::base_name(&paths::slashed(file)));
-        Self { scope: EVERYONE.into(), reason, who: String::new(), when: String::new(), repo: None }
+        Self {
+            scope: EVERYONE.into(),
+            reason,
+            who: String::new(),
+            when: String::new(),
+            repo: None,
+        }
     }
 
     /// A client that chock does not know is always in scope.
     fn covers(&self, client: &str) -> bool {
         let fold = |name: &str| name.to_lowercase().replace('-', "_");
-        let Ok(agent) = crate::agents::named(client) else { return true };
+        let Ok(agent) = crate::agents::named(client) else {
+            return true;
+        };
         let (scope, client) = (fold(&self.scope), fold(agent.id));
         scope == EVERYONE
             || client.starts_with(&scope)
@@ -95,17 +114,33 @@ impl Stop {
     }
 
     pub fn summary(&self) -> String {
-        let who = if self.scope == EVERYONE { "every agent" } else { &self.scope };
+        let who = if self.scope == EVERYONE {
+            "every agent"
+        } else {
+            &self.scope
+        };
         if self.when.is_empty() {
             return text::printable(&format!("{who}: {}", text::clip(&self.reason, 200)));
         }
-        let place = if self.repo.is_some() { "in this repository" } else { "everywhere" };
-        text::printable(&format!("{who} {place}, by {} at {}: {}", self.who, self.when, text::clip(&self.reason, 200)))
+        let place = if self.repo.is_some() {
+            "in this repository"
+        } else {
+            "everywhere"
+        };
+        text::printable(&format!(
+            "{who} {place}, by {} at {}: {}",
+            self.who,
+            self.when,
+            text::clip(&self.reason, 200)
+        ))
     }
 
     pub fn refusal(&self) -> String {
         let reason = text::printable(&text::clip(&self.reason, 200));
-        let place = self.repo.as_deref().map_or_else(|| "here".into(), |repo| format!("in {}", text::printable(repo)));
+        let place = self.repo.as_deref().map_or_else(
+            || "here".into(),
+            |repo| format!("in {}", text::printable(repo)),
+        );
         format!(
             "stopped: {reason}\nA person stopped agents {place} with `chock stop`. End your turn; only they can resume."
         )
@@ -135,25 +170,32 @@ pub fn in_force(client: &str, dirs: &[&Path], input: &Value) -> Option<Stop> {
         );
     }
     let local = roots.iter().filter_map(|root| Stop::read(&root.join(FILE)));
-    let registered = registry().into_iter().flat_map(|registry| match std::fs::read_dir(&registry) {
-        Err(cause)
-            if matches!(cause.kind(), std::io::ErrorKind::NotFound | std::io::ErrorKind::NotADirectory)
-                && !registry.exists() =>
-        {
-            Vec::new()
-        }
-        Err(_) => vec![Stop::unreadable(&registry)],
-        Ok(entries) => entries
-            .flatten()
-            .map(|entry| entry.path())
-            .filter(|file| file.extension().is_some_and(|ending| ending == "json"))
-            .filter_map(|file| Stop::read(&file))
-            .collect(),
-    });
+    let registered =
+        registry()
+            .into_iter()
+            .flat_map(|registry| match std::fs::read_dir(&registry) {
+                Err(cause)
+                    if matches!(
+                        cause.kind(),
+                        std::io::ErrorKind::NotFound | std::io::ErrorKind::NotADirectory
+                    ) && !registry.exists() =>
+                {
+                    Vec::new()
+                }
+                Err(_) => vec![Stop::unreadable(&registry)],
+                Ok(entries) => entries
+                    .flatten()
+                    .map(|entry| entry.path())
+                    .filter(|file| file.extension().is_some_and(|ending| ending == "json"))
+                    .filter_map(|file| Stop::read(&file))
+                    .collect(),
+            });
     let reaches = |stop: &Stop| {
         // A repository that was moved took its own record along.
         let is_named = |repo: &str| Path::new(repo).exists() && names_path_in(input, repo, dirs);
-        stop.repo.as_ref().is_none_or(|repo| roots.contains(&PathBuf::from(repo)) || is_named(repo))
+        stop.repo
+            .as_ref()
+            .is_none_or(|repo| roots.contains(&PathBuf::from(repo)) || is_named(repo))
     };
     local
         .filter(|stop| stop.covers(client))
@@ -163,19 +205,27 @@ pub fn in_force(client: &str, dirs: &[&Path], input: &Value) -> Option<Stop> {
 
 /// Whether a tool's input names anything inside `repo`. One that is too large to search is taken to.
 fn names_path_in(input: &Value, repo: &str, dirs: &[&Path]) -> bool {
-    let (text, from) =
-        (input.to_string().replace("\\n", " "), dirs.last().map(|dir| paths::slashed(dir)).unwrap_or_default());
-    let home = env::home().map(|home| paths::slashed(&home)).unwrap_or_default();
+    let (text, from) = (
+        input.to_string().replace("\\n", " "),
+        dirs.last()
+            .map(|dir| paths::slashed(dir))
+            .unwrap_or_default(),
+    );
+    let home = env::home()
+        .map(|home| paths::slashed(&home))
+        .unwrap_or_default();
     let mut words = text
         .split(|c: char| c.is_whitespace() || "\"'\\=;&|<>(),".contains(c))
         .filter(|word| word.contains('/') || word.starts_with('.'));
     text.len() > MAX_SCANNED_BYTES
         || text.contains(&format!("{repo}/"))
         || words.any(|word| {
-            let decoded = percent_encoding::percent_decode_str(word.trim_start_matches("file://")).decode_utf8_lossy();
-            let path = decoded
-                .strip_prefix("~/")
-                .map_or_else(|| paths::join(&from, &decoded), |rest| paths::join(&home, rest));
+            let decoded = percent_encoding::percent_decode_str(word.trim_start_matches("file://"))
+                .decode_utf8_lossy();
+            let path = decoded.strip_prefix("~/").map_or_else(
+                || paths::join(&from, &decoded),
+                |rest| paths::join(&home, rest),
+            );
             paths::resolve_links(Path::new(&path)).starts_with(repo)
         })
 }

@@ -46,30 +46,55 @@ pub fn rotated(file: &Path) -> PathBuf {
 }
 
 pub fn record(fields: Value) -> Record {
-    if let Value::Object(fields) = fields { fields } else { Record::new() }
+    if let Value::Object(fields) = fields {
+        fields
+    } else {
+        Record::new()
+    }
 }
 
 /// A command by its program and hash alone.
 pub fn command_target(line: &str) -> String {
     let is_plain = |word: &&str| {
-        word.len() <= 15 && word.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || "-_".contains(c))
+        word.len() <= 15
+            && word
+                .chars()
+                .all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || "-_".contains(c))
     };
-    format!("{} sha256:{}", line.split_whitespace().next().filter(is_plain).unwrap_or("-"), text::sha256(line))
+    format!(
+        "{} sha256:{}",
+        line.split_whitespace()
+            .next()
+            .filter(is_plain)
+            .unwrap_or("-"),
+        text::sha256(line)
+    )
 }
 
 pub fn file_target(path: &str) -> String {
-    if paths::is_absolute(path) { format!("outside:sha256:{}", text::sha256(path)) } else { redact::excerpt(path, 200) }
+    if paths::is_absolute(path) {
+        format!("outside:sha256:{}", text::sha256(path))
+    } else {
+        redact::excerpt(path, 200)
+    }
 }
 
 impl Log {
     pub fn of_repository(root: &Path) -> Self {
-        Self { file: root.join(paths::LOG), route: "sync", root: root.to_owned() }
+        Self {
+            file: root.join(paths::LOG),
+            route: "sync",
+            root: root.to_owned(),
+        }
     }
 
     /// Plugins have no repository of their own to log in.
     pub fn of_plugin(agent: &str, root: &Path) -> Option<Self> {
         Some(Self {
-            file: env::user_dir()?.join("log").join(agent).join("events.jsonl"),
+            file: env::user_dir()?
+                .join("log")
+                .join(agent)
+                .join("events.jsonl"),
             route: "plugin",
             root: root.to_owned(),
         })
@@ -77,16 +102,25 @@ impl Log {
 
     /// The level, and the size at which the file is rotated.
     fn settings(&self) -> (String, u64) {
-        let read = |dir: PathBuf| serde_json::from_str::<Settings>(&private::read(&dir.join(SETTINGS_FILE))?).ok();
-        let settings = read(self.root.join(".chock")).or_else(|| read(env::user_dir()?)).unwrap_or_default();
-        let switched_off = env::var("CHOCK_GATE_LOG").filter(|value| value == "0").map(|_| "off".to_owned());
+        let read = |dir: PathBuf| {
+            serde_json::from_str::<Settings>(&private::read(&dir.join(SETTINGS_FILE))?).ok()
+        };
+        let settings = read(self.root.join(".chock"))
+            .or_else(|| read(env::user_dir()?))
+            .unwrap_or_default();
+        let switched_off = env::var("CHOCK_GATE_LOG")
+            .filter(|value| value == "0")
+            .map(|_| "off".to_owned());
         let levels = [env::var("CHOCK_LOG_LEVEL"), switched_off, settings.level];
         let level = levels
             .into_iter()
             .flatten()
             .map(|level| level.to_lowercase())
             .find(|level| text::listed("off info debug", level));
-        let max_bytes = settings.max_bytes.unwrap_or(DEFAULT_MAX_BYTES).clamp(1 << 16, 1 << 30);
+        let max_bytes = settings
+            .max_bytes
+            .unwrap_or(DEFAULT_MAX_BYTES)
+            .clamp(1 << 16, 1 << 30);
         (level.unwrap_or_else(|| "info".into()), max_bytes)
     }
 
@@ -98,7 +132,9 @@ impl Log {
     fn append(&self, mut records: Vec<Record>) {
         let (level, max_bytes) = self.settings();
         if level != "debug" {
-            records.iter_mut().for_each(|record| _ = record.shift_remove("trace"));
+            records
+                .iter_mut()
+                .for_each(|record| _ = record.shift_remove("trace"));
         }
         if level != "off" {
             let _ = self.try_append(records, &level, max_bytes);
@@ -114,7 +150,13 @@ impl Log {
         } else {
             tail_of(&mut file)?
         };
-        let mut out = String::from(if tail.last().is_some_and(|byte| *byte != b'\n') && size > 0 { "\n" } else { "" });
+        let mut out = String::from(
+            if tail.last().is_some_and(|byte| *byte != b'\n') && size > 0 {
+                "\n"
+            } else {
+                ""
+            },
+        );
         if held.is_ok() && size > max_bytes {
             std::fs::rename(&self.file, rotated(&self.file))?;
             (file, out) = (private::open(&self.file)?, String::new());
@@ -127,7 +169,10 @@ impl Log {
             .filter(|line| !line.is_empty());
         let previous: Option<Value> = last.and_then(|line| serde_json::from_slice(line).ok());
         let (mut seq, mut prev) = (
-            previous.as_ref().and_then(|line| line["seq"].as_u64()).map_or(0, |seq| seq + 1),
+            previous
+                .as_ref()
+                .and_then(|line| line["seq"].as_u64())
+                .map_or(0, |seq| seq + 1),
             last.map_or_else(|| FIRST_PREV.into(), text::sha256),
         );
         for fields in records {
@@ -138,7 +183,9 @@ impl Log {
                     .all(|key| fields.get(*key) == line.get(key))
             };
             if fields.contains_key("call_id")
-                && previous.as_ref().is_some_and(|line| is_repeat(line) && line.get("entry") != fields.get("entry"))
+                && previous
+                    .as_ref()
+                    .is_some_and(|line| is_repeat(line) && line.get("entry") != fields.get("entry"))
             {
                 continue;
             }

@@ -51,25 +51,40 @@ impl Summary {
         let field = |keys: &[&str]| keys.iter().find_map(|key| input[key].as_str());
         let without_values = |command: &str| {
             let masked = |word: &str| match word.split_once('=') {
-                Some((name, _)) if name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') => format!("{name}=***"),
+                Some((name, _)) if name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') => {
+                    format!("{name}=***")
+                }
                 _ => word.to_owned(),
             };
-            command.lines().next().unwrap_or_default().split(' ').map(masked).collect::<Vec<_>>().join(" ")
+            command
+                .lines()
+                .next()
+                .unwrap_or_default()
+                .split(' ')
+                .map(masked)
+                .collect::<Vec<_>>()
+                .join(" ")
         };
         let bare_url = |url: &str| {
-            url::Url::parse(url).ok().map(|url| format!("{}{}", url.origin().ascii_serialization(), url.path()))
+            url::Url::parse(url)
+                .ok()
+                .map(|url| format!("{}{}", url.origin().ascii_serialization(), url.path()))
         };
         Self {
-            command: field(&["command", "cmd"]).map(|command| excerpt(&without_values(command), FIELD_CHARACTERS)),
+            command: field(&["command", "cmd"])
+                .map(|command| excerpt(&without_values(command), FIELD_CHARACTERS)),
             path: field(&["file_path", "filePath", "path", "notebook_path"])
                 .map(|path| text::clip(path, FIELD_CHARACTERS).into_owned()),
-            url: field(&["url"]).and_then(bare_url).map(|url| excerpt(&url, FIELD_CHARACTERS)),
+            url: field(&["url"])
+                .and_then(bare_url)
+                .map(|url| excerpt(&url, FIELD_CHARACTERS)),
         }
     }
 }
 
 pub fn location(root: &Path, session: &Session) -> PathBuf {
-    root.join(paths::STATE).join(format!("{}.jsonl", session.file_stem()))
+    root.join(paths::STATE)
+        .join(format!("{}.jsonl", session.file_stem()))
 }
 
 pub struct History(String);
@@ -82,12 +97,18 @@ impl History {
     /// The records of one phase whose line holds this value, newest first. Each is parsed only when it is reached, since
     /// this runs on every call.
     pub fn mentioning(&self, phase: &str, value: &str) -> impl Iterator<Item = Record> {
-        let finder = |text: &str| memchr::memmem::Finder::new(&Value::from(text).to_string()).into_owned();
+        let finder =
+            |text: &str| memchr::memmem::Finder::new(&Value::from(text).to_string()).into_owned();
         let (wanted, of_phase, bytes) = (finder(value), finder(phase), self.0.as_bytes());
-        let mut starts: Vec<usize> =
-            of_phase.find_iter(bytes).map(|at| memchr::memrchr(b'\n', &bytes[..at]).map_or(0, |end| end + 1)).collect();
+        let mut starts: Vec<usize> = of_phase
+            .find_iter(bytes)
+            .map(|at| memchr::memrchr(b'\n', &bytes[..at]).map_or(0, |end| end + 1))
+            .collect();
         starts.dedup();
-        let lines = starts.into_iter().rev().filter_map(|start| self.0[start..].lines().next());
+        let lines = starts
+            .into_iter()
+            .rev()
+            .filter_map(|start| self.0[start..].lines().next());
         let records = lines
             .filter(move |line| wanted.find(line.as_bytes()).is_some())
             .filter_map(|line| serde_json::from_str::<Record>(line).ok());
@@ -95,14 +116,33 @@ impl History {
     }
 }
 
-pub fn append(root: &Path, session: &Session, call: &ToolCall, phase: &str, outcome: Option<&str>) -> Result<()> {
+pub fn append(
+    root: &Path,
+    session: &Session,
+    call: &ToolCall,
+    phase: &str,
+    outcome: Option<&str>,
+) -> Result<()> {
     let (file, mut earlier) = (location(root, session), String::new());
     let mut log = private::open(&file)?;
     log.read_to_string(&mut earlier)?;
-    let is_same_call = |record: Record| record.phase == phase && record.tool_use_id == session.tool_use_id;
-    let has_same_id = |line: &&str| session.tool_use_id.as_ref().is_some_and(|id| line.contains(id.as_str()));
-    let recent = earlier.lines().rev().take(REPEAT_WINDOW).filter(has_same_id);
-    if recent.filter_map(|line| serde_json::from_str(line).ok()).any(is_same_call) {
+    let is_same_call =
+        |record: Record| record.phase == phase && record.tool_use_id == session.tool_use_id;
+    let has_same_id = |line: &&str| {
+        session
+            .tool_use_id
+            .as_ref()
+            .is_some_and(|id| line.contains(id.as_str()))
+    };
+    let recent = earlier
+        .lines()
+        .rev()
+        .take(REPEAT_WINDOW)
+        .filter(has_same_id);
+    if recent
+        .filter_map(|line| serde_json::from_str(line).ok())
+        .any(is_same_call)
+    {
         return Ok(());
     }
     let record = Record {
@@ -119,7 +159,12 @@ pub fn append(root: &Path, session: &Session, call: &ToolCall, phase: &str, outc
     match memchr::memchr_iter(b'\n', earlier.as_bytes()).nth(KEPT_RECORDS - 1) {
         Some(_) => private::write(
             &file,
-            earlier.split_inclusive('\n').skip(KEPT_RECORDS / 5).chain([line.as_str()]).collect::<String>().as_bytes(),
+            earlier
+                .split_inclusive('\n')
+                .skip(KEPT_RECORDS / 5)
+                .chain([line.as_str()])
+                .collect::<String>()
+                .as_bytes(),
         ),
         None => Ok(log.write_all(line.as_bytes())?),
     }

@@ -11,15 +11,29 @@ use crate::state::clone::{self, SESSIONS, lock, own_dir, this_binary};
 use crate::util::{paths, text};
 
 pub fn note_written_by_person(git: &Git, edits: &Edits) -> Result<()> {
-    let committed = edits.changes().filter(|edit| !paths::is_absolute(&edit.path));
-    let hashes =
-        committed.map(|edit| (edit.path.clone(), edit.after.as_ref().map(|content| text::sha256(content.bytes()))));
+    let committed = edits
+        .changes()
+        .filter(|edit| !paths::is_absolute(&edit.path));
+    let hashes = committed.map(|edit| {
+        (
+            edit.path.clone(),
+            edit.after
+                .as_ref()
+                .map(|content| text::sha256(content.bytes())),
+        )
+    });
     clone::note_written_by_person(git, hashes)
 }
 
 pub fn record_binary(git: &Git, edits: &mut Edits) -> Result<()> {
-    let Some(record) = clone::binary_record(git) else { return Ok(()) };
-    edits.write(&paths::slashed(&record), format!("{}\n", this_binary()?).as_bytes(), false)
+    let Some(record) = clone::binary_record(git) else {
+        return Ok(());
+    };
+    edits.write(
+        &paths::slashed(&record),
+        format!("{}\n", this_binary()?).as_bytes(),
+        false,
+    )
 }
 
 /// Installs the git hooks of a clone that lacks them, changing no committed file. True when there was anything to do.
@@ -39,8 +53,15 @@ pub fn arm(git: &Git) -> Result<bool> {
 
 /// Drops this clone's records, unless its hooks stay for another work tree.
 pub fn forget(git: &Git) -> Result<()> {
-    let snapshots = git.git_dir().map(|dir| dir.join(SESSIONS)).filter(|_| own_dir(git).is_some());
-    let records = if git_hooks::serves_another_work_tree(git)? { None } else { own_dir(git) };
+    let snapshots = git
+        .git_dir()
+        .map(|dir| dir.join(SESSIONS))
+        .filter(|_| own_dir(git).is_some());
+    let records = if git_hooks::serves_another_work_tree(git)? {
+        None
+    } else {
+        own_dir(git)
+    };
     snapshots
         .into_iter()
         .chain(records)

@@ -16,20 +16,31 @@ pub struct Block {
 
 /// The file's own line ending.
 pub fn newline(text: &str) -> &'static str {
-    if text.split_once('\n').is_some_and(|(first, _)| first.ends_with('\r')) { "\r\n" } else { "\n" }
+    if text
+        .split_once('\n')
+        .is_some_and(|(first, _)| first.ends_with('\r'))
+    {
+        "\r\n"
+    } else {
+        "\n"
+    }
 }
 
 /// Each line with its ending and its byte range, without a leading byte-order mark.
 pub fn lines(text: &str) -> impl Iterator<Item = (&str, Range<usize>)> {
     let body = text.trim_start_matches('\u{feff}');
-    body.split_inclusive('\n').scan(text.len() - body.len(), |start, line| {
-        Some((line, std::mem::replace(start, *start + line.len())..*start))
-    })
+    body.split_inclusive('\n')
+        .scan(text.len() - body.len(), |start, line| {
+            Some((line, std::mem::replace(start, *start + line.len())..*start))
+        })
 }
 
 impl Block {
     pub fn new(markers: (&'static str, &'static str), body: impl Into<String>) -> Self {
-        Self { markers, body: body.into() }
+        Self {
+            markers,
+            body: body.into(),
+        }
     }
 
     /// The block's lines. An error starts with the line number, to follow a file's name.
@@ -39,13 +50,17 @@ impl Block {
         for (number, (line, range)) in (1..).zip(lines(text)) {
             match start {
                 None if line.trim_start().starts_with(open) => start = Some((number, range.start)),
-                Some((_, start)) if line.trim_start().starts_with(close) => return Ok(Some(start..range.end)),
+                Some((_, start)) if line.trim_start().starts_with(close) => {
+                    return Ok(Some(start..range.end));
+                }
                 Some(_) if line.trim_start().starts_with(open) => break,
                 _ => {}
             }
         }
         match start {
-            Some((number, _)) => bail!("{number}: `{open}` has no `{close}` after it; restore or remove that line"),
+            Some((number, _)) => {
+                bail!("{number}: `{open}` has no `{close}` after it; restore or remove that line")
+            }
             None => Ok(None),
         }
     }
@@ -53,14 +68,23 @@ impl Block {
     /// Replaces the block where there is one. Else it goes in at byte `at`, or at the end after a blank line.
     pub fn add(&self, text: &str, at: Option<usize>) -> Result<String> {
         let eol = newline(text);
-        let block = format!("{}\n{}{}\n", self.markers.0, self.body, self.markers.1).replace('\n', eol);
+        let block =
+            format!("{}\n{}{}\n", self.markers.0, self.body, self.markers.1).replace('\n', eol);
         let range = self.find(text)?;
         let is_new = range.is_none();
         let range = range.unwrap_or(at.unwrap_or(text.len())..at.unwrap_or(text.len()));
         let (before, after) = (&text[..range.start], &text[range.end..]);
         let has_lines = !before.trim_start_matches('\u{feff}').is_empty();
-        let line_end = if has_lines && !before.ends_with('\n') { eol } else { "" };
-        let gap = if is_new && has_lines && at.is_none() { eol } else { "" };
+        let line_end = if has_lines && !before.ends_with('\n') {
+            eol
+        } else {
+            ""
+        };
+        let gap = if is_new && has_lines && at.is_none() {
+            eol
+        } else {
+            ""
+        };
         Ok([before, line_end, gap, &block, after].concat())
     }
 
@@ -69,7 +93,10 @@ impl Block {
         while let Some(range) = self.find(&text)? {
             let gap = format!("\n{}", newline(&text));
             let added_gap = range.end == text.len() && text[..range.start].ends_with(&gap);
-            text.replace_range(range.start - if added_gap { gap.len() - 1 } else { 0 }..range.end, "");
+            text.replace_range(
+                range.start - if added_gap { gap.len() - 1 } else { 0 }..range.end,
+                "",
+            );
         }
         Ok(text)
     }

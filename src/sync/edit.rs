@@ -31,7 +31,11 @@ impl Content {
 
     pub fn read(location: &Path) -> Result<Option<Self>> {
         let metadata = match location.symlink_metadata() {
-            Err(cause) if matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => return Ok(None),
+            Err(cause)
+                if matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
+            {
+                return Ok(None);
+            }
             other => other?,
         };
         if metadata.is_symlink() {
@@ -39,10 +43,14 @@ impl Content {
         }
         ensure!(metadata.is_file(), "it is not a regular file");
         #[cfg(unix)]
-        let executable = std::os::unix::fs::PermissionsExt::mode(&metadata.permissions()) & 0o100 != 0;
+        let executable =
+            std::os::unix::fs::PermissionsExt::mode(&metadata.permissions()) & 0o100 != 0;
         #[cfg(not(unix))]
         let executable = true;
-        Ok(Some(Self::File { bytes: fs::read(location)?, executable }))
+        Ok(Some(Self::File {
+            bytes: fs::read(location)?,
+            executable,
+        }))
     }
 }
 
@@ -58,9 +66,17 @@ pub struct Edit {
 impl Edit {
     /// A unified diff, for dry runs.
     pub fn diff(&self) -> Result<String> {
-        let side =
-            |content: &'_ Option<Content>| content.as_ref().map(|content| content.bytes().to_vec()).unwrap_or_default();
-        let (old, new, path) = (side(&self.before), side(&self.after), Some(Path::new(&self.path)));
+        let side = |content: &'_ Option<Content>| {
+            content
+                .as_ref()
+                .map(|content| content.bytes().to_vec())
+                .unwrap_or_default()
+        };
+        let (old, new, path) = (
+            side(&self.before),
+            side(&self.after),
+            Some(Path::new(&self.path)),
+        );
         let patch = git2::Patch::from_buffers(&old, path, &new, path, None)?.to_buf()?;
         let shown = |line: &str| text::printable(&line.replace('\t', "    ")) + "\n";
         // Lines of context come from the user's own files, which may hold secrets.
@@ -104,14 +120,20 @@ impl Edits {
     /// Where `path` really is. A path from the root may pass through links, but not out of the repository.
     pub fn locate(&mut self, path: &str, follow_last: bool) -> Result<PathBuf> {
         let given = self.root.join(path);
-        let real = self.real_folder(given.parent().unwrap_or(&given)).join(given.file_name().unwrap_or_default());
+        let real = self
+            .real_folder(given.parent().unwrap_or(&given))
+            .join(given.file_name().unwrap_or_default());
         let is_replaced = self
             .by_location
             .get(&real)
             .is_some_and(|index| !matches!(self.pending[*index].after, Some(Content::Link(_))));
-        let real = if follow_last && !is_replaced && real.is_symlink() { paths::resolve_links(&real) } else { real };
-        let stays_inside =
-            paths::is_absolute(path) || (real.starts_with(&self.root) && !real.starts_with(self.root.join(".git")));
+        let real = if follow_last && !is_replaced && real.is_symlink() {
+            paths::resolve_links(&real)
+        } else {
+            real
+        };
+        let stays_inside = paths::is_absolute(path)
+            || (real.starts_with(&self.root) && !real.starts_with(self.root.join(".git")));
         ensure!(
             stays_inside,
             "{path} leads out of the repository through a symbolic link, so it was left untouched; make it a real file"
@@ -137,9 +159,17 @@ impl Edits {
         let location = self.locate(path, follow_last)?;
         if !self.by_location.contains_key(&location) {
             let before = Content::read(&location).with_context(|| format!("cannot read {path}"))?;
-            let path = location.strip_prefix(&self.root).map_or_else(|_| path.to_owned(), paths::slashed);
-            self.by_location.insert(location.clone(), self.pending.len());
-            self.pending.push(Edit { path, location: location.clone(), after: before.clone(), before });
+            let path = location
+                .strip_prefix(&self.root)
+                .map_or_else(|_| path.to_owned(), paths::slashed);
+            self.by_location
+                .insert(location.clone(), self.pending.len());
+            self.pending.push(Edit {
+                path,
+                location: location.clone(),
+                after: before.clone(),
+                before,
+            });
         }
         Ok(&mut self.pending[self.by_location[&location]])
     }
@@ -150,15 +180,22 @@ impl Edits {
     }
 
     pub fn text(&mut self, path: &str) -> Result<Option<String>> {
-        let size = self.locate(path, true)?.metadata().map_or(0, |metadata| metadata.len());
+        let size = self
+            .locate(path, true)?
+            .metadata()
+            .map_or(0, |metadata| metadata.len());
         ensure!(
             size <= MAX_SHARED_FILE_BYTES,
             "{path} is over the limit of {} MiB for a file that chock edits",
             MAX_SHARED_FILE_BYTES >> 20
         );
-        let Some(content) = &self.edit(path, true)?.after else { return Ok(None) };
+        let Some(content) = &self.edit(path, true)?.after else {
+            return Ok(None);
+        };
         let text = std::str::from_utf8(content.bytes()).map_err(|cause| {
-            let line = content.bytes()[..cause.valid_up_to()].split(|byte| *byte == b'\n').count();
+            let line = content.bytes()[..cause.valid_up_to()]
+                .split(|byte| *byte == b'\n')
+                .count();
             anyhow!("{path}:{line}: not UTF-8, so it was left untouched; save it as UTF-8")
         })?;
         Ok(Some(text.to_owned()))
@@ -173,8 +210,10 @@ impl Edits {
     pub fn set_first(&mut self, path: &str, later: &str, content: Content) -> Result<()> {
         self.set(path, Some(content))?;
         let (first, second) = (self.locate(path, false)?, self.locate(later, false)?);
-        if let (Some(a), Some(b)) = (self.by_location.get(&first).copied(), self.by_location.get(&second).copied())
-            && a > b
+        if let (Some(a), Some(b)) = (
+            self.by_location.get(&first).copied(),
+            self.by_location.get(&second).copied(),
+        ) && a > b
         {
             self.pending.swap(a, b);
             self.by_location.extend([(first, b), (second, a)]);
@@ -188,10 +227,15 @@ impl Edits {
         // Git may have dropped the bit on the way to this clone, and chock starts its own scripts with `sh`.
         let is_generated = edit.path.starts_with(".chock/");
         let executable = match &edit.after {
-            Some(Content::File { executable: was, .. }) => *was || (executable && !is_generated),
+            Some(Content::File {
+                executable: was, ..
+            }) => *was || (executable && !is_generated),
             _ => executable,
         };
-        edit.after = Some(Content::File { bytes: bytes.to_vec(), executable });
+        edit.after = Some(Content::File {
+            bytes: bytes.to_vec(),
+            executable,
+        });
         Ok(())
     }
 
@@ -209,7 +253,10 @@ impl Edits {
         {
             let entry = entry.with_context(|| format!("cannot list {folder}"))?;
             if !entry.file_type().is_dir() {
-                self.delete(&paths::join(folder, &paths::slashed(entry.path().strip_prefix(&location)?)))?;
+                self.delete(&paths::join(
+                    folder,
+                    &paths::slashed(entry.path().strip_prefix(&location)?),
+                ))?;
             }
         }
         Ok(())
@@ -227,7 +274,12 @@ impl Edits {
             return Ok(());
         }
         let existing_folder = |edit: &Edit| {
-            edit.location.ancestors().skip(1).find(|folder| folder.exists()).unwrap_or(&self.root).to_owned()
+            edit.location
+                .ancestors()
+                .skip(1)
+                .find(|folder| folder.exists())
+                .unwrap_or(&self.root)
+                .to_owned()
         };
         let mut proven = BTreeSet::new();
         for edit in self.changes() {
@@ -235,10 +287,18 @@ impl Edits {
                 .location
                 .symlink_metadata()
                 .is_ok_and(|metadata| metadata.is_file() && metadata.permissions().readonly());
-            ensure!(!is_read_only, "{} is read-only, so nothing was changed; make it writable", edit.path);
+            ensure!(
+                !is_read_only,
+                "{} is read-only, so nothing was changed; make it writable",
+                edit.path
+            );
             if proven.insert(existing_folder(edit)) {
-                tempfile::tempfile_in(existing_folder(edit))
-                    .with_context(|| format!("cannot write in the folder of {}, so nothing was changed", edit.path))?;
+                tempfile::tempfile_in(existing_folder(edit)).with_context(|| {
+                    format!(
+                        "cannot write in the folder of {}, so nothing was changed",
+                        edit.path
+                    )
+                })?;
             }
         }
         let staging = clone::staging_dir(&git);
@@ -252,11 +312,15 @@ impl Edits {
                     .unwrap_or(&existing_folder(edit)),
             )
         };
-        let written = self.changes().filter_map(|edit| Some((edit, edit.after.as_ref()?)));
+        let written = self
+            .changes()
+            .filter_map(|edit| Some((edit, edit.after.as_ref()?)));
         let staged = written.map(|(edit, content)| {
             Ok((
                 edit,
-                stage(edit, content).with_context(|| format!("cannot write {}, so nothing was changed", edit.path))?,
+                stage(edit, content).with_context(|| {
+                    format!("cannot write {}, so nothing was changed", edit.path)
+                })?,
             ))
         });
         let staged: Vec<(&Edit, TempPath)> = staged.collect::<Result<_>>()?;
@@ -269,7 +333,9 @@ impl Edits {
         for edit in self.changes().filter(|edit| edit.after.is_none()) {
             crate::util::private::remove(&edit.location)?;
             let folders = edit.location.ancestors().skip(1).take_while(|folder| {
-                *folder != self.root && folder.starts_with(&self.root) && !folder.ends_with(".git/hooks")
+                *folder != self.root
+                    && folder.starts_with(&self.root)
+                    && !folder.ends_with(".git/hooks")
             });
             // Removing a folder fails while anything is left in it, which is where this should stop.
             let _ = folders.into_iter().try_for_each(fs::remove_dir);
@@ -280,9 +346,17 @@ impl Edits {
 
 fn same_device(a: &Path, b: &Path) -> bool {
     #[cfg(unix)]
-    let device = |path: &Path| path.metadata().ok().map(|metadata| std::os::unix::fs::MetadataExt::dev(&metadata));
+    let device = |path: &Path| {
+        path.metadata()
+            .ok()
+            .map(|metadata| std::os::unix::fs::MetadataExt::dev(&metadata))
+    };
     #[cfg(not(unix))]
-    let device = |path: &Path| path.components().next().map(|drive| drive.as_os_str().to_owned());
+    let device = |path: &Path| {
+        path.components()
+            .next()
+            .map(|drive| drive.as_os_str().to_owned())
+    };
     device(a) == device(b)
 }
 
@@ -291,20 +365,26 @@ fn stage(content: &Content, edit: &Edit, folder: &Path) -> Result<TempPath> {
     builder.prefix(STAGING_PREFIX);
     match content {
         #[cfg(unix)]
-        Content::Link(target) => {
-            Ok(builder.make_in(folder, |path| std::os::unix::fs::symlink(target, path))?.into_temp_path())
-        }
+        Content::Link(target) => Ok(builder
+            .make_in(folder, |path| std::os::unix::fs::symlink(target, path))?
+            .into_temp_path()),
         #[cfg(not(unix))]
-        Content::Link(target) => {
-            Ok(builder.make_in(folder, |path| std::os::windows::fs::symlink_file(target, path))?.into_temp_path())
-        }
+        Content::Link(target) => Ok(builder
+            .make_in(folder, |path| {
+                std::os::windows::fs::symlink_file(target, path)
+            })?
+            .into_temp_path()),
         Content::File { bytes, executable } => {
             #[cfg(unix)]
-            builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(if *executable { 0o777 } else { 0o666 }));
+            builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(
+                if *executable { 0o777 } else { 0o666 },
+            ));
             let mut file = builder.tempfile_in(folder)?;
             file.write_all(bytes)?;
-            if matches!(&edit.before, Some(Content::File { executable: was, .. }) if was == executable) {
-                file.as_file().set_permissions(edit.location.metadata()?.permissions())?;
+            if matches!(&edit.before, Some(Content::File { executable: was, .. }) if was == executable)
+            {
+                file.as_file()
+                    .set_permissions(edit.location.metadata()?.permissions())?;
             }
             Ok(file.into_temp_path())
         }

@@ -15,8 +15,7 @@ use crate::policy::config::Config;
 use crate::policy::{Pack, catalog, skill};
 use crate::util::{paths, text};
 
-const SHARED_NAMES: &str =
-    "AGENTS.md .gitignore .gitattributes .aider.conf.yml chock.yml lefthook.yml lefthook.yaml .pre-commit-config.yaml";
+const SHARED_NAMES: &str = "AGENTS.md .gitignore .gitattributes .aider.conf.yml chock.yml lefthook.yml lefthook.yaml .pre-commit-config.yaml";
 
 pub struct Generated {
     root: PathBuf,
@@ -28,37 +27,60 @@ pub struct Generated {
 
 impl Generated {
     pub fn in_repository(root: &Path) -> Self {
-        Self { root: root.to_owned(), owned: OnceLock::new(), shared: OnceLock::new(), packs: Mutex::default() }
+        Self {
+            root: root.to_owned(),
+            owned: OnceLock::new(),
+            shared: OnceLock::new(),
+            packs: Mutex::default(),
+        }
     }
 
     fn owned(&self) -> &BTreeMap<String, String> {
         self.owned.get_or_init(|| {
-            let project = Project::load(&self.root).ok().filter(|_| paths::is_adopted(&self.root));
-            let files = project.and_then(|project| project.compile().ok()).map(|output| output.files);
-            files.into_iter().flat_map(|files| files.into_iter().chain(managers::own_files(&self.root))).collect()
+            let project = Project::load(&self.root)
+                .ok()
+                .filter(|_| paths::is_adopted(&self.root));
+            let files = project
+                .and_then(|project| project.compile().ok())
+                .map(|output| output.files);
+            files
+                .into_iter()
+                .flat_map(|files| files.into_iter().chain(managers::own_files(&self.root)))
+                .collect()
         })
     }
 
     /// These follow from the config alone, so an edit to `.gitignore` compiles nothing.
     fn shared(&self) -> &[Managed] {
         self.shared.get_or_init(|| {
-            let config = Config::load(&self.root).ok().filter(|_| paths::is_adopted(&self.root));
-            let options = Options { ci: true, ..Options::default() };
-            config.and_then(|config| super::shared_files(&self.root, &config, options).ok()).unwrap_or_default()
+            let config = Config::load(&self.root)
+                .ok()
+                .filter(|_| paths::is_adopted(&self.root));
+            let options = Options {
+                ci: true,
+                ..Options::default()
+            };
+            config
+                .and_then(|config| super::shared_files(&self.root, &config, options).ok())
+                .unwrap_or_default()
         })
     }
 
     pub fn explains(&self, change: &Change) -> bool {
         let path = change.path();
         let new = change.new.as_ref().map(File::bytes);
-        let is_owned = super::OWNED_FOLDERS.iter().any(|folder| paths::below(folder, path).is_some())
+        let is_owned = super::OWNED_FOLDERS
+            .iter()
+            .any(|folder| paths::below(folder, path).is_some())
             || super::OWNED_FILES.contains(&path)
             || path == paths::LOCK;
         if is_owned {
             let files = self.owned();
             return files.contains_key(index::FILE) && files.get(path).map(String::as_bytes) == new;
         }
-        if let Some((id, name)) = paths::below(paths::POLICIES, path).and_then(|rest| rest.split_once('/')) {
+        if let Some((id, name)) =
+            paths::below(paths::POLICIES, path).and_then(|rest| rest.split_once('/'))
+        {
             let mut packs = self.packs.lock().unwrap_or_else(PoisonError::into_inner);
             let pack = packs
                 .entry(id.to_owned())
@@ -67,19 +89,28 @@ impl Generated {
         }
         if path == paths::CONFIG {
             return change.old.is_none()
-                && change.new.as_ref().is_some_and(|config| crate::policy::config::is_as_first_written(config.text()));
+                && change.new.as_ref().is_some_and(|config| {
+                    crate::policy::config::is_as_first_written(config.text())
+                });
         }
         if paths::below(paths::SKILLS, path) == Some(&format!("{}/SKILL.md", skill::AUTHORING.0)) {
             return new == Some(skill::AUTHORING.1.as_bytes());
         }
         may_be_shared(path)
-            && self.shared().iter().filter(|file| file.path == path).any(|file| is_our_edit(file, change))
+            && self
+                .shared()
+                .iter()
+                .filter(|file| file.path == path)
+                .any(|file| is_our_edit(file, change))
     }
 }
 
 fn may_be_shared(path: &str) -> bool {
     let is_agents = |agent: &crate::agents::Agent| {
-        agent.instructions == Some(path) || agent.hooks.is_some_and(|hooks| path.starts_with(hooks.file))
+        agent.instructions == Some(path)
+            || agent
+                .hooks
+                .is_some_and(|hooks| path.starts_with(hooks.file))
     };
     text::listed(SHARED_NAMES, text::base_name(path))
         || path.starts_with(managers::HUSKY)
@@ -89,7 +120,10 @@ fn may_be_shared(path: &str) -> bool {
 /// Whether the change is exactly what `sync` makes of the old version.
 fn is_our_edit(file: &Managed, change: &Change) -> bool {
     let text = |version: &Option<File>| {
-        version.as_ref().map(|version| version.text().replace("\r\n", "\n")).unwrap_or_default()
+        version
+            .as_ref()
+            .map(|version| version.text().replace("\r\n", "\n"))
+            .unwrap_or_default()
     };
     let rewrite = if file.wanted { &file.add } else { &file.remove };
     rewrite(&text(&change.old)).is_ok_and(|expected| expected == text(&change.new))

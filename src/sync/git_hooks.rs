@@ -65,19 +65,36 @@ pub fn in_script(path: String, hook: &str) -> Managed {
     let add = move |text: &str| {
         let text = if text.is_empty() { SHEBANG } else { text };
         let above = block.find(text)?.map_or("", |range| &text[..range.start]);
-        let is_unreached = above
-            .lines()
-            .any(|line| line.trim_end() == "exit" || line.starts_with("exit ") || line.starts_with("exec "));
-        let text = &if is_unreached { block.remove(text)? } else { text.to_owned() };
+        let is_unreached = above.lines().any(|line| {
+            line.trim_end() == "exit" || line.starts_with("exit ") || line.starts_with("exec ")
+        });
+        let text = &if is_unreached {
+            block.remove(text)?
+        } else {
+            text.to_owned()
+        };
         // Husky 8's helper runs the script a second time, so the block goes after it.
-        let preamble = block::lines(text)
-            .filter(|(line, range)| (range.start <= 3 && line.starts_with("#!")) || line.contains("_/husky.sh"));
-        block.add(text, Some(preamble.last().map_or(0, |(_, range)| range.end)))
+        let preamble = block::lines(text).filter(|(line, range)| {
+            (range.start <= 3 && line.starts_with("#!")) || line.contains("_/husky.sh")
+        });
+        block.add(
+            text,
+            Some(preamble.last().map_or(0, |(_, range)| range.end)),
+        )
     };
     let remove = move |text: &str| {
-        removed.remove(text).map(|rest| if rest == SHEBANG && rest != text { String::new() } else { rest })
+        removed.remove(text).map(|rest| {
+            if rest == SHEBANG && rest != text {
+                String::new()
+            } else {
+                rest
+            }
+        })
     };
-    Managed { executable: true, ..Managed::new(path, true, add, remove) }
+    Managed {
+        executable: true,
+        ..Managed::new(path, true, add, remove)
+    }
 }
 
 fn calls_moved(hook: &str) -> String {
@@ -90,9 +107,16 @@ fn calls_moved(hook: &str) -> String {
 /// A hook that serves several events tells them apart by its own name. It gets that back in a folder of links beside
 /// git's, where whatever it loads from its own folder is found too.
 fn mirror(folder: &Path, hook: &str, edits: &mut Edits) -> Result<()> {
-    let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let name = |path: &Path| {
+        path.file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned()
+    };
     let mut links = vec![(hook.to_owned(), format!("{hook}{MOVED_ASIDE}"))];
-    let beside = std::fs::read_dir(folder)?.flatten().map(|entry| name(&entry.path()));
+    let beside = std::fs::read_dir(folder)?
+        .flatten()
+        .map(|entry| name(&entry.path()));
     links.extend(
         beside
             .filter(|file| !HOOKS.contains(&file.as_str()) && !file.ends_with(".sample"))
@@ -100,16 +124,27 @@ fn mirror(folder: &Path, hook: &str, edits: &mut Edits) -> Result<()> {
     );
     links.into_iter().try_for_each(|(link, file)| {
         let target = Path::new("..").join(name(folder)).join(file);
-        edits.set(&format!("{}{MOVED_ASIDE}/{link}", paths::slashed(folder)), Some(Content::Link(target)))
+        edits.set(
+            &format!("{}{MOVED_ASIDE}/{link}", paths::slashed(folder)),
+            Some(Content::Link(target)),
+        )
     })
 }
 
 fn is_shell_script(content: &Content) -> bool {
-    let Content::File { bytes, executable } = content else { return false };
-    let Ok(text) = std::str::from_utf8(bytes) else { return false };
+    let Content::File { bytes, executable } = content else {
+        return false;
+    };
+    let Ok(text) = std::str::from_utf8(bytes) else {
+        return false;
+    };
     let interpreter = text.lines().next().and_then(|line| line.strip_prefix("#!"));
-    let is_shell = interpreter
-        .is_none_or(|words| words.split_whitespace().take(3).any(|word| text::listed(SHELLS, text::base_name(word))));
+    let is_shell = interpreter.is_none_or(|words| {
+        words
+            .split_whitespace()
+            .take(3)
+            .any(|word| text::listed(SHELLS, text::base_name(word)))
+    });
     // One that is not executable was switched off, and must not come back on with ours.
     is_shell && !text.contains('\0') && (*executable || text.contains(HASH_MARKERS.0))
 }
@@ -123,37 +158,60 @@ struct Folder {
 
 impl Folder {
     fn of(git: &Git) -> Result<Option<Self>> {
-        let Some(common) = git.common_dir().filter(|_| git.root.join(".git").exists()) else { return Ok(None) };
-        let given = git.root.join(git.text(&["rev-parse", "--git-path", "hooks"])?);
+        let Some(common) = git.common_dir().filter(|_| git.root.join(".git").exists()) else {
+            return Ok(None);
+        };
+        let given = git
+            .root
+            .join(git.text(&["rev-parse", "--git-path", "hooks"])?);
         let path = paths::resolve_links(Path::new(&paths::join("", &paths::slashed(&given))));
-        let main_checkout = common.parent().filter(|_| common.ends_with(".git")).unwrap_or(&git.root);
+        let main_checkout = common
+            .parent()
+            .filter(|_| common.ends_with(".git"))
+            .unwrap_or(&git.root);
         let reach = match () {
             () if path.starts_with(&common) => Reach::Untracked,
             () if path.starts_with(&git.root) || path.starts_with(main_checkout) => Reach::WorkTree,
             () => Reach::Shared,
         };
-        Ok(Some(Self { is_huskys: path.starts_with(git.root.join(HUSKY)), path, reach }))
+        Ok(Some(Self {
+            is_huskys: path.starts_with(git.root.join(HUSKY)),
+            path,
+            reach,
+        }))
     }
 
     fn hook(&self, git: &Git, name: &str) -> String {
         let path = self.path.join(name);
-        paths::slashed(path.strip_prefix(&git.root).ok().filter(|_| self.reach == Reach::WorkTree).unwrap_or(&path))
+        paths::slashed(
+            path.strip_prefix(&git.root)
+                .ok()
+                .filter(|_| self.reach == Reach::WorkTree)
+                .unwrap_or(&path),
+        )
     }
 
     fn own(git: &Git) -> Option<Self> {
-        Some(Self { path: git.common_dir()?.join("hooks"), reach: Reach::Untracked, is_huskys: false })
+        Some(Self {
+            path: git.common_dir()?.join("hooks"),
+            reach: Reach::Untracked,
+            is_huskys: false,
+        })
     }
 }
 
 /// Gives a warning when git will not run the hooks.
 pub fn install(git: &Git, reach: Reach, edits: &mut Edits) -> Result<Option<String>> {
     let Some(mut folder) = Folder::of(git)? else {
-        return Ok(Some("this is not the top of a git repository, so no git hook was installed".into()));
+        return Ok(Some(
+            "this is not the top of a git repository, so no git hook was installed".into(),
+        ));
     };
     let mut warning = None;
     if folder.reach > reach {
         let has_block = |hook: &&str| {
-            std::fs::read_to_string(folder.path.join(hook)).is_ok_and(|text| text.contains(HASH_MARKERS.0))
+            std::fs::read_to_string(folder.path.join(hook))
+                .is_ok_and(|text| text.contains(HASH_MARKERS.0))
         };
         if folder.reach == Reach::WorkTree || HOOKS.iter().all(has_block) {
             return Ok(None);
@@ -168,26 +226,41 @@ pub fn install(git: &Git, reach: Reach, edits: &mut Edits) -> Result<Option<Stri
         let path = folder.hook(git, hook);
         retire_python_dispatcher(&path, edits)?;
         let current = edits.content(&path)?;
-        let text = current.as_ref().map(|content| text::decode(content.bytes()).into_owned()).unwrap_or_default();
-        if folder.is_huskys || (managers::behind(&text, &git.root).is_some() && !text.contains(HASH_MARKERS.0)) {
+        let text = current
+            .as_ref()
+            .map(|content| text::decode(content.bytes()).into_owned())
+            .unwrap_or_default();
+        if folder.is_huskys
+            || (managers::behind(&text, &git.root).is_some() && !text.contains(HASH_MARKERS.0))
+        {
             continue;
         }
         if let Some(foreign) = current.filter(|content| !is_shell_script(content)) {
             let aside = format!("{path}{MOVED_ASIDE}");
             ensure!(
-                edits.content(&aside)?.is_none_or(|earlier| earlier == foreign),
+                edits
+                    .content(&aside)?
+                    .is_none_or(|earlier| earlier == foreign),
                 "both {path} and {aside} are hooks of yours; keep one"
             );
             // A link's own content is only its target's name.
             let source = text + &std::fs::read_to_string(&path).unwrap_or_default();
             if cfg!(unix)
                 && folder.reach == Reach::Untracked
-                && ["basename", "${0#", ".name"].iter().any(|idiom| source.contains(idiom))
+                && ["basename", "${0#", ".name"]
+                    .iter()
+                    .any(|idiom| source.contains(idiom))
             {
                 mirror(&folder.path, hook, edits)?;
             }
             edits.set_first(&aside, &path, foreign)?;
-            edits.set(&path, Some(Content::File { bytes: calls_moved(hook).into(), executable: true }))?;
+            edits.set(
+                &path,
+                Some(Content::File {
+                    bytes: calls_moved(hook).into(),
+                    executable: true,
+                }),
+            )?;
         }
         in_script(path, hook).reconcile(edits)?;
     }
@@ -196,11 +269,17 @@ pub fn install(git: &Git, reach: Reach, edits: &mut Edits) -> Result<Option<Stri
 
 /// Takes the Python implementation's dispatcher and wrappers away, and keeps the user's own hooks running.
 fn retire_python_dispatcher(path: &str, edits: &mut Edits) -> Result<()> {
-    if !edits.content(path)?.is_some_and(|content| text::decode(content.bytes()).contains(PYTHON_DISPATCHER)) {
+    if !edits
+        .content(path)?
+        .is_some_and(|content| text::decode(content.bytes()).contains(PYTHON_DISPATCHER))
+    {
         return Ok(());
     }
     let mut users = Vec::new();
-    for entry in std::fs::read_dir(edits.root.join(format!("{path}.d"))).into_iter().flatten() {
+    for entry in std::fs::read_dir(edits.root.join(format!("{path}.d")))
+        .into_iter()
+        .flatten()
+    {
         let name = entry?.file_name().to_string_lossy().into_owned();
         let inside = format!("{path}.d/{name}");
         if name.starts_with("50-chock-policy-") || name.starts_with("99-chock-validate") {
@@ -218,7 +297,10 @@ fn retire_python_dispatcher(path: &str, edits: &mut Edits) -> Result<()> {
         }
         _ => {
             let each = "input=$(cat)\nfor hook in \"${0%.legacy}\".d/*; do\n  [ -x \"$hook\" ] || continue\n  printf '%s\\n' \"$input\" | \"$hook\" \"$@\" || exit $?\ndone\n";
-            Some(Content::File { bytes: format!("{SHEBANG}{each}").into(), executable: true })
+            Some(Content::File {
+                bytes: format!("{SHEBANG}{each}").into(),
+                executable: true,
+            })
         }
     };
     edits.set(path, replacement)
@@ -226,8 +308,11 @@ fn retire_python_dispatcher(path: &str, edits: &mut Edits) -> Result<()> {
 
 /// Hooks are shared by all work trees, and pass by themselves in one that has no chock.
 pub fn serves_another_work_tree(git: &Git) -> Result<bool> {
-    let worktrees =
-        if git.root.join(".git").exists() { git.text(&["worktree", "list", "--porcelain"])? } else { String::new() };
+    let worktrees = if git.root.join(".git").exists() {
+        git.text(&["worktree", "list", "--porcelain"])?
+    } else {
+        String::new()
+    };
     let mut others = worktrees
         .lines()
         .filter_map(|line| line.strip_prefix("worktree "))
@@ -240,15 +325,32 @@ pub fn remove(git: &Git, edits: &mut Edits) -> Result<()> {
     if serves_another_work_tree(git)? {
         return Ok(());
     }
-    for folder in Folder::of(git)?.into_iter().filter(|folder| folder.reach < Reach::Shared).chain(Folder::own(git)) {
+    for folder in Folder::of(git)?
+        .into_iter()
+        .filter(|folder| folder.reach < Reach::Shared)
+        .chain(Folder::own(git))
+    {
         if folder.reach == Reach::Untracked {
             edits.delete_tree(&(paths::slashed(&folder.path) + MOVED_ASIDE))?;
         }
-        for (hook, ending) in HOOKS.iter().flat_map(|hook| ["", ".legacy", ".old"].map(|ending| (*hook, ending))) {
-            let (path, aside) = (folder.hook(git, hook) + ending, folder.hook(git, hook) + MOVED_ASIDE);
+        for (hook, ending) in HOOKS
+            .iter()
+            .flat_map(|hook| ["", ".legacy", ".old"].map(|ending| (*hook, ending)))
+        {
+            let (path, aside) = (
+                folder.hook(git, hook) + ending,
+                folder.hook(git, hook) + MOVED_ASIDE,
+            );
             retire_python_dispatcher(&path, edits)?;
-            Managed { wanted: false, ..in_script(path.clone(), hook) }.reconcile(edits)?;
-            if edits.content(&path)?.is_some_and(|content| content.bytes() == calls_moved(hook).as_bytes()) {
+            Managed {
+                wanted: false,
+                ..in_script(path.clone(), hook)
+            }
+            .reconcile(edits)?;
+            if edits
+                .content(&path)?
+                .is_some_and(|content| content.bytes() == calls_moved(hook).as_bytes())
+            {
                 let former = edits.content(&aside)?;
                 edits.set(&path, former)?;
                 edits.delete(&aside)?;
@@ -270,31 +372,51 @@ pub fn health(git: &Git) -> Result<Vec<Health>> {
     let folder = Folder::of(git)?;
     let health = |hook: &'static str| {
         let file = folder.as_ref().map(|folder| folder.path.join(hook));
-        let is_plain =
-            |file: &PathBuf| std::fs::read_to_string(file).ok() == (in_script(String::new(), hook).add)("").ok();
-        Health { hook, state: state_of(git, folder.as_ref(), hook), plain_file: file.filter(is_plain) }
+        let is_plain = |file: &PathBuf| {
+            std::fs::read_to_string(file).ok() == (in_script(String::new(), hook).add)("").ok()
+        };
+        Health {
+            hook,
+            state: state_of(git, folder.as_ref(), hook),
+            plain_file: file.filter(is_plain),
+        }
     };
     Ok(HOOKS.map(health).into())
 }
 
-fn state_of(git: &Git, folder: Option<&Folder>, hook: &str) -> Result<String, (String, &'static str)> {
+fn state_of(
+    git: &Git,
+    folder: Option<&Folder>,
+    hook: &str,
+) -> Result<String, (String, &'static str)> {
     const SYNC: &str = "chock sync";
-    let folder = folder.ok_or(("this is not the top of a git repository".to_owned(), "git init, then chock sync"))?;
+    let folder = folder.ok_or((
+        "this is not the top of a git repository".to_owned(),
+        "git init, then chock sync",
+    ))?;
     let file = paths::resolve_links(&folder.path.join(hook));
-    let shown = text::printable(&paths::slashed(file.strip_prefix(&git.root).unwrap_or(&file)));
+    let shown = text::printable(&paths::slashed(
+        file.strip_prefix(&git.root).unwrap_or(&file),
+    ));
     let is_default = Folder::own(git).is_some_and(|own| own.path == folder.path);
     let absent = |problem: &str| match folder.reach {
         _ if is_default => (format!("{shown} {problem}"), SYNC),
-        _ if folder.is_huskys => {
-            (format!("core.hooksPath is husky's, but {shown} {problem}"), "npx husky, then chock sync")
-        }
+        _ if folder.is_huskys => (
+            format!("core.hooksPath is husky's, but {shown} {problem}"),
+            "npx husky, then chock sync",
+        ),
         Reach::Shared => (
             format!("core.hooksPath bypasses chock: {shown} {problem}"),
             "git config core.hooksPath .git/hooks, or chock sync --shared-hooks",
         ),
-        _ => (format!("core.hooksPath bypasses chock: {shown} {problem}"), SYNC),
+        _ => (
+            format!("core.hooksPath bypasses chock: {shown} {problem}"),
+            SYNC,
+        ),
     };
-    let Ok(Some(Content::File { bytes, executable })) = Content::read(&file) else { return Err(absent("is missing")) };
+    let Ok(Some(Content::File { bytes, executable })) = Content::read(&file) else {
+        return Err(absent("is missing"));
+    };
     let text = text::decode(&bytes);
     let is_current = |managed: &Managed| {
         std::fs::read_to_string(git.root.join(&managed.path))
@@ -302,16 +424,25 @@ fn state_of(git: &Git, folder: Option<&Folder>, hook: &str) -> Result<String, (S
     };
     let manager = managers::behind(&text, &git.root)
         .map(|(name, config)| (name, config.to_owned()))
-        .or(folder.is_huskys.then(|| ("husky", format!("{HUSKY}/{hook}"))));
+        .or(folder
+            .is_huskys
+            .then(|| ("husky", format!("{HUSKY}/{hook}"))));
     match manager {
         _ if !executable => Err((format!("{shown} is not executable, so git skips it"), SYNC)),
-        _ if is_current(&in_script(paths::slashed(&file), hook)) => Ok(format!("{shown} runs chock")),
+        _ if is_current(&in_script(paths::slashed(&file), hook)) => {
+            Ok(format!("{shown} runs chock"))
+        }
         Some((name, config))
-            if managers::files(&git.root).iter().any(|file| file.path == config && is_current(file)) =>
+            if managers::files(&git.root)
+                .iter()
+                .any(|file| file.path == config && is_current(file)) =>
         {
             Ok(format!("{name} runs chock, from {config}"))
         }
-        Some((name, config)) => Err((format!("{name} owns this hook, and {config} does not run chock"), SYNC)),
+        Some((name, config)) => Err((
+            format!("{name} owns this hook, and {config} does not run chock"),
+            SYNC,
+        )),
         None => Err(absent("does not run chock")),
     }
 }

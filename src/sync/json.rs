@@ -23,8 +23,8 @@ impl Document {
         let body = text.trim_start_matches('\u{feff}');
         let mut depths = body.bytes().scan(0usize, |depth, byte| {
             Some(*depth).inspect(|_| {
-                *depth =
-                    (*depth + usize::from(b"[{".contains(&byte))).saturating_sub(usize::from(b"]}".contains(&byte)))
+                *depth = (*depth + usize::from(b"[{".contains(&byte)))
+                    .saturating_sub(usize::from(b"]}".contains(&byte)))
             })
         });
         if depths.any(|depth| depth > MAX_DEPTH) {
@@ -38,39 +38,72 @@ impl Document {
             allow_single_quoted_strings: false,
             ..ParseOptions::default()
         };
-        let root =
-            CstRootNode::parse(if body.trim().is_empty() { "{}\n" } else { body }, &options).map_err(|cause| {
-                anyhow!("{}: not valid JSON ({}), so it was left untouched", cause.line_display(), cause.kind())
+        let root = CstRootNode::parse(if body.trim().is_empty() { "{}\n" } else { body }, &options)
+            .map_err(|cause| {
+                anyhow!(
+                    "{}: not valid JSON ({}), so it was left untouched",
+                    cause.line_display(),
+                    cause.kind()
+                )
             })?;
-        let top =
-            root.object_value_or_create().ok_or_else(|| anyhow!("1: not a JSON object, so it was left untouched"))?;
-        Ok(Self { source: text.to_owned(), root, top })
+        let top = root
+            .object_value_or_create()
+            .ok_or_else(|| anyhow!("1: not a JSON object, so it was left untouched"))?;
+        Ok(Self {
+            source: text.to_owned(),
+            root,
+            top,
+        })
     }
 
     pub fn text(&self) -> String {
-        let bom = if self.source.starts_with('\u{feff}') { "\u{feff}" } else { "" };
+        let bom = if self.source.starts_with('\u{feff}') {
+            "\u{feff}"
+        } else {
+            ""
+        };
         format!("{bom}{}", self.root)
     }
 
     fn misfit(&self, key: &str, problem: &str) -> anyhow::Error {
-        let line = self.source.lines().position(|line| line.contains(&format!("\"{key}\""))).unwrap_or(0) + 1;
+        let line = self
+            .source
+            .lines()
+            .position(|line| line.contains(&format!("\"{key}\"")))
+            .unwrap_or(0)
+            + 1;
         anyhow!("{line}: `{key}` {problem}, so the file was left untouched")
     }
 
     /// Puts `ours` into `object`: lists gain our entries, and other values are set only where there are none.
     fn merge(&self, object: &CstObject, ours: &serde_json::Map<String, Value>) -> Result<()> {
         for (key, value) in ours {
-            if object.properties().iter().filter(|property| property.decoded_name().as_ref() == Some(key)).count() > 1 {
+            if object
+                .properties()
+                .iter()
+                .filter(|property| property.decoded_name().as_ref() == Some(key))
+                .count()
+                > 1
+            {
                 return Err(self.misfit(key, "appears twice"));
             }
             match (object.get(key), value) {
                 (None, _) => drop(object.append(key, input(value))),
-                (Some(found), Value::Object(inner)) => {
-                    self.merge(&found.object_value().ok_or_else(|| self.misfit(key, "is not an object"))?, inner)?
-                }
+                (Some(found), Value::Object(inner)) => self.merge(
+                    &found
+                        .object_value()
+                        .ok_or_else(|| self.misfit(key, "is not an object"))?,
+                    inner,
+                )?,
                 (Some(found), Value::Array(entries)) => {
-                    let list = found.array_value().ok_or_else(|| self.misfit(key, "is not a list"))?;
-                    let present: Vec<Value> = list.elements().iter().filter_map(CstNode::to_serde_value).collect();
+                    let list = found
+                        .array_value()
+                        .ok_or_else(|| self.misfit(key, "is not a list"))?;
+                    let present: Vec<Value> = list
+                        .elements()
+                        .iter()
+                        .filter_map(CstNode::to_serde_value)
+                        .collect();
                     entries
                         .iter()
                         .filter(|entry| !present.contains(entry))
@@ -90,16 +123,21 @@ pub fn input(value: &Value) -> CstInputValue {
         Value::Number(number) => CstInputValue::Number(number.to_string()),
         Value::String(text) => CstInputValue::String(text.clone()),
         Value::Array(items) => CstInputValue::Array(items.iter().map(input).collect()),
-        Value::Object(fields) => {
-            CstInputValue::Object(fields.iter().map(|(key, value)| (key.clone(), input(value))).collect())
-        }
+        Value::Object(fields) => CstInputValue::Object(
+            fields
+                .iter()
+                .map(|(key, value)| (key.clone(), input(value)))
+                .collect(),
+        ),
     }
 }
 
 fn is_our_handler(value: &Value) -> bool {
-    [value, &value["action"]]
-        .iter()
-        .any(|handler| COMMAND_KEYS.iter().any(|key| handler[key].as_str().is_some_and(is_ours)))
+    [value, &value["action"]].iter().any(|handler| {
+        COMMAND_KEYS
+            .iter()
+            .any(|key| handler[key].as_str().is_some_and(is_ours))
+    })
 }
 
 /// Removes our handlers below `object`, but for one copy of each entry that `keep` has in the same place, and then
@@ -108,8 +146,12 @@ fn prune(object: &CstObject, keep: &Value) -> bool {
     let mut removed = false;
     for property in object.properties() {
         let keep = &keep[property.decoded_name().unwrap_or_default()];
-        let emptied = property.object_value().is_some_and(|inner| prune(&inner, keep))
-            || property.array_value().is_some_and(|list| prune_list(&list, keep));
+        let emptied = property
+            .object_value()
+            .is_some_and(|inner| prune(&inner, keep))
+            || property
+                .array_value()
+                .is_some_and(|list| prune_list(&list, keep));
         // What is about to be filled again stays where it is.
         if emptied && keep.is_null() {
             property.remove();
@@ -145,7 +187,10 @@ pub fn add_entries(text: &str, ours: &Value) -> Result<String> {
     }
     let document = Document::parse(text)?;
     prune(&document.top, ours);
-    document.merge(&document.top, ours.as_object().unwrap_or(&serde_json::Map::new()))?;
+    document.merge(
+        &document.top,
+        ours.as_object().unwrap_or(&serde_json::Map::new()),
+    )?;
     Ok(document.text())
 }
 
@@ -155,9 +200,12 @@ pub fn remove_entries(text: &str) -> Result<String> {
     let before = document.text();
     prune(&document.top, &Value::Null);
     let after = document.text();
-    let is_shell =
-        document.top.properties().iter().all(|property| property.decoded_name().as_deref() == Some("version"))
-            && !after.contains('/');
+    let is_shell = document
+        .top
+        .properties()
+        .iter()
+        .all(|property| property.decoded_name().as_deref() == Some("version"))
+        && !after.contains('/');
     Ok(match (after == before, is_shell) {
         (true, _) => text.to_owned(),
         (_, true) => String::new(),

@@ -25,22 +25,43 @@ impl Managed {
         add: impl Fn(&str) -> Result<String> + Send + Sync + 'static,
         remove: impl Fn(&str) -> Result<String> + Send + Sync + 'static,
     ) -> Self {
-        Self { path: path.into(), wanted, executable: false, add: Box::new(add), remove: Box::new(remove) }
+        Self {
+            path: path.into(),
+            wanted,
+            executable: false,
+            add: Box::new(add),
+            remove: Box::new(remove),
+        }
     }
 
     /// A block at the end of the file.
     pub fn block(path: impl Into<String>, wanted: bool, block: Block) -> Self {
         let removed = block.clone();
-        Self::new(path, wanted, move |text| block.add(text, None), move |text| removed.remove(text))
+        Self::new(
+            path,
+            wanted,
+            move |text| block.add(text, None),
+            move |text| removed.remove(text),
+        )
     }
 
     /// Entries in a JSON file. `ours` is a whole file that holds nothing else.
     pub fn json(path: impl Into<String>, wanted: bool, ours: serde_json::Value) -> Self {
-        Self::new(path, wanted, move |text| json::add_entries(text, &ours), json::remove_entries)
+        Self::new(
+            path,
+            wanted,
+            move |text| json::add_entries(text, &ours),
+            json::remove_entries,
+        )
     }
 
     /// A file that is ours whole, known by a marker in its first lines.
-    pub fn whole(path: impl Into<String>, wanted: bool, marker: &'static str, content: String) -> Self {
+    pub fn whole(
+        path: impl Into<String>,
+        wanted: bool,
+        marker: &'static str,
+        content: String,
+    ) -> Self {
         let is_ours = move |text: &str| text.lines().take(2).any(|line| line.contains(marker));
         let executable = content.starts_with("#!");
         let add = move |text: &str| {
@@ -48,11 +69,21 @@ impl Managed {
                 text.trim().is_empty() || is_ours(text),
                 "1: this file is not chock's, so it was left untouched; move it, or call chock from it"
             );
-            Ok(if text.replace("\r\n", "\n") == content && !executable { text.to_owned() } else { content.clone() })
+            Ok(if text.replace("\r\n", "\n") == content && !executable {
+                text.to_owned()
+            } else {
+                content.clone()
+            })
         };
         Self {
             executable,
-            ..Self::new(path, wanted, add, move |text| Ok(if is_ours(text) { String::new() } else { text.to_owned() }))
+            ..Self::new(path, wanted, add, move |text| {
+                Ok(if is_ours(text) {
+                    String::new()
+                } else {
+                    text.to_owned()
+                })
+            })
         }
     }
 
@@ -66,24 +97,40 @@ impl Managed {
             let current = edits.text(&self.path)?;
             let text = self.named((self.add)(current.as_deref().unwrap_or_default()))?;
             if current.as_ref() != Some(&text)
-                && current.as_ref().is_none_or(|current| (self.remove)(current).is_ok_and(|bare| bare == *current))
+                && current
+                    .as_ref()
+                    .is_none_or(|current| (self.remove)(current).is_ok_and(|bare| bare == *current))
             {
                 edits.originals.insert(self.path.clone(), current);
             }
             return edits.write(&self.path, text.as_bytes(), self.executable);
         }
-        let Some(current) = edits.text(&self.path).ok().flatten() else { return Ok(()) };
+        let Some(current) = edits.text(&self.path).ok().flatten() else {
+            return Ok(());
+        };
         // A file with no trace of chock is none of our business, whatever state it is in.
-        let has_trace =
-            [".chock/bin/", "chock >>>", "chock:pointer", "agentseam", "by chock", " --chock", "\"gateway\""]
-                .iter()
-                .any(|trace| current.contains(trace));
-        let bare = if has_trace { self.named((self.remove)(&current))? } else { current.clone() };
+        let has_trace = [
+            ".chock/bin/",
+            "chock >>>",
+            "chock:pointer",
+            "agentseam",
+            "by chock",
+            " --chock",
+            "\"gateway\"",
+        ]
+        .iter()
+        .any(|trace| current.contains(trace));
+        let bare = if has_trace {
+            self.named((self.remove)(&current))?
+        } else {
+            current.clone()
+        };
         // Where the user has changed nothing since, their very bytes come back, even those that adding had to reformat.
         let is_unchanged = |original: &Option<String>| {
             let added = (self.add)(original.as_deref().unwrap_or_default());
             added.is_ok_and(|added| {
-                added == current || (self.remove)(&added).is_ok_and(|text| text == bare && bare != current)
+                added == current
+                    || (self.remove)(&added).is_ok_and(|text| text == bare && bare != current)
             })
         };
         let restored = match edits.originals.remove(&self.path).filter(is_unchanged) {

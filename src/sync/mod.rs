@@ -33,10 +33,18 @@ use managed::Managed;
 const RUNTIME: &str = ".chock/bin";
 /// Folders of generated files, the Python implementation's among them.
 const OWNED_FOLDERS: [&str; 3] = [paths::COMPILED, RUNTIME, ".chock/index"];
-const OWNED_FILES: [&str; 4] = [index::FILE, index::EXTENDED_FILE, compile::coverage::FILE, compile::registry::FILE];
+const OWNED_FILES: [&str; 4] = [
+    index::FILE,
+    index::EXTENDED_FILE,
+    compile::coverage::FILE,
+    compile::registry::FILE,
+];
 
 #[derive(Debug, Clone, Copy, Default)]
-#[expect(clippy::struct_excessive_bools, reason = "one for each of sync's switches")]
+#[expect(
+    clippy::struct_excessive_bools,
+    reason = "one for each of sync's switches"
+)]
 pub struct Options {
     /// Leave git's and the agents' hooks as they are.
     pub skip_hooks: bool,
@@ -52,14 +60,22 @@ pub fn shared_files(root: &Path, config: &Config, options: Options) -> Result<Ve
     let selected = &compile::agents_of(config)?;
     let mut files = agent_files::instructions(selected);
     if !options.skip_hooks {
-        for agent in AGENTS.iter().filter(|agent| agent.hooks.is_some_and(|hooks| options.user || !hooks.is_users())) {
+        for agent in AGENTS.iter().filter(|agent| {
+            agent
+                .hooks
+                .is_some_and(|hooks| options.user || !hooks.is_users())
+        }) {
             // The user's own config serves other repositories too, so only the clone that added chock takes it out.
             let is_ours_to_change = |file: &Managed| {
                 file.wanted
                     || !paths::is_absolute(&file.path)
                     || clone::originals(&Git::at(root)).contains_key(&file.path)
             };
-            files.extend(hook_files(agent, selected.contains(&agent))?.into_iter().filter(is_ours_to_change));
+            files.extend(
+                hook_files(agent, selected.contains(&agent))?
+                    .into_iter()
+                    .filter(is_ours_to_change),
+            );
         }
         files.extend(managers::files(root));
     }
@@ -69,18 +85,26 @@ pub fn shared_files(root: &Path, config: &Config, options: Options) -> Result<Ve
 
 /// Whether an agent's hook files hold exactly the entries that this chock writes.
 pub fn is_wired(agent: &'static Agent, root: &Path) -> bool {
-    agent.hooks.is_some() && wiring_edits(agent, root).is_ok_and(|edits| edits.changes().next().is_none())
+    agent.hooks.is_some()
+        && wiring_edits(agent, root).is_ok_and(|edits| edits.changes().next().is_none())
 }
 
 /// What it would take to wire this agent alone.
 pub fn wiring_edits(agent: &'static Agent, root: &Path) -> Result<Edits> {
     let mut edits = Edits::new(root);
-    hook_files(agent, true)?.iter().try_for_each(|file| file.reconcile(&mut edits))?;
+    hook_files(agent, true)?
+        .iter()
+        .try_for_each(|file| file.reconcile(&mut edits))?;
     Ok(edits)
 }
 
 /// The edits to files that are committed: what `sync --check` compares.
-pub fn committed_edits(project: &Project, output: &Output, options: Options, edits: &mut Edits) -> Result<()> {
+pub fn committed_edits(
+    project: &Project,
+    output: &Output,
+    options: Options,
+    edits: &mut Edits,
+) -> Result<()> {
     let mut files = output.files.clone();
     files.extend(managers::own_files(&project.root));
     replace_generated(&project.root, &files, |_| true, edits)?;
@@ -105,7 +129,11 @@ pub fn replace_generated(
         edits.write(path, text.as_bytes(), is_script)?;
     }
     let mut existing: Vec<String> = OWNED_FILES.iter().map(|file| (*file).to_owned()).collect();
-    for folder in OWNED_FOLDERS.iter().map(|folder| root.join(folder)).filter(|folder| folder.is_dir()) {
+    for folder in OWNED_FOLDERS
+        .iter()
+        .map(|folder| root.join(folder))
+        .filter(|folder| folder.is_dir())
+    {
         for entry in walkdir::WalkDir::new(folder) {
             let entry = entry.context("cannot list chock's generated files")?;
             existing.extend(
@@ -115,7 +143,10 @@ pub fn replace_generated(
             );
         }
     }
-    for path in existing.iter().filter(|path| !files.contains_key(*path) && in_reach(path)) {
+    for path in existing
+        .iter()
+        .filter(|path| !files.contains_key(*path) && in_reach(path))
+    {
         if !is_foreign_index(path, edits)? && paths::below(RUNTIME, path).is_none_or(is_runtime) {
             edits.delete(path)?;
         }
@@ -124,9 +155,14 @@ pub fn replace_generated(
 }
 
 fn is_foreign_index(path: &str, edits: &mut Edits) -> Result<bool> {
-    let is_foreign =
-        |text: String| !text.trim_start_matches('\u{feff}').starts_with(index::MARKER) && !text.trim().is_empty();
-    Ok([index::FILE, index::EXTENDED_FILE].contains(&path) && edits.text(path)?.is_some_and(is_foreign))
+    let is_foreign = |text: String| {
+        !text
+            .trim_start_matches('\u{feff}')
+            .starts_with(index::MARKER)
+            && !text.trim().is_empty()
+    };
+    Ok([index::FILE, index::EXTENDED_FILE].contains(&path)
+        && edits.text(path)?.is_some_and(is_foreign))
 }
 
 /// What this chock or the Python one puts in `.chock/bin`, where people also keep scripts of their own.
@@ -139,11 +175,24 @@ fn is_runtime(name: &str) -> bool {
 /// Every edit that takes chock's hooks, entries, blocks and generated files out again.
 pub fn removal_edits(root: &Path, user: bool, edits: &mut Edits) -> Result<()> {
     let mut files = agent_files::instructions(&[]);
-    for agent in AGENTS.iter().filter(|agent| agent.hooks.is_some_and(|hooks| user || !hooks.is_users())) {
+    for agent in AGENTS
+        .iter()
+        .filter(|agent| agent.hooks.is_some_and(|hooks| user || !hooks.is_users()))
+    {
         files.extend(hook_files(agent, false)?);
     }
-    files.extend(managers::files(root).into_iter().chain([workflow::unwanted()]));
-    policy::collect_all(files.into_iter().map(|file| Managed { wanted: false, ..file }.reconcile(edits)))?;
+    files.extend(
+        managers::files(root)
+            .into_iter()
+            .chain([workflow::unwanted()]),
+    );
+    policy::collect_all(files.into_iter().map(|file| {
+        Managed {
+            wanted: false,
+            ..file
+        }
+        .reconcile(edits)
+    }))?;
     git_hooks::remove(&Git::at(root), edits)?;
     replace_generated(root, &BTreeMap::new(), |_| true, edits)
 }

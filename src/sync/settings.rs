@@ -17,14 +17,21 @@ pub fn value_of(text: &str) -> Result<Value> {
 /// A value as it is written on one line.
 fn inline(value: &Value) -> String {
     match value {
-        Value::Array(items) => format!("[{}]", items.iter().map(inline).collect::<Vec<_>>().join(", ")),
+        Value::Array(items) => format!(
+            "[{}]",
+            items.iter().map(inline).collect::<Vec<_>>().join(", ")
+        ),
         Value::Object(fields) => {
-            let pairs = fields.iter().map(|(key, field)| format!("{key}: {}", inline(field)));
+            let pairs = fields
+                .iter()
+                .map(|(key, field)| format!("{key}: {}", inline(field)));
             format!("{{{}}}", pairs.collect::<Vec<_>>().join(", "))
         }
         Value::String(word)
             if word.starts_with(|c: char| c.is_ascii_alphabetic() || c == '.')
-                && word.chars().all(|c| c.is_ascii_alphanumeric() || "-_./".contains(c)) =>
+                && word
+                    .chars()
+                    .all(|c| c.is_ascii_alphanumeric() || "-_./".contains(c)) =>
         {
             word.clone()
         }
@@ -36,9 +43,9 @@ fn inline(value: &Value) -> String {
 pub fn set(text: &str, path: &[&str], wanted: &Value) -> Result<String> {
     let before = value_of(text)?;
     let mut expected = before.clone();
-    let slot = path
-        .iter()
-        .try_fold(&mut expected, |value, key| (value.is_object() || value.is_null()).then(|| &mut value[key]));
+    let slot = path.iter().try_fold(&mut expected, |value, key| {
+        (value.is_object() || value.is_null()).then(|| &mut value[key])
+    });
     let by_hand = || {
         format!(
             "1: cannot set `{}` without risking the rest of the file; set it to {} by hand",
@@ -51,7 +58,10 @@ pub fn set(text: &str, path: &[&str], wanted: &Value) -> Result<String> {
         return Ok(text.to_owned());
     }
     let body = text.trim_start_matches('\u{feff}');
-    let attempts = [edited_list(body, path, wanted), rewritten(body, path, wanted)];
+    let attempts = [
+        edited_list(body, path, wanted),
+        rewritten(body, path, wanted),
+    ];
     let edited = attempts
         .into_iter()
         .flatten()
@@ -63,20 +73,40 @@ pub fn set(text: &str, path: &[&str], wanted: &Value) -> Result<String> {
 /// Adds and removes single items of a list that has one a line, so that comments on the others stay.
 fn edited_list(text: &str, path: &[&str], wanted: &Value) -> Option<String> {
     let document = Document::parse("", text.as_bytes()).ok()?;
-    let current = path.iter().fold(&document.value, |value, key| &value[key]).as_array()?;
-    let (wanted, outline) = (wanted.as_array().filter(|items| !items.is_empty())?, document.outline());
+    let current = path
+        .iter()
+        .fold(&document.value, |value, key| &value[key])
+        .as_array()?;
+    let (wanted, outline) = (
+        wanted.as_array().filter(|items| !items.is_empty())?,
+        document.outline(),
+    );
     let mut lines: Vec<String> = text.lines().map(str::to_owned).collect();
     let lines_of = |index: usize| {
         let index = index.to_string();
         let item = [path, &[&index]].concat();
-        let inside = outline.iter().filter(|node| node.path.len() >= item.len() && node.path[..item.len()] == item);
+        let inside = outline
+            .iter()
+            .filter(|node| node.path.len() >= item.len() && node.path[..item.len()] == item);
         Some(inside.clone().next()?.line - 1..inside.map(|node| node.line).max()?)
     };
     let last = lines_of(current.len().checked_sub(1)?)?;
-    let indent = lines[last.start].split_once("- ").filter(|(indent, _)| indent.trim().is_empty())?.0.to_owned();
-    let added = wanted.iter().filter(|item| !current.contains(item)).map(|item| format!("{indent}- {}", inline(item)));
+    let indent = lines[last.start]
+        .split_once("- ")
+        .filter(|(indent, _)| indent.trim().is_empty())?
+        .0
+        .to_owned();
+    let added = wanted
+        .iter()
+        .filter(|item| !current.contains(item))
+        .map(|item| format!("{indent}- {}", inline(item)));
     lines.splice(last.end..last.end, added);
-    for (index, _) in current.iter().enumerate().rev().filter(|(_, item)| !wanted.contains(item)) {
+    for (index, _) in current
+        .iter()
+        .enumerate()
+        .rev()
+        .filter(|(_, item)| !wanted.contains(item))
+    {
         lines.drain(lines_of(index).filter(|range| range.end <= lines.len())?);
     }
     let eol = block::newline(text);
@@ -85,7 +115,10 @@ fn edited_list(text: &str, path: &[&str], wanted: &Value) -> Option<String> {
 
 /// Writes the value on its key's line, adding whatever keys lead to it. Comments within an old value are kept below.
 fn rewritten(text: &str, path: &[&str], wanted: &Value) -> Option<String> {
-    let (outline, eol) = (Document::parse("", text.as_bytes()).ok()?.outline(), block::newline(text));
+    let (outline, eol) = (
+        Document::parse("", text.as_bytes()).ok()?.outline(),
+        block::newline(text),
+    );
     let mut lines: Vec<String> = text.lines().map(str::to_owned).collect();
     let indent_of = |line: &str| line[..line.len() - line.trim_start().len()].to_owned();
     let nested = |keys: &[&str], indent: &str| -> Vec<String> {
@@ -93,7 +126,11 @@ fn rewritten(text: &str, path: &[&str], wanted: &Value) -> Option<String> {
             format!(
                 "{indent}{}{key}:{}",
                 "  ".repeat(depth),
-                if depth + 1 == keys.len() { format!(" {}", inline(wanted)) } else { String::new() }
+                if depth + 1 == keys.len() {
+                    format!(" {}", inline(wanted))
+                } else {
+                    String::new()
+                }
             )
         };
         keys.iter().enumerate().map(line).collect()
@@ -108,29 +145,53 @@ fn rewritten(text: &str, path: &[&str], wanted: &Value) -> Option<String> {
     };
     let (at, rest) = (found.line - 1, &path[found.path.len()..]);
     let mut below = outline.iter().filter(|node| {
-        node.path.len() > found.path.len() && node.path.starts_with(&found.path) && node.line > found.line
+        node.path.len() > found.path.len()
+            && node.path.starts_with(&found.path)
+            && node.line > found.line
     });
-    let (key, old) = lines.get(at)?.split_once(':').map(|(key, old)| (key.to_owned(), old.to_owned()))?;
-    let comment = old.find(" #").map_or("", |start| &old[old[..start].trim_end().len()..]);
+    let (key, old) = lines
+        .get(at)?
+        .split_once(':')
+        .map(|(key, old)| (key.to_owned(), old.to_owned()))?;
+    let comment = old
+        .find(" #")
+        .map_or("", |start| &old[old[..start].trim_end().len()..]);
     if rest.is_empty() {
         let last = below.map(|node| node.line).max().unwrap_or(found.line);
-        let comments: Vec<String> =
-            lines[at + 1..last].iter().filter_map(|line| Some(indent_of(line) + &line[line.find('#')?..])).collect();
-        lines.splice(at..last, std::iter::once(format!("{key}: {}{comment}", inline(wanted))).chain(comments));
+        let comments: Vec<String> = lines[at + 1..last]
+            .iter()
+            .filter_map(|line| Some(indent_of(line) + &line[line.find('#')?..]))
+            .collect();
+        lines.splice(
+            at..last,
+            std::iter::once(format!("{key}: {}{comment}", inline(wanted))).chain(comments),
+        );
     } else {
-        let indent = below.next().map_or_else(|| indent_of(&key) + "  ", |child| indent_of(&lines[child.line - 1]));
-        lines.splice(at..=at, std::iter::once(format!("{key}:{comment}")).chain(nested(rest, &indent)));
+        let indent = below.next().map_or_else(
+            || indent_of(&key) + "  ",
+            |child| indent_of(&lines[child.line - 1]),
+        );
+        lines.splice(
+            at..=at,
+            std::iter::once(format!("{key}:{comment}")).chain(nested(rest, &indent)),
+        );
     }
     Some(lines.join(eol) + if text.ends_with('\n') { eol } else { "" })
 }
 
 /// Top-level settings in another tool's file: missing keys go in a block, and a list that is there gains our items.
-pub fn top_level(path: impl Into<String>, wanted: bool, needs: Vec<(&'static str, Value)>) -> Managed {
+pub fn top_level(
+    path: impl Into<String>,
+    wanted: bool,
+    needs: Vec<(&'static str, Value)>,
+) -> Managed {
     let items = |value: &Value| {
-        value
-            .as_array()
-            .cloned()
-            .unwrap_or_else(|| Some(value.clone()).into_iter().filter(|item| !item.is_null()).collect())
+        value.as_array().cloned().unwrap_or_else(|| {
+            Some(value.clone())
+                .into_iter()
+                .filter(|item| !item.is_null())
+                .collect()
+        })
     };
     let ours = needs.clone();
     let add = move |text: &str| {
@@ -139,22 +200,38 @@ pub fn top_level(path: impl Into<String>, wanted: bool, needs: Vec<(&'static str
         for (key, value) in &needs {
             match (own.get(key).map(items), value.as_array()) {
                 (None, _) => body.extend([key, ": ", &inline(value), "\n"]),
-                (Some(present), Some(needed)) if needed.iter().all(|item| present.contains(item)) => {}
-                (Some(present), Some(needed)) => text = set(&text, &[key], &json!([&present[..], needed].concat()))?,
+                (Some(present), Some(needed))
+                    if needed.iter().all(|item| present.contains(item)) => {}
+                (Some(present), Some(needed)) => {
+                    text = set(&text, &[key], &json!([&present[..], needed].concat()))?
+                }
                 (Some(_), None) => text = set(&text, &[key], value)?,
             }
         }
         let block = Block::new(HASH_MARKERS, body);
-        let text = if block.body.is_empty() { block.remove(&text)? } else { block.add(&text, None)? };
+        let text = if block.body.is_empty() {
+            block.remove(&text)?
+        } else {
+            block.add(&text, None)?
+        };
         value_of(&text).map(|_| text)
     };
     let remove = move |text: &str| {
         let mut text = Block::new(HASH_MARKERS, "").remove(text)?;
         // Only an item that names chock is surely ours.
         for (key, _) in &ours {
-            let present = value_of(&text)?[key].as_array().cloned().unwrap_or_default();
-            let kept: Vec<&Value> =
-                present.iter().filter(|item| !item.as_str().is_some_and(|item| item.starts_with(".chock/"))).collect();
+            let present = value_of(&text)?[key]
+                .as_array()
+                .cloned()
+                .unwrap_or_default();
+            let kept: Vec<&Value> = present
+                .iter()
+                .filter(|item| {
+                    !item
+                        .as_str()
+                        .is_some_and(|item| item.starts_with(".chock/"))
+                })
+                .collect();
             if kept.len() < present.len() {
                 text = set(&text, &[key], &json!(kept))?;
             }
@@ -182,12 +259,17 @@ mod tests {
         for layout in layouts {
             let mut text = layout.to_owned();
             for wanted in [json!(["old", "new"]), json!(["old"]), json!([])] {
-                text = set(&text, &["policies", "disabled"], &wanted).with_context(|| text.clone())?;
+                text =
+                    set(&text, &["policies", "disabled"], &wanted).with_context(|| text.clone())?;
                 assert_eq!(value_of(&text)?["policies"]["disabled"], wanted);
                 assert!(text.contains("# top") && text.contains("# why"), "{text}");
                 assert_eq!(
                     text.matches('\r').count(),
-                    if layout.contains('\r') { text.matches('\n').count() } else { 0 },
+                    if layout.contains('\r') {
+                        text.matches('\n').count()
+                    } else {
+                        0
+                    },
                     "{text:?}"
                 );
             }

@@ -16,16 +16,29 @@ pub fn source(config: &Config) -> Result<Option<Source>> {
 
 /// Written when it is asked for, and to replace one that still installs the Python implementation. Otherwise it is left
 /// alone, since teams change the runner or add steps.
-pub fn file(root: &std::path::Path, config: &Config, is_asked_for: bool) -> Result<Option<Managed>> {
+pub fn file(
+    root: &std::path::Path,
+    config: &Config,
+    is_asked_for: bool,
+) -> Result<Option<Managed>> {
     let is_pythons = || {
-        std::fs::read_to_string(root.join(FILE))
-            .is_ok_and(|text| text.contains(MARKER) && text.contains("setup-python") && !text.contains("CHOCK_SOURCE"))
+        std::fs::read_to_string(root.join(FILE)).is_ok_and(|text| {
+            text.contains(MARKER) && text.contains("setup-python") && !text.contains("CHOCK_SOURCE")
+        })
     };
     if !is_asked_for && !is_pythons() {
         return Ok(None);
     }
-    let source = source(config)?.map_or_else(|| "${{ vars.CHOCK_SOURCE }}".to_owned(), |source| format!("'{source}'"));
-    Ok(Some(Managed::whole(FILE, true, MARKER, TEMPLATE.replace("@SOURCE@", &source))))
+    let source = source(config)?.map_or_else(
+        || "${{ vars.CHOCK_SOURCE }}".to_owned(),
+        |source| format!("'{source}'"),
+    );
+    Ok(Some(Managed::whole(
+        FILE,
+        true,
+        MARKER,
+        TEMPLATE.replace("@SOURCE@", &source),
+    )))
 }
 
 pub fn unwanted() -> Managed {
@@ -33,5 +46,6 @@ pub fn unwanted() -> Managed {
 }
 
 pub fn is_installed(root: &std::path::Path) -> bool {
-    std::fs::read_to_string(root.join(FILE)).is_ok_and(|text| text.contains("chock check --event ci"))
+    std::fs::read_to_string(root.join(FILE))
+        .is_ok_and(|text| text.contains("chock check --event ci"))
 }

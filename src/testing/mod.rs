@@ -21,37 +21,58 @@ pub use crate::util::text::{sha256, shell_quote};
 
 /// A settings file, comments and all, as a value.
 pub fn json_with_comments(text: &str) -> Option<serde_json::Value> {
-    crate::sync::json::Document::parse(text).ok()?.top.to_serde_value()
+    crate::sync::json::Document::parse(text)
+        .ok()?
+        .top
+        .to_serde_value()
 }
 
 /// Each agent's id, and its hook file if it has one.
 pub fn hook_files() -> impl Iterator<Item = (&'static str, Option<&'static str>)> {
-    AGENTS.iter().map(|agent| (agent.id, agent.hooks.map(|hooks| hooks.file)))
+    AGENTS
+        .iter()
+        .map(|agent| (agent.id, agent.hooks.map(|hooks| hooks.file)))
 }
 
 /// What the whole catalog makes of a shell line in this folder.
 pub fn judge_line(line: &str, root: &Path) -> Vec<Finding> {
     static CATALOG: LazyLock<Engine> = LazyLock::new(|| {
         let policies = catalog::policies().expect("the catalog loads");
-        let gates =
-            policies.iter().flat_map(|policy| gates::of(policy, &Config::default()).expect("the catalog compiles"));
+        let gates = policies.iter().flat_map(|policy| {
+            gates::of(policy, &Config::default()).expect("the catalog compiles")
+        });
         Plan::new(gates.map(|compiled| compiled.gate).collect(), Path::new("")).into()
     });
     let route = Route::new(Source::Given(vec![CATALOG.clone()]), Git::at(root));
-    let subject = Subject::Call { call: &ToolCall::shell("Bash", line), is_remote: false };
-    enforce::decide(&Request::new(Edge::Eval, &route, Actor::Agent("test".into()), subject)).findings
+    let subject = Subject::Call {
+        call: &ToolCall::shell("Bash", line),
+        is_remote: false,
+    };
+    enforce::decide(&Request::new(
+        Edge::Eval,
+        &route,
+        Actor::Agent("test".into()),
+        subject,
+    ))
+    .findings
 }
 
 /// Loads and compiles any bytes as a manifest.
 pub fn fuzz_manifest(bytes: &[u8]) {
-    if let Ok(policy) = Policy::new("fuzzed".into(), Pack([(MANIFEST.to_owned(), bytes.to_vec())].into())) {
+    if let Ok(policy) = Policy::new(
+        "fuzzed".into(),
+        Pack([(MANIFEST.to_owned(), bytes.to_vec())].into()),
+    ) {
         let _ = gates::of(&policy, &Config::default());
     }
 }
 
 /// Parses and applies any text as a patch.
 pub fn fuzz_patch(patch: &str) {
-    if let Ok(effects) = effect::of(&ToolCall { tool: "apply_patch".into(), input: patch.into() }) {
+    if let Ok(effects) = effect::of(&ToolCall {
+        tool: "apply_patch".into(),
+        input: patch.into(),
+    }) {
         let root = Path::new("/nonexistent/repo");
         let _ = effect::changes(&effects, root, root, false);
     }
@@ -59,7 +80,9 @@ pub fn fuzz_patch(patch: &str) {
 
 /// Reads any bytes as a hook's payload, and answers them as one of the agents.
 pub fn fuzz_payload(bytes: &[u8]) {
-    let Ok(payload) = Payload::parse(bytes) else { return };
+    let Ok(payload) = Payload::parse(bytes) else {
+        return;
+    };
     let _ = (
         payload.directory(),
         payload.session(),

@@ -4,11 +4,18 @@ use std::path::PathBuf;
 
 /// A variable's value, unless it is unset or empty.
 pub fn var(name: &str) -> Option<String> {
-    std::env::var_os(name).map(|value| value.to_string_lossy().into_owned()).filter(|value| !value.is_empty())
+    std::env::var_os(name)
+        .map(|value| value.to_string_lossy().into_owned())
+        .filter(|value| !value.is_empty())
 }
 
 pub fn is_truthy(name: &str) -> bool {
-    var(name).is_some_and(|value| !matches!(value.trim().to_lowercase().as_str(), "" | "0" | "false" | "no" | "off"))
+    var(name).is_some_and(|value| {
+        !matches!(
+            value.trim().to_lowercase().as_str(),
+            "" | "0" | "false" | "no" | "off"
+        )
+    })
 }
 
 pub fn home() -> Option<PathBuf> {
@@ -27,5 +34,7 @@ pub fn user_dir() -> Option<PathBuf> {
 
 /// The commits being merged. Git names them only this way while `pre-merge-commit` runs.
 pub fn merge_heads() -> Vec<String> {
-    std::env::vars_os().filter_map(|(name, _)| Some(name.to_str()?.strip_prefix("GITHEAD_")?.to_owned())).collect()
+    std::env::vars_os()
+        .filter_map(|(name, _)| Some(name.to_str()?.strip_prefix("GITHEAD_")?.to_owned()))
+        .collect()
 }

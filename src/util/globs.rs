@@ -42,7 +42,9 @@ impl Glob {
     /// As `matches`, but a glob with no `/` is about the file's name, `**/x` also finds a top-level `x`, and `./x` only that.
     fn matches_file(&self, path: &str, any_case: bool) -> bool {
         let source = self.source.strip_prefix('!').unwrap_or(&self.source);
-        let (source, any_case) = source.strip_prefix("(?i)").map_or((source, any_case), |rest| (rest, true));
+        let (source, any_case) = source
+            .strip_prefix("(?i)")
+            .map_or((source, any_case), |rest| (rest, true));
         let whole_folder = source.ends_with('/').then(|| format!("{source}*"));
         let source = whole_folder.as_deref().unwrap_or(source);
         if let Some(from_root) = source.strip_prefix("./") {
@@ -50,27 +52,50 @@ impl Glob {
         } else if source.starts_with("**/") {
             self.test(source, &format!("/{path}"), any_case)
         } else {
-            self.test(source, if source.contains('/') { path } else { base_name(path) }, any_case)
+            self.test(
+                source,
+                if source.contains('/') {
+                    path
+                } else {
+                    base_name(path)
+                },
+                any_case,
+            )
         }
     }
 
     /// A glob is used in one way throughout its life, so `source` is the same on every call.
     fn test(&self, source: &str, text: &str, any_case: bool) -> bool {
-        let same = |a: &[u8], b: &[u8]| if any_case { a.eq_ignore_ascii_case(b) } else { a == b };
+        let same = |a: &[u8], b: &[u8]| {
+            if any_case {
+                a.eq_ignore_ascii_case(b)
+            } else {
+                a == b
+            }
+        };
         let (source_bytes, text_bytes) = (source.as_bytes(), text.as_bytes());
         // Most texts already fail on the first byte or the literal ends, which saves compiling the glob at all.
         if source_bytes
             .first()
             .zip(text_bytes.first())
-            .is_some_and(|(wanted, found)| !matches!(wanted, b'*' | b'?' | b'[') && !wanted.eq_ignore_ascii_case(found))
+            .is_some_and(|(wanted, found)| {
+                !matches!(wanted, b'*' | b'?' | b'[') && !wanted.eq_ignore_ascii_case(found)
+            })
         {
             return false;
         }
-        let Some(head) = source.find(['*', '?', '[']) else { return same(source_bytes, text_bytes) };
-        let tail = source.rfind(['*', '?', '[', ']']).map_or(0, |last| source.len() - last - 1);
+        let Some(head) = source.find(['*', '?', '[']) else {
+            return same(source_bytes, text_bytes);
+        };
+        let tail = source
+            .rfind(['*', '?', '[', ']'])
+            .map_or(0, |last| source.len() - last - 1);
         if text.len() < head + tail
             || !same(&source_bytes[..head], &text_bytes[..head])
-            || !same(&source_bytes[source.len() - tail..], &text_bytes[text.len() - tail..])
+            || !same(
+                &source_bytes[source.len() - tail..],
+                &text_bytes[text.len() - tail..],
+            )
         {
             return false;
         }
@@ -79,9 +104,14 @@ impl Glob {
             single_stars.dedup_by(|a, b| *a == '*' && *b == '*');
             glob::Pattern::new(&String::from_iter(single_stars)).ok()
         });
-        let options = glob::MatchOptions { case_sensitive: !any_case, ..glob::MatchOptions::new() };
+        let options = glob::MatchOptions {
+            case_sensitive: !any_case,
+            ..glob::MatchOptions::new()
+        };
         // `fnmatch` takes an unclosed `[` literally.
-        compiled.as_ref().map_or(source == text, |pattern| pattern.matches_with(text, options))
+        compiled.as_ref().map_or(source == text, |pattern| {
+            pattern.matches_with(text, options)
+        })
     }
 }
 
@@ -96,7 +126,8 @@ impl Globs {
 
     /// Plain `fnmatch` against a path, as `applies_to.paths` is defined.
     pub fn matches_path(&self, path: &str) -> bool {
-        self.iter().any(|glob| glob.test(&glob.source, path, FOLDS_CASE))
+        self.iter()
+            .any(|glob| glob.test(&glob.source, path, FOLDS_CASE))
     }
 
     /// File globs: a bare name matches at any depth, `dir/` takes all below it, a leading `!` excludes, and a leading `(?i)` ignores case.
@@ -114,7 +145,10 @@ impl Globs {
     }
 
     fn selects(&self, path: &str, any_case: bool) -> bool {
-        let of_sign = |excluding: bool| self.iter().filter(move |glob| glob.source.starts_with('!') == excluding);
+        let of_sign = |excluding: bool| {
+            self.iter()
+                .filter(move |glob| glob.source.starts_with('!') == excluding)
+        };
         let only_excludes = !self.is_empty() && of_sign(false).next().is_none();
         (only_excludes || of_sign(false).any(|glob| glob.matches_file(path, any_case)))
             && !of_sign(true).any(|glob| glob.matches_file(path, any_case))
@@ -123,7 +157,10 @@ impl Globs {
 
 impl From<String> for Glob {
     fn from(source: String) -> Self {
-        Self { source, compiled: OnceLock::new() }
+        Self {
+            source,
+            compiled: OnceLock::new(),
+        }
     }
 }
 
@@ -152,7 +189,12 @@ mod tests {
     use super::*;
 
     fn globs(sources: &[&str]) -> Globs {
-        List(sources.iter().map(|source| source.to_string().into()).collect())
+        List(
+            sources
+                .iter()
+                .map(|source| source.to_string().into())
+                .collect(),
+        )
     }
 
     #[test]
@@ -166,8 +208,21 @@ mod tests {
 
     #[test]
     fn file_globs_find_bare_names_at_any_depth_and_can_exclude() {
-        let scope = globs(&["Makefile", "**/tests/*", "./top.txt", "(?i)**/.ci/*.yml", "!vendor/*"]);
-        for path in ["Makefile", "a/Makefile", "tests/a", "a/tests/b/c", "top.txt", ".CI/a.YML"] {
+        let scope = globs(&[
+            "Makefile",
+            "**/tests/*",
+            "./top.txt",
+            "(?i)**/.ci/*.yml",
+            "!vendor/*",
+        ]);
+        for path in [
+            "Makefile",
+            "a/Makefile",
+            "tests/a",
+            "a/tests/b/c",
+            "top.txt",
+            ".CI/a.YML",
+        ] {
             assert!(scope.selects_file(path), "{path}");
         }
         for path in ["vendor/Makefile", "attests/a", "a/top.txt"] {

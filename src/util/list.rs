@@ -44,7 +44,9 @@ impl<T> std::ops::Deref for List<T> {
 
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for List<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(OneOrMany(PhantomData)).map(Self)
+        deserializer
+            .deserialize_any(OneOrMany(PhantomData))
+            .map(Self)
     }
 }
 

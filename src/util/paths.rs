@@ -25,19 +25,27 @@ pub fn git_root(dir: &Path) -> Option<&Path> {
 pub fn project_root(dir: &Path) -> Option<&Path> {
     let is_home = |dir: &Path| crate::util::env::home().is_some_and(|home| home == dir);
     dir.ancestors().find(|dir| {
-        dir.join(".git").exists() || dir.join(CONFIG).exists() || (dir.join(POLICIES).exists() && !is_home(dir))
+        dir.join(".git").exists()
+            || dir.join(CONFIG).exists()
+            || (dir.join(POLICIES).exists() && !is_home(dir))
     })
 }
 
 /// Whether chock was set up in `root`, as opposed to a branch from before adoption that only has leftover logs.
 pub fn is_adopted(root: &Path) -> bool {
-    [CONFIG, COMPILED, LOCK].iter().any(|mark| root.join(mark).exists())
+    [CONFIG, COMPILED, LOCK]
+        .iter()
+        .any(|mark| root.join(mark).exists())
 }
 
 /// A path as text with `/`, without Windows' verbatim prefix.
 pub fn slashed(path: &Path) -> String {
     let text = path.to_string_lossy();
-    if cfg!(windows) { text.trim_start_matches(r"\\?\").replace('\\', "/") } else { text.into_owned() }
+    if cfg!(windows) {
+        text.trim_start_matches(r"\\?\").replace('\\', "/")
+    } else {
+        text.into_owned()
+    }
 }
 
 pub fn is_absolute(path: &str) -> bool {
@@ -47,14 +55,23 @@ pub fn is_absolute(path: &str) -> bool {
 
 /// `path` from `dir`, with `.`, `..` and doubled slashes folded away.
 pub fn join(dir: &str, path: &str) -> String {
-    let whole = if is_absolute(path) || dir.is_empty() { path.to_owned() } else { format!("{dir}/{path}") };
+    let whole = if is_absolute(path) || dir.is_empty() {
+        path.to_owned()
+    } else {
+        format!("{dir}/{path}")
+    };
     let rooted = whole.starts_with('/');
     let mut segments: Vec<&str> = Vec::new();
     for segment in whole.split('/') {
         match segment {
             "" | "." => {}
             // Nothing is known of what lies above a variable.
-            ".." if segments.last().is_some_and(|last| *last != ".." && !last.contains('$')) => drop(segments.pop()),
+            ".." if segments
+                .last()
+                .is_some_and(|last| *last != ".." && !last.contains('$')) =>
+            {
+                drop(segments.pop())
+            }
             ".." if rooted && segments.is_empty() => {}
             _ => segments.push(segment),
         }
@@ -77,20 +94,31 @@ pub fn folder(path: &str) -> &str {
 
 /// The folders that hold `path`, from the nearest to the root.
 pub fn folders_above(path: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(folder(path)), |inner| (!inner.is_empty()).then(|| folder(inner)))
+    std::iter::successors(Some(folder(path)), |inner| {
+        (!inner.is_empty()).then(|| folder(inner))
+    })
 }
 
 /// `path` from `dir`, when it is `dir` (the empty string) or lies below it.
 pub fn below<'p>(dir: &str, path: &'p str) -> Option<&'p str> {
     let rest = path.strip_prefix(dir.trim_end_matches('/'))?;
-    if rest.is_empty() { Some(rest) } else { rest.strip_prefix('/') }
+    if rest.is_empty() {
+        Some(rest)
+    } else {
+        rest.strip_prefix('/')
+    }
 }
 
 /// Where a write to the absolute `path` would land, following links even when they dangle.
 pub fn resolve_links(path: &Path) -> PathBuf {
     let mut path = path.to_owned();
     for _ in 0..MAX_LINK_HOPS {
-        let Some(existing) = path.ancestors().find(|part| part.symlink_metadata().is_ok()) else { break };
+        let Some(existing) = path
+            .ancestors()
+            .find(|part| part.symlink_metadata().is_ok())
+        else {
+            break;
+        };
         let rest = path.strip_prefix(existing).unwrap_or(Path::new(""));
         let extended = |base: PathBuf| base.components().chain(rest.components()).collect();
         match (existing.canonicalize(), existing.read_link()) {

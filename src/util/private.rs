@@ -40,7 +40,12 @@ pub fn open(file: &Path) -> Result<File> {
     let mut options = OpenOptions::new();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options.read(true).append(true).create(true).open(file).with_context(|| format!("cannot open {}", file.display()))
+    options
+        .read(true)
+        .append(true)
+        .create(true)
+        .open(file)
+        .with_context(|| format!("cannot open {}", file.display()))
 }
 
 pub fn read(file: &Path) -> Option<String> {
@@ -53,7 +58,9 @@ pub fn write(file: &Path, bytes: &[u8]) -> Result<()> {
     prepare(file)?;
     let mut staged = tempfile::NamedTempFile::new_in(file.with_file_name(""))?;
     staged.write_all(bytes)?;
-    staged.persist(file).with_context(|| format!("cannot write {}", file.display()))?;
+    staged
+        .persist(file)
+        .with_context(|| format!("cannot write {}", file.display()))?;
     Ok(())
 }
 
@@ -73,8 +80,15 @@ pub fn lock(file: &Path) -> Result<File> {
 pub fn expire(dir: &Path, endings: &[&str]) {
     let is_old = |time: SystemTime| time.elapsed().is_ok_and(|age| age > KEPT_FOR);
     for entry in fs::read_dir(dir).into_iter().flatten().flatten() {
-        let expires = endings.iter().any(|ending| entry.file_name().to_string_lossy().ends_with(ending));
-        if expires && entry.metadata().and_then(|metadata| metadata.modified()).is_ok_and(is_old) {
+        let expires = endings
+            .iter()
+            .any(|ending| entry.file_name().to_string_lossy().ends_with(ending));
+        if expires
+            && entry
+                .metadata()
+                .and_then(|metadata| metadata.modified())
+                .is_ok_and(is_old)
+        {
             // Another hook may be tidying at the same moment.
             let _ = fs::remove_file(entry.path());
         }

@@ -48,10 +48,17 @@ pub fn base_name(path: &str) -> &str {
 
 /// Whether `word` is one of the space-separated words of `list`.
 pub fn listed(list: &str, word: &str) -> bool {
-    let (Some(first), Some(last)) = (word.bytes().next(), word.bytes().next_back()) else { return false };
+    let (Some(first), Some(last)) = (word.bytes().next(), word.bytes().next_back()) else {
+        return false;
+    };
     // Without an early exit this compiles to vector code, and it turns most lists down.
-    let ends = list.bytes().zip(list.as_bytes().get(word.len() - 1..).unwrap_or_default());
-    let may_hold = ends.map(|(start, end)| (start ^ first) | (end ^ last)).fold(1, u8::min) == 0;
+    let ends = list
+        .bytes()
+        .zip(list.as_bytes().get(word.len() - 1..).unwrap_or_default());
+    let may_hold = ends
+        .map(|(start, end)| (start ^ first) | (end ^ last))
+        .fold(1, u8::min)
+        == 0;
     may_hold && entries_like(list, word).any(|entry| entry == word)
 }
 
@@ -59,7 +66,11 @@ pub fn listed(list: &str, word: &str) -> bool {
 /// and jumping to that letter is several times faster than splitting the list.
 pub fn entries_like<'l>(list: &'l str, text: &str) -> impl Iterator<Item = &'l str> {
     let first = text.bytes().next().unwrap_or(b' ');
-    let places = memchr::memchr2_iter(first.to_ascii_lowercase(), first.to_ascii_uppercase(), list.as_bytes());
+    let places = memchr::memchr2_iter(
+        first.to_ascii_lowercase(),
+        first.to_ascii_uppercase(),
+        list.as_bytes(),
+    );
     let starts = places.filter(|at| *at == 0 || list.as_bytes()[at - 1].is_ascii_whitespace());
     starts.filter_map(|at| list[at..].split_ascii_whitespace().next())
 }
@@ -68,10 +79,17 @@ pub fn entries_like<'l>(list: &'l str, text: &str) -> impl Iterator<Item = &'l s
 pub fn did_you_mean<'a>(given: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     known
         .into_iter()
-        .map(|name| (strsim::normalized_damerau_levenshtein(&given.to_lowercase(), name), name))
+        .map(|name| {
+            (
+                strsim::normalized_damerau_levenshtein(&given.to_lowercase(), name),
+                name,
+            )
+        })
         .filter(|(likeness, _)| *likeness >= 0.6)
         .max_by(|a, b| a.0.total_cmp(&b.0))
-        .map_or_else(String::new, |(_, name)| format!(" (did you mean `{name}`?)"))
+        .map_or_else(String::new, |(_, name)| {
+            format!(" (did you mean `{name}`?)")
+        })
 }
 
 /// `1 file`, `2 files`; `1 policy`, `2 policies`.

@@ -7,6 +7,12 @@ pub struct TooNew(pub String);
 
 /// `found` is a number or a string of digits. A file with no version is of the first.
 pub fn ensure_known(what: &str, found: &serde_json::Value, known: u32) -> Result<(), TooNew> {
-    let major = found.as_u64().or_else(|| found.as_str()?.split('.').next()?.trim().parse().ok());
-    if major.is_some_and(|major| major > known.into()) { Err(TooNew(what.to_owned())) } else { Ok(()) }
+    let major = found
+        .as_u64()
+        .or_else(|| found.as_str()?.split('.').next()?.trim().parse().ok());
+    if major.is_some_and(|major| major > known.into()) {
+        Err(TooNew(what.to_owned()))
+    } else {
+        Ok(())
+    }
 }

@@ -15,7 +15,8 @@ pub fn items<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, 
 }
 
 pub fn split(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| c.is_ascii_whitespace() || c == ',').filter(|word| !word.is_empty())
+    text.split(|c: char| c.is_ascii_whitespace() || c == ',')
+        .filter(|word| !word.is_empty())
 }
 
 enum Spelling {
@@ -38,7 +39,8 @@ impl<'de> Deserialize<'de> for Spelling {
             }
 
             fn visit_seq<A: de::SeqAccess<'de>>(self, items: A) -> Result<Spelling, A::Error> {
-                List::deserialize(de::value::SeqAccessDeserializer::new(items)).map(|list| Spelling::Items(list.0))
+                List::deserialize(de::value::SeqAccessDeserializer::new(items))
+                    .map(|list| Spelling::Items(list.0))
             }
         }
         deserializer.deserialize_any(Either)
@@ -81,7 +83,9 @@ impl<'de> Deserialize<'de> for Words {
             Spelling::Text(text) if text.contains(',') => Ok(text.as_str().into()),
             Spelling::Text(text) => Ok(Self(text)),
             Spelling::Items(items) => match items.iter().find(|item| split(item).count() > 1) {
-                Some(item) => Err(de::Error::custom(format!("`{item}` is several words; give each its own item"))),
+                Some(item) => Err(de::Error::custom(format!(
+                    "`{item}` is several words; give each its own item"
+                ))),
                 None => Ok(Self(items.join(" "))),
             },
         }
@@ -123,7 +127,10 @@ impl std::ops::Deref for Phrases {
 impl<'de> Deserialize<'de> for Phrases {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let mut phrases = match Spelling::deserialize(deserializer)? {
-            Spelling::Text(text) => text.split(',').map(|phrase| phrase.trim().to_owned()).collect(),
+            Spelling::Text(text) => text
+                .split(',')
+                .map(|phrase| phrase.trim().to_owned())
+                .collect(),
             Spelling::Items(items) => items,
         };
         phrases.retain(|phrase: &String| !phrase.is_empty());
@@ -139,7 +146,12 @@ mod tests {
 
     #[test]
     fn every_spelling_gives_the_same_words() {
-        for spelling in [json!("psql mysql"), json!("psql, mysql"), json!("psql,\n mysql,"), json!(["psql", "mysql"])] {
+        for spelling in [
+            json!("psql mysql"),
+            json!("psql, mysql"),
+            json!("psql,\n mysql,"),
+            json!(["psql", "mysql"]),
+        ] {
             let words: Words = from_value(spelling).unwrap();
             assert_eq!(words.iter().collect::<Vec<_>>(), ["psql", "mysql"]);
             assert!(words.has("psql") && !words.has("sql"));

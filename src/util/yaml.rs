@@ -38,7 +38,10 @@ pub struct Located {
 impl Document {
     pub fn parse(file: &str, bytes: &[u8]) -> Result<Self> {
         if bytes.len() > MAX_BYTES {
-            bail!("{file}: over the limit of {} MiB for a YAML file", MAX_BYTES >> 20);
+            bail!(
+                "{file}: over the limit of {} MiB for a YAML file",
+                MAX_BYTES >> 20
+            );
         }
         let text = text::decode(bytes).into_owned();
         let has_aliases = text.contains('&') && text.contains('*');
@@ -50,7 +53,11 @@ impl Document {
             anyhow!("{file}:{line}: not valid YAML: {cause}\n  hint: check the indentation, and quote values that hold `: ` or start with a symbol")
         })?;
         merge_keys(&mut value);
-        Ok(Self { file: file.to_owned(), text, value })
+        Ok(Self {
+            file: file.to_owned(),
+            text,
+            value,
+        })
     }
 
     pub fn read<T: DeserializeOwned>(&self) -> Result<T> {
@@ -60,47 +67,81 @@ impl Document {
     /// An error about the value at `path`, or about the nearest thing above it that the file has.
     pub fn error(&self, path: &[impl AsRef<str>], message: &str) -> anyhow::Error {
         let path: Vec<&str> = path.iter().map(AsRef::as_ref).collect();
-        let above = self
-            .outline()
-            .into_iter()
-            .filter(|node| node.path.len() <= path.len() && node.path.iter().zip(&path).all(|(a, b)| a == b));
-        let line = above.max_by_key(|node| node.path.len()).map_or(1, |node| node.line);
-        let subject = if path.is_empty() { String::new() } else { format!("{}: ", path.join(".")) };
-        anyhow!("{}:{line}: {}{}", self.file, text::printable(&subject), text::printable(message))
+        let above = self.outline().into_iter().filter(|node| {
+            node.path.len() <= path.len() && node.path.iter().zip(&path).all(|(a, b)| a == b)
+        });
+        let line = above
+            .max_by_key(|node| node.path.len())
+            .map_or(1, |node| node.line);
+        let subject = if path.is_empty() {
+            String::new()
+        } else {
+            format!("{}: ", path.join("."))
+        };
+        anyhow!(
+            "{}:{line}: {}{}",
+            self.file,
+            text::printable(&subject),
+            text::printable(message)
+        )
     }
 
     pub fn outline(&self) -> Vec<Located> {
         enum Open {
-            Map { keys: HashSet<String>, expects_key: bool },
-            List { next: usize },
+            Map {
+                keys: HashSet<String>,
+                expects_key: bool,
+            },
+            List {
+                next: usize,
+            },
         }
-        let (mut nodes, mut open, mut path) = (Vec::new(), Vec::<Open>::new(), Vec::<String>::new());
+        let (mut nodes, mut open, mut path) =
+            (Vec::new(), Vec::<Open>::new(), Vec::<String>::new());
         for (event, span) in Parser::new_from_str(&self.text).map_while(Result::ok) {
             if matches!(event, Event::MappingEnd | Event::SequenceEnd) {
                 open.pop();
             }
             if !matches!(
                 event,
-                Event::Scalar(..) | Event::Alias(_) | Event::MappingStart(..) | Event::SequenceStart(..)
+                Event::Scalar(..)
+                    | Event::Alias(_)
+                    | Event::MappingStart(..)
+                    | Event::SequenceStart(..)
             ) {
                 continue;
             }
             let depth = open.len();
             let step = match open.last_mut() {
-                Some(Open::List { next }) => Some((std::mem::replace(next, *next + 1).to_string(), false)),
-                Some(Open::Map { keys, expects_key }) => std::mem::replace(expects_key, !*expects_key).then(|| {
-                    let key = if let Event::Scalar(key, ..) = &event { key.to_string() } else { String::new() };
-                    (key.clone(), !keys.insert(key))
-                }),
+                Some(Open::List { next }) => {
+                    Some((std::mem::replace(next, *next + 1).to_string(), false))
+                }
+                Some(Open::Map { keys, expects_key }) => {
+                    std::mem::replace(expects_key, !*expects_key).then(|| {
+                        let key = if let Event::Scalar(key, ..) = &event {
+                            key.to_string()
+                        } else {
+                            String::new()
+                        };
+                        (key.clone(), !keys.insert(key))
+                    })
+                }
                 None => None,
             };
             if let Some((step, repeated)) = step {
                 path.truncate(depth - 1);
                 path.push(step);
-                nodes.push(Located { path: path.clone(), line: span.start.line(), repeated });
+                nodes.push(Located {
+                    path: path.clone(),
+                    line: span.start.line(),
+                    repeated,
+                });
             }
             match event {
-                Event::MappingStart(..) => open.push(Open::Map { keys: HashSet::new(), expects_key: true }),
+                Event::MappingStart(..) => open.push(Open::Map {
+                    keys: HashSet::new(),
+                    expects_key: true,
+                }),
                 Event::SequenceStart(..) => open.push(Open::List { next: 0 }),
                 _ => {}
             }
@@ -119,18 +160,26 @@ pub struct Misfit {
 
 impl Misfit {
     pub fn whole(cause: impl std::fmt::Display) -> Self {
-        Self { path: Vec::new(), message: format!("{cause:#}") }
+        Self {
+            path: Vec::new(),
+            message: format!("{cause:#}"),
+        }
     }
 
     /// The key that the mapping at `path` lacks.
     pub fn missing_key(&self) -> Option<&str> {
-        self.message.strip_prefix("missing key `")?.strip_suffix('`')
+        self.message
+            .strip_prefix("missing key `")?
+            .strip_suffix('`')
     }
 }
 
 pub fn typed<T: DeserializeOwned>(value: &Value) -> Result<T, Misfit> {
     serde_path_to_error::deserialize(value).map_err(|fault| {
-        let steps = fault.path().iter().map(|step| step.to_string().trim_matches(['[', ']']).to_owned());
+        let steps = fault
+            .path()
+            .iter()
+            .map(|step| step.to_string().trim_matches(['[', ']']).to_owned());
         let message = fault
             .inner()
             .to_string()
@@ -139,9 +188,14 @@ pub fn typed<T: DeserializeOwned>(value: &Value) -> Result<T, Misfit> {
             .replace("missing field", "missing key")
             .replace("usize", "a whole number");
         let wants_text = message.ends_with("a string") || message.ends_with("one item");
-        let is_plain_word =
-            ["integer", "floating", "boolean"].iter().any(|kind| message.starts_with(&format!("invalid type: {kind}")));
-        let message = if wants_text && is_plain_word { message + "; put it in quotes" } else { message };
+        let is_plain_word = ["integer", "floating", "boolean"]
+            .iter()
+            .any(|kind| message.starts_with(&format!("invalid type: {kind}")));
+        let message = if wants_text && is_plain_word {
+            message + "; put it in quotes"
+        } else {
+            message
+        };
         // Serde names the given word and then the known ones, each in backticks.
         let mut quoted = message.split('`').skip(1).step_by(2);
         let hint = quoted
@@ -153,7 +207,10 @@ pub fn typed<T: DeserializeOwned>(value: &Value) -> Result<T, Misfit> {
             Some((fault, _)) if !hint.is_empty() => format!("{fault}{hint}"),
             _ => message,
         };
-        Misfit { path: steps.collect(), message }
+        Misfit {
+            path: steps.collect(),
+            message,
+        }
     })
 }
 
@@ -161,8 +218,13 @@ pub fn typed<T: DeserializeOwned>(value: &Value) -> Result<T, Misfit> {
 fn ensure_bounded(file: &str, text: &str) -> Result<()> {
     let (mut total, mut open, mut anchors) = (0usize, Vec::new(), HashMap::new());
     for parsed in Parser::new_from_str(text) {
-        let (event, span) =
-            parsed.map_err(|cause| anyhow!("{file}:{}: not valid YAML: {}", cause.marker().line(), cause.info()))?;
+        let (event, span) = parsed.map_err(|cause| {
+            anyhow!(
+                "{file}:{}: not valid YAML: {}",
+                cause.marker().line(),
+                cause.info()
+            )
+        })?;
         let weight = match event {
             Event::MappingStart(anchor, _) | Event::SequenceStart(anchor, _) => {
                 open.push((anchor, total));
@@ -172,15 +234,19 @@ fn ensure_bounded(file: &str, text: &str) -> Result<()> {
                 anchors.extend(open.pop().map(|(anchor, before)| (anchor, total - before)));
                 0
             }
-            Event::Scalar(text, _, anchor, _) => {
-                *anchors.entry(anchor).insert_entry(WEIGHT_OF_A_VALUE + text.len()).get()
-            }
+            Event::Scalar(text, _, anchor, _) => *anchors
+                .entry(anchor)
+                .insert_entry(WEIGHT_OF_A_VALUE + text.len())
+                .get(),
             Event::Alias(anchor) => anchors.get(&anchor).copied().unwrap_or(MAX_EXPANDED_WEIGHT),
             _ => 0,
         };
         total += weight;
         let line = span.start.line();
-        ensure!(open.len() <= MAX_DEPTH, "{file}:{line}: nested more than {MAX_DEPTH} deep");
+        ensure!(
+            open.len() <= MAX_DEPTH,
+            "{file}:{line}: nested more than {MAX_DEPTH} deep"
+        );
         ensure!(
             total <= MAX_EXPANDED_WEIGHT,
             "{file}:{line}: with its aliases it expands past the limit of {} MiB; write fewer values",
@@ -196,10 +262,19 @@ fn merge_keys(value: &mut Value) {
         Value::Array(items) => items.iter_mut().for_each(merge_keys),
         Value::Object(map) => {
             map.values_mut().for_each(merge_keys);
-            let sources = map
-                .shift_remove("<<")
-                .map(|merged| if let Value::Array(sources) = merged { sources } else { vec![merged] });
-            for (key, inherited) in sources.iter().flatten().filter_map(Value::as_object).flatten() {
+            let sources = map.shift_remove("<<").map(|merged| {
+                if let Value::Array(sources) = merged {
+                    sources
+                } else {
+                    vec![merged]
+                }
+            });
+            for (key, inherited) in sources
+                .iter()
+                .flatten()
+                .filter_map(Value::as_object)
+                .flatten()
+            {
                 map.entry(key).or_insert_with(|| inherited.clone());
             }
         }
@@ -216,19 +291,28 @@ impl<'de> Deserialize<'de> for Flag {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         match Value::deserialize(deserializer)? {
             Value::Bool(flag) => Ok(Self(flag)),
-            Value::String(word) if text::listed("yes on true", &word.to_lowercase()) => Ok(Self(true)),
-            Value::String(word) if text::listed("no off false", &word.to_lowercase()) => Ok(Self(false)),
+            Value::String(word) if text::listed("yes on true", &word.to_lowercase()) => {
+                Ok(Self(true))
+            }
+            Value::String(word) if text::listed("no off false", &word.to_lowercase()) => {
+                Ok(Self(false))
+            }
             _ => Err(serde::de::Error::custom("expected true or false")),
         }
     }
 }
 
 /// For keys that people leave empty, which YAML reads as null.
-pub fn or_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(deserializer: D) -> Result<T, D::Error> {
+pub fn or_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(
+    deserializer: D,
+) -> Result<T, D::Error> {
     Ok(Option::deserialize(deserializer)?.unwrap_or_default())
 }
 
 /// An enum's value as files spell it.
 pub fn word(value: &impl Serialize) -> String {
-    serde_json::to_value(value).ok().and_then(|value| value.as_str().map(str::to_owned)).unwrap_or_default()
+    serde_json::to_value(value)
+        .ok()
+        .and_then(|value| value.as_str().map(str::to_owned))
+        .unwrap_or_default()
 }

@@ -11,37 +11,66 @@ fn everything_installs_passes_its_suites_and_commits() {
         "git commit -q --allow-empty -m start; git switch -qc adopt; chock init && chock add --all && chock sync --ci",
     )
     .ok();
-    assert!(!repo.sh("chock check").ok().says("in 68 policies").said.contains("WARN"));
+    assert!(
+        !repo
+            .sh("chock check")
+            .ok()
+            .says("in 68 policies")
+            .said
+            .contains("WARN")
+    );
     repo.sh("rm .git/chock/written.json").ok();
     repo.turn_ends(false).is("allow");
     repo.commit().silent();
-    repo.sh("chock check --event ci --base main").ok().says("No findings");
+    repo.sh("chock check --event ci --base main")
+        .ok()
+        .says("No findings");
     assert!(repo.read(".agents/policies/INDEX.md").chars().count() / 4 <= 2000);
-    assert_eq!(repo.sh("chock compliance report --json").ok().json()["owasp_asi"]["ASI10"]["state"], "partial");
+    assert_eq!(
+        repo.sh("chock compliance report --json").ok().json()["owasp_asi"]["ASI10"]["state"],
+        "partial"
+    );
 }
 
 #[test]
 fn every_policy_says_what_it_misses_and_every_preset_is_whole() {
     for policy in catalog::policies().unwrap() {
-        assert!(policy.manifest.summary_and_misses().1.is_some(), "{}", policy.id());
+        assert!(
+            policy.manifest.summary_and_misses().1.is_some(),
+            "{}",
+            policy.id()
+        );
     }
-    for member in catalog::presets().unwrap().iter().flat_map(|preset| &preset.members) {
+    for member in catalog::presets()
+        .unwrap()
+        .iter()
+        .flat_map(|preset| &preset.members)
+    {
         assert!(catalog::ids().contains(&member.as_str()), "{member}");
     }
-    Sandbox::with(concat!("block-wildcard-iam --from '", env!("CARGO_MANIFEST_DIR"), "/catalog'"))
-        .sh("chock check")
-        .ok();
+    Sandbox::with(concat!(
+        "block-wildcard-iam --from '",
+        env!("CARGO_MANIFEST_DIR"),
+        "/catalog'"
+    ))
+    .sh("chock check")
+    .ok();
 }
 
 #[test]
 fn every_command_that_a_message_suggests_is_allowed() {
     fn messages(value: &serde_json::Value) -> Vec<&str> {
-        let inner = value
-            .as_array()
+        let inner = value.as_array().into_iter().flatten().chain(
+            value
+                .as_object()
+                .into_iter()
+                .flat_map(|fields| fields.values()),
+        );
+        value["message"]
+            .as_str()
             .into_iter()
-            .flatten()
-            .chain(value.as_object().into_iter().flat_map(|fields| fields.values()));
-        value["message"].as_str().into_iter().chain(inner.flat_map(messages)).collect()
+            .chain(inner.flat_map(messages))
+            .collect()
     }
     let (repo, policies) = (Sandbox::new(), catalog::policies().unwrap());
     let suggested: Vec<&str> = policies
@@ -50,8 +79,11 @@ fn every_command_that_a_message_suggests_is_allowed() {
         .flat_map(|message| message.split('`').skip(1).step_by(2))
         .collect();
     assert!(suggested.len() > 20);
-    for line in suggested.into_iter().chain(["chock explain 'rm -rf / && git commit -n'", "chock sync", "chock doctor"])
-    {
+    for line in suggested.into_iter().chain([
+        "chock explain 'rm -rf / && git commit -n'",
+        "chock sync",
+        "chock doctor",
+    ]) {
         assert!(
             verdict_of(&judge_line(line, &repo.repo)) == Verdict::Allow,
             "{line}: {:?}",
@@ -87,19 +119,27 @@ fn a_refused_command_stays_refused_when_wrapped_and_passes_as_a_message() {
             .take(6)
         {
             let refuses = |line: &str| {
-                judge_line(line, &repo.repo)
-                    .iter()
-                    .any(|finding| finding.policy == policy.id() && finding.action == Verdict::Block)
+                judge_line(line, &repo.repo).iter().any(|finding| {
+                    finding.policy == policy.id() && finding.action == Verdict::Block
+                })
             };
             for _ in 0..4 {
-                let wrapped = (0..random.usize(1..4))
-                    .fold(line.clone(), |line, _| wrappers[random.usize(..wrappers.len())](&line));
+                let wrapped = (0..random.usize(1..4)).fold(line.clone(), |line, _| {
+                    wrappers[random.usize(..wrappers.len())](&line)
+                });
                 assert!(refuses(&wrapped), "{}: {wrapped}", policy.id());
             }
             // That policy is about the text of messages.
             if policy.id() != "protect-commit-privacy" {
-                for message in [quote(&line), format!("\"$(cat <<'MESSAGE'\n{line}\nMESSAGE\n)\"")] {
-                    assert!(!refuses(&format!("git commit -m {message}")), "{}: {message}", policy.id());
+                for message in [
+                    quote(&line),
+                    format!("\"$(cat <<'MESSAGE'\n{line}\nMESSAGE\n)\""),
+                ] {
+                    assert!(
+                        !refuses(&format!("git commit -m {message}")),
+                        "{}: {message}",
+                        policy.id()
+                    );
                 }
             }
         }

@@ -6,7 +6,10 @@ use crate::sandbox::{KEY, Sandbox, leak};
 
 fn call(id: usize, tool: &str, arguments: Value) -> String {
     let params = Value::from_iter([("name", tool.into()), ("arguments", arguments)]);
-    format!("{}\n", json!({"jsonrpc": "2.0", "id": id, "method": "tools/call", "params": params}))
+    format!(
+        "{}\n",
+        json!({"jsonrpc": "2.0", "id": id, "method": "tools/call", "params": params})
+    )
 }
 
 /// Answers each request by turning it into a result.
@@ -21,45 +24,117 @@ fn calls_are_judged_by_every_kind_of_gate() {
     )
     .ok();
     let cases = [
-        (call(1, "write_file", json!({"path": "app.py", "content": leak()})), Some("[scan-secrets]")),
+        (
+            call(
+                1,
+                "write_file",
+                json!({"path": "app.py", "content": leak()}),
+            ),
+            Some("[scan-secrets]"),
+        ),
         (call(2, "note", json!({KEY: [1]})), Some("[scan-secrets]")),
-        (call(3, "run", json!({"command": "git commit -n"})), Some("[block-no-verify]")),
-        (call(4, "fetch", json!({"url": "https://example.com@other.example/x"})), Some("[hosts]")),
-        (call(5, "write_file", json!({"path": "a.py", "content": "eval(x)"})), Some("[block-unsafe-code-execution]")),
-        (call(6, "search", json!({"query": "eval(x)", "url": "https://docs.example.com"})), None),
-        (call(7, "write_file", json!({"path": "notes.md", "content": "notes.md"})), None),
-        (call(10, "note", json!({})).replace("arguments", "Arguments"), Some("not a JSON-RPC object")),
-        (format!("\u{feff}{}", call(8, "note", json!({}))), Some("not one line of JSON")),
-        (call(9, "note", json!({"a": 1})).replace("\"a\":1", "\"a\":1,\"a\":2"), Some("repeats a key")),
+        (
+            call(3, "run", json!({"command": "git commit -n"})),
+            Some("[block-no-verify]"),
+        ),
+        (
+            call(
+                4,
+                "fetch",
+                json!({"url": "https://example.com@other.example/x"}),
+            ),
+            Some("[hosts]"),
+        ),
+        (
+            call(
+                5,
+                "write_file",
+                json!({"path": "a.py", "content": "eval(x)"}),
+            ),
+            Some("[block-unsafe-code-execution]"),
+        ),
+        (
+            call(
+                6,
+                "search",
+                json!({"query": "eval(x)", "url": "https://docs.example.com"}),
+            ),
+            None,
+        ),
+        (
+            call(
+                7,
+                "write_file",
+                json!({"path": "notes.md", "content": "notes.md"}),
+            ),
+            None,
+        ),
+        (
+            call(10, "note", json!({})).replace("arguments", "Arguments"),
+            Some("not a JSON-RPC object"),
+        ),
+        (
+            format!("\u{feff}{}", call(8, "note", json!({}))),
+            Some("not one line of JSON"),
+        ),
+        (
+            call(9, "note", json!({"a": 1})).replace("\"a\":1", "\"a\":1,\"a\":2"),
+            Some("repeats a key"),
+        ),
     ];
     for (line, refusal) in cases {
         let reply = repo.feed(ECHO, line.clone()).ok().json();
         match refusal {
             Some(text) => assert!(
-                reply["error"]["message"].as_str().is_some_and(|message| message.contains(text)),
+                reply["error"]["message"]
+                    .as_str()
+                    .is_some_and(|message| message.contains(text)),
                 "{line}: {reply}"
             ),
             None => assert_eq!(reply["result"], "tools/call", "{line}"),
         }
     }
-    assert!(repo.read(".chock/log/gate-events.jsonl").contains("mcp-gateway"));
+    assert!(
+        repo.read(".chock/log/gate-events.jsonl")
+            .contains("mcp-gateway")
+    );
 }
 
 #[test]
 fn other_traffic_passes_byte_for_byte_and_is_drained() {
     let repo = Sandbox::with("scan-secrets");
-    let big = format!("{{ \"method\" : \"ping\",\"id\":\"x\", \"params\":\"{}\" }}\r\n", "\u{e9}".repeat(1 << 20));
+    let big = format!(
+        "{{ \"method\" : \"ping\",\"id\":\"x\", \"params\":\"{}\" }}\r\n",
+        "\u{e9}".repeat(1 << 20)
+    );
     let cut_emoji = call(1000, "note", json!("HALF")).replace("HALF", r"\ud83d");
-    let traffic = big + &cut_emoji + &(0..1000).map(|id| call(id, "read", json!({"path": "a"}))).collect::<String>();
-    assert!(repo.feed(ECHO, traffic.clone()).ok().stdout == traffic.replace("\"method\"", "\"result\""));
+    let traffic = big
+        + &cut_emoji
+        + &(0..1000)
+            .map(|id| call(id, "read", json!({"path": "a"})))
+            .collect::<String>();
+    assert!(
+        repo.feed(ECHO, traffic.clone()).ok().stdout == traffic.replace("\"method\"", "\"result\"")
+    );
 }
 
 #[test]
 fn a_server_that_dies_or_is_missing_gets_an_error() {
     let repo = Sandbox::with("");
-    let reply = repo.feed("chock gateway run -- sh -c 'read line; exit 3'", call(7, "read", json!({}))).exits(3).json();
-    assert_eq!((&reply["id"], &reply["error"]["code"]), (&json!(7), &json!(-32000)));
-    repo.sh("chock gateway run -- no-such-server").exits(2).says("cannot start");
+    let reply = repo
+        .feed(
+            "chock gateway run -- sh -c 'read line; exit 3'",
+            call(7, "read", json!({})),
+        )
+        .exits(3)
+        .json();
+    assert_eq!(
+        (&reply["id"], &reply["error"]["code"]),
+        (&json!(7), &json!(-32000))
+    );
+    repo.sh("chock gateway run -- no-such-server")
+        .exits(2)
+        .says("cannot start");
 }
 
 #[test]
@@ -67,7 +142,9 @@ fn wrapping_is_repeatable_and_unwrapping_exact() {
     let repo = Sandbox::with("");
     let config = "{\r\n\t// mine\r\n\t\"mcpServers\": {\"a\": {\"command\": \"node\", \"args\": [\"a.js\"]}, \"b\": {\"command\": \"b\"}, \"web\": {\"url\": \"x\"}}\r\n}";
     repo.write(".mcp.json", config);
-    repo.sh("chock gateway wrap .mcp.json && chock gateway wrap .mcp.json").ok().says("Nothing to change");
+    repo.sh("chock gateway wrap .mcp.json && chock gateway wrap .mcp.json")
+        .ok()
+        .says("Nothing to change");
     let wrapped = chock::testing::json_with_comments(&repo.read(".mcp.json")).unwrap();
     assert_eq!(
         wrapped["mcpServers"]["a"],
@@ -80,17 +157,30 @@ fn wrapping_is_repeatable_and_unwrapping_exact() {
 #[test]
 fn a_server_is_asked_to_end_when_its_client_goes() {
     let repo = Sandbox::with("");
-    repo.write("server", "trap 'touch ended; exit' TERM; $1; while :; do sleep 0.1; done");
-    repo.sh("chock gateway run -- sh server true; rm ended").ok();
-    repo.sh("sleep 4 | chock gateway run -- sh -c 'exec sh server \"kill $PPID\"'; rm ended").ok();
+    repo.write(
+        "server",
+        "trap 'touch ended; exit' TERM; $1; while :; do sleep 0.1; done",
+    );
+    repo.sh("chock gateway run -- sh server true; rm ended")
+        .ok();
+    repo.sh("sleep 4 | chock gateway run -- sh -c 'exec sh server \"kill $PPID\"'; rm ended")
+        .ok();
 }
 
 #[test]
 fn a_wrapped_server_is_still_known_by_its_own_command() {
     let repo = Sandbox::with("verify-mcp-allowlist");
-    repo.write(".chock/mcp-allowlist.json", r#"{"servers": [{"name": "a", "launcher": "npx", "spec": "a@1.2.3"}]}"#);
-    repo.write(".mcp.json", r#"{"mcpServers": {"a": {"command": "npx", "args": ["a@1.2.3"]}}}"#);
+    repo.write(
+        ".chock/mcp-allowlist.json",
+        r#"{"servers": [{"name": "a", "launcher": "npx", "spec": "a@1.2.3"}]}"#,
+    );
+    repo.write(
+        ".mcp.json",
+        r#"{"mcpServers": {"a": {"command": "npx", "args": ["a@1.2.3"]}}}"#,
+    );
     repo.sh("chock gateway wrap .mcp.json").ok();
     repo.commit().silent();
-    repo.sh("cd; chock gateway wrap \"$OLDPWD/.mcp.json\"").exits(2).says("--repo");
+    repo.sh("cd; chock gateway wrap \"$OLDPWD/.mcp.json\"")
+        .exits(2)
+        .says("--repo");
 }

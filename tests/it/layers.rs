@@ -5,9 +5,19 @@ use std::path::Path;
 
 /// Each module's row, where a blank line in `lib.rs` starts the next one.
 fn rows(lib: &str) -> HashMap<&str, usize> {
-    let lines = lib.split("\n\n").enumerate().flat_map(|(row, group)| group.lines().map(move |line| (line, row)));
+    let lines = lib
+        .split("\n\n")
+        .enumerate()
+        .flat_map(|(row, group)| group.lines().map(move |line| (line, row)));
     lines
-        .filter_map(|(line, row)| Some((line.trim_start_matches("pub ").strip_prefix("mod ")?.strip_suffix(';')?, row)))
+        .filter_map(|(line, row)| {
+            Some((
+                line.trim_start_matches("pub ")
+                    .strip_prefix("mod ")?
+                    .strip_suffix(';')?,
+                row,
+            ))
+        })
         .collect()
 }
 
@@ -17,7 +27,12 @@ fn imports(source: &str) -> Vec<String> {
     let first_segments = regex::Regex::new(r"(?:^|[{,]\s*)(\w+)(?:::\{[^}]*\})?").unwrap();
     let named = paths.captures_iter(source).map(|found| found[1].to_owned());
     named
-        .flat_map(|path| first_segments.captures_iter(&path).map(|found| found[1].to_owned()).collect::<Vec<_>>())
+        .flat_map(|path| {
+            first_segments
+                .captures_iter(&path)
+                .map(|found| found[1].to_owned())
+                .collect::<Vec<_>>()
+        })
         .collect()
 }
 
@@ -33,11 +48,16 @@ fn a_module_imports_only_from_the_rows_above_it() {
         }
         let own = path.iter().next().unwrap().to_str().unwrap();
         if entry.depth() == 1 {
-            assert!(["main.rs", "lib.rs", "build.rs"].contains(&own), "{own} belongs in a folder");
+            assert!(
+                ["main.rs", "lib.rs", "build.rs"].contains(&own),
+                "{own} belongs in a folder"
+            );
             continue;
         }
         let source = std::fs::read_to_string(entry.path()).unwrap();
-        let upward = imports(&source).into_iter().filter(|other| other != own && rows[other.as_str()] >= rows[own]);
+        let upward = imports(&source)
+            .into_iter()
+            .filter(|other| other != own && rows[other.as_str()] >= rows[own]);
         broken.extend(upward.map(|other| format!("{} imports {other}", path.display())));
     }
     assert!(broken.is_empty(), "{broken:#?}");

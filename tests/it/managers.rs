@@ -12,7 +12,8 @@ fn both_run_once(install: &str, file: &str, config: &str) {
             if manager_first { install } else { "" }
         ))
         .ok();
-        repo.sh("chock init --agents claude && chock add scan-secrets").ok();
+        repo.sh("chock init --agents claude && chock add scan-secrets")
+            .ok();
         for _ in 0..2 {
             repo.sh(&format!(
                 "{install} && chock doctor && chock sync --check && rm -f .chock/log/*.jsonl && date +%N >> work"
@@ -25,7 +26,9 @@ fn both_run_once(install: &str, file: &str, config: &str) {
         repo.sh("git push -q origin main").ok();
         repo.write("leak.py", leak());
         repo.commit_unchecked();
-        repo.sh("git push -q origin main").exits(1).says("[scan-secrets]");
+        repo.sh("git push -q origin main")
+            .exits(1)
+            .says("[scan-secrets]");
         repo.sh("chock uninstall").ok();
         assert_eq!(repo.read(file), config);
         assert_eq!(repo.commit().ok().said.matches("manager ran").count(), 1);
@@ -53,11 +56,19 @@ fn lefthook() {
 #[test]
 #[ignore = "needs the hook manager on PATH"]
 fn pre_commit() {
-    both_run_once("pre-commit install -t pre-commit -t pre-push", ".pre-commit-config.yaml", PRE_COMMIT);
+    both_run_once(
+        "pre-commit install -t pre-commit -t pre-push",
+        ".pre-commit-config.yaml",
+        PRE_COMMIT,
+    );
 }
 
 #[test]
 #[ignore = "needs the hook manager on PATH"]
 fn prek() {
-    both_run_once("prek install -t pre-commit -t pre-push", ".pre-commit-config.yaml", PRE_COMMIT);
+    both_run_once(
+        "prek install -t pre-commit -t pre-push",
+        ".pre-commit-config.yaml",
+        PRE_COMMIT,
+    );
 }

@@ -29,7 +29,11 @@ impl Run {
     #[track_caller]
     pub fn exits(self, code: i32) -> Self {
         assert_eq!(self.code, code, "{}", self.said);
-        assert!(!self.said.contains(KEY), "a secret was printed: {}", self.said);
+        assert!(
+            !self.said.contains(KEY),
+            "a secret was printed: {}",
+            self.said
+        );
         self
     }
 
@@ -40,7 +44,11 @@ impl Run {
 
     #[track_caller]
     pub fn says(self, text: &str) -> Self {
-        assert!(self.said.contains(text), "expected `{text}` in:\n{}", self.said);
+        assert!(
+            self.said.contains(text),
+            "expected `{text}` in:\n{}",
+            self.said
+        );
         self
     }
 
@@ -57,7 +65,10 @@ impl Run {
     /// What Claude Code makes of a hook's reply.
     pub fn verdict(&self) -> &'static str {
         let reply: Value = serde_json::from_str(&self.stdout).unwrap_or_default();
-        match reply["hookSpecificOutput"]["permissionDecision"].as_str().or(reply["decision"].as_str()) {
+        match reply["hookSpecificOutput"]["permissionDecision"]
+            .as_str()
+            .or(reply["decision"].as_str())
+        {
             _ if self.code == 2 => "block",
             _ if self.code != 0 => "error",
             Some("deny" | "block") => "block",
@@ -71,7 +82,11 @@ impl Run {
     #[track_caller]
     pub fn is(self, verdict: &str) -> Self {
         assert_eq!(self.verdict(), verdict, "{}", self.said);
-        assert!(!self.said.contains(KEY), "a secret was printed: {}", self.said);
+        assert!(
+            !self.said.contains(KEY),
+            "a secret was printed: {}",
+            self.said
+        );
         self
     }
 }
@@ -87,9 +102,15 @@ impl Sandbox {
     pub fn new() -> Self {
         let folder = tempfile::tempdir().unwrap();
         let top = folder.path().canonicalize().unwrap();
-        let sandbox = Self { repo: top.join("my repo"), top, _folder: folder };
+        let sandbox = Self {
+            repo: top.join("my repo"),
+            top,
+            _folder: folder,
+        };
         sandbox.write("../home/.gitconfig", "[user]\nname = test\nemail = test@example.invalid\n[init]\ndefaultBranch = main\n[protocol \"file\"]\nallow = always\n");
-        sandbox.sh("git init -q; mkdir ~/bin; ln -s \"$(command -v git)\" ~/bin/").ok();
+        sandbox
+            .sh("git init -q; mkdir ~/bin; ln -s \"$(command -v git)\" ~/bin/")
+            .ok();
         sandbox
     }
 
@@ -106,7 +127,11 @@ impl Sandbox {
 
     pub fn command(&self, program: &str) -> Command {
         let mut command = Command::new(program);
-        let path = format!("{}:{}", Path::new(CHOCK).parent().unwrap().display(), std::env::var("PATH").unwrap());
+        let path = format!(
+            "{}:{}",
+            Path::new(CHOCK).parent().unwrap().display(),
+            std::env::var("PATH").unwrap()
+        );
         command
             .current_dir(&self.repo)
             .env_clear()
@@ -140,7 +165,11 @@ impl Sandbox {
         let file = self.repo.join(path);
         std::fs::create_dir_all(file.parent().unwrap()).unwrap();
         std::fs::write(&file, &content).unwrap();
-        let mode = if content.as_ref().starts_with(b"#!") { 0o755 } else { 0o644 };
+        let mode = if content.as_ref().starts_with(b"#!") {
+            0o755
+        } else {
+            0o644
+        };
         std::fs::set_permissions(file, std::fs::Permissions::from_mode(mode)).unwrap();
     }
 
@@ -155,7 +184,10 @@ impl Sandbox {
 
     /// Writes a policy, without its `id` line, and syncs.
     pub fn policy(&self, id: &str, manifest: &str) -> Run {
-        self.write(&format!(".agents/policies/{id}/manifest.yaml"), format!("id: {id}\n{manifest}"));
+        self.write(
+            &format!(".agents/policies/{id}/manifest.yaml"),
+            format!("id: {id}\n{manifest}"),
+        );
         self.sh("chock sync")
     }
 
@@ -164,42 +196,64 @@ impl Sandbox {
     }
 
     pub fn commit_unchecked(&self) {
-        self.sh("git add -A && git commit -q --no-verify --allow-empty -m unchecked").ok();
+        self.sh("git add -A && git commit -q --no-verify --allow-empty -m unchecked")
+            .ok();
     }
 
     /// Writes a key, expects the commit to be refused, and takes the key away again.
     #[track_caller]
     pub fn refuses_a_key(&self) {
         self.write("leak.py", leak());
-        self.commit().exits(1).says("[scan-secrets]").says("leak.py:1");
+        self.commit()
+            .exits(1)
+            .says("[scan-secrets]")
+            .says("leak.py:1");
         self.sh("git rm -qf leak.py").ok();
     }
 
     /// Every file outside `.git`.
     pub fn tree(&self) -> BTreeMap<PathBuf, String> {
-        let entries =
-            walkdir::WalkDir::new(&self.repo).into_iter().filter_entry(|entry| entry.file_name() != ".git").flatten();
-        let content = |path: &Path| String::from_utf8_lossy(&std::fs::read(path).unwrap_or_default()).into_owned();
+        let entries = walkdir::WalkDir::new(&self.repo)
+            .into_iter()
+            .filter_entry(|entry| entry.file_name() != ".git")
+            .flatten();
+        let content = |path: &Path| {
+            String::from_utf8_lossy(&std::fs::read(path).unwrap_or_default()).into_owned()
+        };
         entries
-            .map(|entry| (entry.path().strip_prefix(&self.repo).unwrap().to_owned(), content(entry.path())))
+            .map(|entry| {
+                (
+                    entry.path().strip_prefix(&self.repo).unwrap().to_owned(),
+                    content(entry.path()),
+                )
+            })
             .collect()
     }
 
     /// The line that Claude Code would run for this event, with a bare PATH.
     pub fn entry(&self, event: &str) -> String {
-        let settings = chock::testing::json_with_comments(&self.read(".claude/settings.json")).unwrap();
+        let settings =
+            chock::testing::json_with_comments(&self.read(".claude/settings.json")).unwrap();
         let handlers = settings["hooks"][event]
             .as_array()
             .unwrap()
             .iter()
             .filter_map(|group| group["hooks"][0]["command"].as_str());
-        format!("{BARE_PATH}{}", handlers.into_iter().find(|line| line.contains("hook.sh")).unwrap())
+        format!(
+            "{BARE_PATH}{}",
+            handlers
+                .into_iter()
+                .find(|line| line.contains("hook.sh"))
+                .unwrap()
+        )
     }
 
     pub fn payload(&self, event: &str, fields: Value) -> String {
-        let mut payload =
-            json!({"session_id": "s1", "transcript_path": "t", "cwd": self.repo, "hook_event_name": event});
-        payload.as_object_mut().unwrap().extend(serde_json::from_value::<serde_json::Map<_, _>>(fields).unwrap());
+        let mut payload = json!({"session_id": "s1", "transcript_path": "t", "cwd": self.repo, "hook_event_name": event});
+        payload
+            .as_object_mut()
+            .unwrap()
+            .extend(serde_json::from_value::<serde_json::Map<_, _>>(fields).unwrap());
         payload.to_string()
     }
 
@@ -208,7 +262,10 @@ impl Sandbox {
     }
 
     pub fn tool(&self, name: &str, input: Value) -> Run {
-        self.hook("PreToolUse", Value::from_iter([("tool_name", name.into()), ("tool_input", input)]))
+        self.hook(
+            "PreToolUse",
+            Value::from_iter([("tool_name", name.into()), ("tool_input", input)]),
+        )
     }
 
     pub fn shell(&self, line: &str) -> Run {
@@ -216,7 +273,10 @@ impl Sandbox {
     }
 
     pub fn agent_writes(&self, path: &str, content: &str) -> Run {
-        self.tool("Write", json!({"file_path": self.repo.join(path), "content": content}))
+        self.tool(
+            "Write",
+            json!({"file_path": self.repo.join(path), "content": content}),
+        )
     }
 
     pub fn turn_ends(&self, again: bool) -> Run {

@@ -9,7 +9,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::check::{Check, Context, Hit, Hits, Input, Meta, Rule};
 use crate::pattern::Pattern;
-use crate::shell::{Command, CommandLine, Program, RedirectKind, Source, Syntax, Use, Word, inline_code, is_shell};
+use crate::shell::{
+    Command, CommandLine, Program, RedirectKind, Source, Syntax, Use, Word, inline_code, is_shell,
+};
 use crate::util::text::{base_name, listed};
 use crate::util::words::Words;
 
@@ -63,7 +65,9 @@ struct Flow<'s> {
 impl<'s> Flow<'s> {
     fn of_commands(&self, commands: &Range<usize>) -> Taint {
         let holds = |indexes: &BTreeSet<usize>| indexes.range(commands.clone()).next().is_some();
-        holds(&self.downloads).then_some(Origin::Download).or(holds(&self.sockets).then_some(Origin::Socket))
+        holds(&self.downloads)
+            .then_some(Origin::Download)
+            .or(holds(&self.sockets).then_some(Origin::Socket))
     }
 
     fn of_word(&self, word: &Word) -> Taint {
@@ -72,7 +76,10 @@ impl<'s> Flow<'s> {
             Source::Variable(name) => self.variables.get(name.as_str()).copied(),
             Source::Other => None,
         };
-        word.expansions.iter().filter_map(|expansion| of_source(&expansion.source)).max()
+        word.expansions
+            .iter()
+            .filter_map(|expansion| of_source(&expansion.source))
+            .max()
     }
 
     /// Of the content of the file that `word` names.
@@ -90,30 +97,62 @@ impl<'s> Flow<'s> {
 
     fn of_stdin(&self, command: &Command) -> Taint {
         // A heredoc takes the pipe's place. Text that the last stage printed may be only part of what the pipe carries.
-        let is_replaced =
-            command.stdin.is_some() && self.script.upstream(command).last().and_then(Command::printed).is_none();
-        let piped = self.of_commands(&command.piped_from).filter(|_| !is_replaced);
-        let redirected = command.redirects.iter().filter(|redirect| redirect.kind == RedirectKind::Read);
-        let files = redirected.filter_map(|redirect| self.of_file(command, &redirect.target)).max();
-        piped.max(files).max(command.stdin.as_deref().and_then(|text| self.of_word(text)))
+        let is_replaced = command.stdin.is_some()
+            && self
+                .script
+                .upstream(command)
+                .last()
+                .and_then(Command::printed)
+                .is_none();
+        let piped = self
+            .of_commands(&command.piped_from)
+            .filter(|_| !is_replaced);
+        let redirected = command
+            .redirects
+            .iter()
+            .filter(|redirect| redirect.kind == RedirectKind::Read);
+        let files = redirected
+            .filter_map(|redirect| self.of_file(command, &redirect.target))
+            .max();
+        piped
+            .max(files)
+            .max(command.stdin.as_deref().and_then(|text| self.of_word(text)))
     }
 
     /// Of what the command prints, other than from its standard input.
     fn of_output(&self, command: &Command) -> Result<Taint> {
-        if command.is(&self.check.fetchers) || self.check.calls_web_client(command, &command.program) {
+        if command.is(&self.check.fetchers)
+            || self.check.calls_web_client(command, &command.program)
+        {
             return Ok(Some(Origin::Download));
         }
-        if command.is(&self.check.raw_sockets) || one_liner_matches(command, &self.check.code_fetches)? {
+        if command.is(&self.check.raw_sockets)
+            || one_liner_matches(command, &self.check.code_fetches)?
+        {
             return Ok(Some(Origin::Socket));
         }
         let is_printed = |word: &&Word| command.is(PRINTERS) || word.text == "<(...)";
-        let words = command.args.iter().filter(|word| !word.is_literal()).filter(is_printed);
+        let words = command
+            .args
+            .iter()
+            .filter(|word| !word.is_literal())
+            .filter(is_printed);
         // In PowerShell a bare value is printed.
         let value = Some(&command.program).filter(|_| command.syntax == Syntax::PowerShell);
-        let read = if self.files.is_empty() { &[] } else { command.accesses() };
-        let files =
-            read.iter().filter(|access| access.how == Use::Read).filter_map(|access| self.files.get(&access.path));
-        Ok(words.chain(value).filter_map(|word| self.of_word(word)).chain(files.copied()).max())
+        let read = if self.files.is_empty() {
+            &[]
+        } else {
+            command.accesses()
+        };
+        let files = read
+            .iter()
+            .filter(|access| access.how == Use::Read)
+            .filter_map(|access| self.files.get(&access.path));
+        Ok(words
+            .chain(value)
+            .filter_map(|word| self.of_word(word))
+            .chain(files.copied())
+            .max())
     }
 
     /// Of the code that the command is handed in its words: as text, as a file, or as the program itself.
@@ -121,35 +160,56 @@ impl<'s> Flow<'s> {
         let handed = match command.program_source() {
             Some(Program::Inline(code)) => self.of_word(&code),
             Some(Program::File(file)) => self.of_file(command, &file),
-            _ if command.is(EVALUATORS) || command.is("su cmd") => command.code.as_ref().and_then(|code| {
-                self.of_word(code).max(self.check.calls_web_client(command, code).then_some(Origin::Download))
-            }),
-            _ if command.is("start-process saps") => {
-                command.args.iter().filter_map(|arg| self.of_file(command, arg)).max()
+            _ if command.is(EVALUATORS) || command.is("su cmd") => {
+                command.code.as_ref().and_then(|code| {
+                    self.of_word(code).max(
+                        self.check
+                            .calls_web_client(command, code)
+                            .then_some(Origin::Download),
+                    )
+                })
             }
+            _ if command.is("start-process saps") => command
+                .args
+                .iter()
+                .filter_map(|arg| self.of_file(command, arg))
+                .max(),
             _ => None,
         };
         let program = &command.program;
         let as_program = if command.syntax == Syntax::PowerShell && program.text.contains("]::") {
-            let makes_code = program.text.to_ascii_lowercase().contains("scriptblock]::create");
-            (makes_code && self.check.calls_web_client(command, program)).then_some(Origin::Download)
+            let makes_code = program
+                .text
+                .to_ascii_lowercase()
+                .contains("scriptblock]::create");
+            (makes_code && self.check.calls_web_client(command, program))
+                .then_some(Origin::Download)
         } else if command.syntax == Syntax::Posix && program.sole_expansion().is_some() {
             self.of_word(program).max(self.of_file(command, program))
         } else {
             // A name with no folder and no ending is looked up on PATH.
-            self.of_file(command, program).filter(|_| program.text.contains(['/', '.', '$']))
+            self.of_file(command, program)
+                .filter(|_| program.text.contains(['/', '.', '$']))
         };
         handed.max(as_program)
     }
 
     fn runs_stdin(&self, command: &Command) -> Result<bool> {
-        let launcher = self.script.launchers(command).next().filter(|launcher| launcher.is("xargs"));
+        let launcher = self
+            .script
+            .launchers(command)
+            .next()
+            .filter(|launcher| launcher.is("xargs"));
         let args = || command.parsed();
         Ok(match (command.program_source(), command.name.as_str()) {
             (Some(Program::Stdin), _) => true,
             (Some(Program::Inline(code)), _) => {
-                let placeholder = launcher.and_then(|xargs| xargs.parsed().value("-I -i --replace"));
-                launcher.is_some() && code.text.contains(placeholder.map_or("{}", |word| &word.text))
+                let placeholder =
+                    launcher.and_then(|xargs| xargs.parsed().value("-I -i --replace"));
+                launcher.is_some()
+                    && code
+                        .text
+                        .contains(placeholder.map_or("{}", |word| &word.text))
                     || (command.code.is_none()
                         && self.check.code_evaluates.is_match(&code.text)?
                         && self.check.code_reads_stdin.is_match(&code.text)?)
@@ -157,7 +217,11 @@ impl<'s> Flow<'s> {
             (Some(_), _) => false,
             _ if command.launches => false,
             (_, "eval" | "iex" | "invoke-expression") => {
-                command.args.is_empty() || command.args.iter().any(|word| listed("$_ $input -", &word.text))
+                command.args.is_empty()
+                    || command
+                        .args
+                        .iter()
+                        .any(|word| listed("$_ $input -", &word.text))
             }
             (_, "su") => !args().has("-c --command"),
             (_, "sudo" | "doas") => args().has("-s -i --shell --login"),
@@ -165,16 +229,23 @@ impl<'s> Flow<'s> {
             (_, "crontab") => args().operand(0) == "-" || command.args.is_empty(),
             (_, "make" | "gmake" | "awk" | "gawk" | "mawk" | "nawk") => {
                 let from_stdin = |file: &Word| listed("- /dev/stdin", &file.text);
-                command.parse_with("-f --file --makefile").values("-f --file --makefile").any(from_stdin)
-                    || command.args.iter().any(|word| word.text.replace(' ', "").contains("system("))
+                command
+                    .parse_with("-f --file --makefile")
+                    .values("-f --file --makefile")
+                    .any(from_stdin)
+                    || command
+                        .args
+                        .iter()
+                        .any(|word| word.text.replace(' ', "").contains("system("))
             }
             (_, "parallel") => command.parse_with("-j -P --jobs").operands.is_empty(),
             (_, "cmd" | "busybox") => command.code.is_none(),
             (_, "ssh") => args().operands.len() == 1,
             (_, name) if name.starts_with('$') => command.syntax == Syntax::Posix,
             _ => {
-                let is_runner =
-                    |word: &Word| is_shell(base_name(&word.text)) || listed("iex Invoke-Expression", &word.text);
+                let is_runner = |word: &Word| {
+                    is_shell(base_name(&word.text)) || listed("iex Invoke-Expression", &word.text)
+                };
                 command.args.iter().take(WRAPPER_ARGUMENTS).any(is_runner)
                     && !command.is(&self.check.data_tools)
                     && !command.is(&self.check.fetchers)
@@ -184,10 +255,15 @@ impl<'s> Flow<'s> {
 
     /// Whether one of these commands, which have been passed already, runs what it is fed.
     fn feeds_runner(&self, commands: Range<usize>) -> Result<bool> {
-        let has_read = self.script.commands[commands.clone()].iter().any(|command| command.name == "read");
+        let has_read = self.script.commands[commands.clone()]
+            .iter()
+            .any(|command| command.name == "read");
         for command in &self.script.commands[commands] {
-            let runs_variable = has_read && command.code.as_ref().is_some_and(|code| !code.is_literal());
-            if runs_variable && (command.is(EVALUATORS) || is_shell(&command.name)) || self.runs_stdin(command)? {
+            let runs_variable =
+                has_read && command.code.as_ref().is_some_and(|code| !code.is_literal());
+            if runs_variable && (command.is(EVALUATORS) || is_shell(&command.name))
+                || self.runs_stdin(command)?
+            {
                 return Ok(true);
             }
         }
@@ -199,27 +275,43 @@ impl<'s> Flow<'s> {
         let (input, own) = (self.of_stdin(command), self.of_output(command)?);
         let mut runs = self.of_code(command);
         // The model follows text that is printed into a shell, but not into `at`, `su` and their kin.
-        let is_typed =
-            command.code.is_none() && self.typed_installers.range(command.piped_from.clone()).next().is_some();
+        let is_typed = command.code.is_none()
+            && self
+                .typed_installers
+                .range(command.piped_from.clone())
+                .next()
+                .is_some();
         if (input.is_some() || is_typed) && self.runs_stdin(command)? {
             runs = runs.max(input).max(is_typed.then_some(Origin::Download));
         }
-        if own == Some(Origin::Socket) && one_liner_matches(command, slice::from_ref(&self.check.code_evaluates))? {
+        if own == Some(Origin::Socket)
+            && one_liner_matches(command, slice::from_ref(&self.check.code_evaluates))?
+        {
             runs = runs.max(own);
         }
         if command.is("echo printf")
-            && command.args.iter().any(|word| word.text.contains('|') && self.check.names_both(&word.text))
+            && command
+                .args
+                .iter()
+                .any(|word| word.text.contains('|') && self.check.names_both(&word.text))
         {
             self.typed_installers.insert(index);
         }
         if let Some(origin) = input.max(own) {
             // The commands in `>( )`, and the body of a loop with a redirect, come before the command that feeds them.
-            let words = command.args.iter().chain(command.redirects.iter().map(|redirect| &redirect.target));
-            let receivers = words.filter(|word| word.text == ">(...)").filter_map(|word| match word.sole_expansion() {
-                Some(Source::Process(commands)) => Some(commands.clone()),
-                _ => None,
-            });
-            let is_loop_input = command.name.is_empty() && self.of_commands(&command.piped_from).is_none();
+            let words = command
+                .args
+                .iter()
+                .chain(command.redirects.iter().map(|redirect| &redirect.target));
+            let receivers =
+                words
+                    .filter(|word| word.text == ">(...)")
+                    .filter_map(|word| match word.sole_expansion() {
+                        Some(Source::Process(commands)) => Some(commands.clone()),
+                        _ => None,
+                    });
+            let is_loop_input =
+                command.name.is_empty() && self.of_commands(&command.piped_from).is_none();
             for commands in receivers.chain(is_loop_input.then(|| command.piped_from.clone())) {
                 runs = runs.max(self.feeds_runner(commands)?.then_some(origin));
             }
@@ -235,11 +327,21 @@ impl<'s> Flow<'s> {
     }
 
     fn spread(&mut self, index: usize, command: &'s Command, origin: Origin) {
-        if origin == Origin::Download { &mut self.downloads } else { &mut self.sockets }.insert(index);
+        if origin == Origin::Download {
+            &mut self.downloads
+        } else {
+            &mut self.sockets
+        }
+        .insert(index);
         let saved = command.accesses().iter().filter(|access| access.fills());
-        self.files.extend(saved.map(|access| (access.path.clone(), origin)));
+        self.files
+            .extend(saved.map(|access| (access.path.clone(), origin)));
         if command.is("read mapfile readarray") {
-            let names = command.args.iter().map(|word| word.text.as_str()).chain(["REPLY"]);
+            let names = command
+                .args
+                .iter()
+                .map(|word| word.text.as_str())
+                .chain(["REPLY"]);
             self.variables.extend(names.map(|name| (name, origin)));
         }
     }
@@ -248,20 +350,26 @@ impl<'s> Flow<'s> {
 fn one_liner_matches(command: &Command, patterns: &[Pattern]) -> Result<bool> {
     let arguments = inline_code(command).into_iter().take(command.args.len());
     let mut pairs = arguments.flat_map(|code| patterns.iter().map(move |pattern| (pattern, code)));
-    pairs.try_fold(false, |found, (pattern, code)| Ok(found || pattern.is_match(&code.text)?))
+    pairs.try_fold(false, |found, (pattern, code)| {
+        Ok(found || pattern.is_match(&code.text)?)
+    })
 }
 
 /// The target of .NET's `DownloadFile(url, path)`.
 fn saved_by_web_client(command: &Command) -> Option<String> {
     let call = Some(&command.program.text).filter(|text| text.ends_with(')'))?;
-    let (_, path) = call.rsplit_once(',').filter(|_| call.to_ascii_lowercase().contains(".downloadfile("))?;
+    let (_, path) = call
+        .rsplit_once(',')
+        .filter(|_| call.to_ascii_lowercase().contains(".downloadfile("))?;
     Some(command.path(&Word::literal(path.trim_matches([' ', '\'', '"', ')']))))
 }
 
 /// Every word of `text` as a program's name, whatever the quoting.
 fn loose_names(text: &str) -> impl Iterator<Item = String> {
     let words = text.split(|c: char| c.is_whitespace() || ";|&()<>{}'\"`".contains(c));
-    words.filter(|word| !word.contains("://")).map(|word| base_name(word).trim_end_matches(".exe").to_lowercase())
+    words
+        .filter(|word| !word.contains("://"))
+        .map(|word| base_name(word).trim_end_matches(".exe").to_lowercase())
 }
 
 impl CurlPipeSh {
@@ -316,15 +424,29 @@ impl Check for CurlPipeSh {
         };
         let mut hits = Vec::new();
         for (index, command) in script.commands.iter().enumerate() {
-            let runner = if command.name.is_empty() { "the shell" } else { &command.name };
-            hits.extend(flow.step(index, command)?.map(|origin| match origin {
-                Origin::Download => Hit::new("download-run").detail(format!("a download is run as code by `{runner}`")),
-                Origin::Socket => Hit::new("socket-run").detail(format!("network input is run as code by `{runner}`")),
+            let runner = if command.name.is_empty() {
+                "the shell"
+            } else {
+                &command.name
+            };
+            hits.extend(flow.step(index, command)?.map(|origin| {
+                match origin {
+                    Origin::Download => Hit::new("download-run")
+                        .detail(format!("a download is run as code by `{runner}`")),
+                    Origin::Socket => Hit::new("socket-run")
+                        .detail(format!("network input is run as code by `{runner}`")),
+                }
             }));
-            let depth = || script.launchers(command).filter(|launcher| launcher.code.is_some()).count();
+            let depth = || {
+                script
+                    .launchers(command)
+                    .filter(|launcher| launcher.code.is_some())
+                    .count()
+            };
             if command.is(&self.fetchers) && depth() > MAX_NESTED_SCRIPTS {
                 hits.push(
-                    Hit::new("unreadable-download").detail(format!("`{runner}` is nested {} scripts deep", depth())),
+                    Hit::new("unreadable-download")
+                        .detail(format!("`{runner}` is nested {} scripts deep", depth())),
                 );
             }
         }
@@ -332,7 +454,10 @@ impl Check for CurlPipeSh {
         if (is_unfinished && self.names_both(&script.text))
             || (script.unread.is_some() && self.names_fetcher(&script.text))
         {
-            hits.push(Hit::new("unreadable-download").detail("the line downloads something and cannot be read whole"));
+            hits.push(
+                Hit::new("unreadable-download")
+                    .detail("the line downloads something and cannot be read whole"),
+            );
         }
         // A shell and the script that it starts both run the same download.
         hits.dedup_by(|later, earlier| later.rule == earlier.rule);

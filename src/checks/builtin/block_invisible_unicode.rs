@@ -62,8 +62,17 @@ fn is_ideograph(c: char) -> bool {
 }
 
 impl Place {
-    fn broken_rule(&self, starts_line: bool, has_right_to_left: impl Fn() -> bool) -> Option<&'static str> {
-        let Self { earlier, before, at, after } = *self;
+    fn broken_rule(
+        &self,
+        starts_line: bool,
+        has_right_to_left: impl Fn() -> bool,
+    ) -> Option<&'static str> {
+        let Self {
+            earlier,
+            before,
+            at,
+            after,
+        } = *self;
         if matches!(at, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
             return Some("bidi-control");
         }
@@ -73,23 +82,32 @@ impl Place {
         let is_run = if is_mark(before) && is_mark(at) {
             is_mark(earlier) || !has_right_to_left()
         } else {
-            let is_sequence =
-                matches!((before, at), ('\u{fe0f}', '\u{200d}') | ('\u{180b}'..='\u{180d}' | '\u{180f}', '\u{180e}'));
+            let is_sequence = matches!(
+                (before, at),
+                ('\u{fe0f}', '\u{200d}') | ('\u{180b}'..='\u{180d}' | '\u{180f}', '\u{180e}')
+            );
             is_invisible(before) && !is_sequence
         };
         let (rule, is_broken) = match at {
             _ if is_run => ("invisible-run", true),
             '\u{feff}' => ("zero-width", !starts_line),
             '\u{fe00}'..='\u{fe0f}' => {
-                let is_keycap = at >= '\u{fe0e}' && matches!(before, '0'..='9' | '#' | '*') && !is_word(earlier);
-                ("variation-selector", before.is_ascii() && !starts_line && !is_keycap)
+                let is_keycap = at >= '\u{fe0e}'
+                    && matches!(before, '0'..='9' | '#' | '*')
+                    && !is_word(earlier);
+                (
+                    "variation-selector",
+                    before.is_ascii() && !starts_line && !is_keycap,
+                )
             }
             '\u{e0100}'..='\u{e01ef}' => ("variation-selector", !is_ideograph(before)),
-            _ if is_direction_mark(at) => {
-                ("direction-mark", (is_word(before) && is_word(after)) || !has_right_to_left())
-            }
+            _ if is_direction_mark(at) => (
+                "direction-mark",
+                (is_word(before) && is_word(after)) || !has_right_to_left(),
+            ),
             _ => {
-                let is_among_ascii = is_word(before) || is_word(after) || (before.is_ascii() && after.is_ascii());
+                let is_among_ascii =
+                    is_word(before) || is_word(after) || (before.is_ascii() && after.is_ascii());
                 ("zero-width", is_zero_width(at) && is_among_ascii)
             }
         };
@@ -109,12 +127,28 @@ impl BlockInvisibleUnicode {
                 _ => (0, 0),
             };
             if !at.is_ascii() {
-                let place = Place { earlier, before, at, after: characters.peek().map_or(' ', |(_, after)| *after) };
-                let run = (icons >= self.icon_run || private >= self.private_run).then_some("private-use-run");
-                if let Some(rule) = run.or_else(|| place.broken_rule(offset == 0, || *has_right_to_left)) {
-                    let detail =
-                        format!("U+{:04X} at column {}", u32::from(at), line.text[..offset].chars().count() + 1);
-                    return Some(Hit::new(rule).detail(detail).line(line.number).span(offset..offset + at.len_utf8()));
+                let place = Place {
+                    earlier,
+                    before,
+                    at,
+                    after: characters.peek().map_or(' ', |(_, after)| *after),
+                };
+                let run = (icons >= self.icon_run || private >= self.private_run)
+                    .then_some("private-use-run");
+                if let Some(rule) =
+                    run.or_else(|| place.broken_rule(offset == 0, || *has_right_to_left))
+                {
+                    let detail = format!(
+                        "U+{:04X} at column {}",
+                        u32::from(at),
+                        line.text[..offset].chars().count() + 1
+                    );
+                    return Some(
+                        Hit::new(rule)
+                            .detail(detail)
+                            .line(line.number)
+                            .span(offset..offset + at.len_utf8()),
+                    );
                 }
             }
             (earlier, before) = (before, at);
@@ -127,7 +161,9 @@ impl BlockInvisibleUnicode {
 fn surrogate_lines(mut bytes: &[u8]) -> Vec<usize> {
     let (mut lines, mut line) = (Vec::new(), 1);
     while let Err(fault) = std::str::from_utf8(bytes) {
-        let (valid, [0xed, 0xa0..=0xbf, 0x80..=0xbf, rest @ ..]) = bytes.split_at(fault.valid_up_to()) else {
+        let (valid, [0xed, 0xa0..=0xbf, 0x80..=0xbf, rest @ ..]) =
+            bytes.split_at(fault.valid_up_to())
+        else {
             return Vec::new();
         };
         line += memchr::memchr_iter(b'\n', valid).count();
@@ -151,17 +187,29 @@ impl Check for BlockInvisibleUnicode {
     }
 
     fn file(&self, file: &File, _: &Context) -> Hits {
-        let is_data = || file.is_binary() || (file.text().contains('\0') && file.text().contains('\u{fffd}'));
+        let is_data =
+            || file.is_binary() || (file.text().contains('\0') && file.text().contains('\u{fffd}'));
         if file.text().is_ascii() || is_data() {
             return Ok(Vec::new());
         }
-        let mut hits: Vec<Hit> =
-            file.lines().filter(|line| !line.text.is_ascii()).filter_map(|line| self.first_hit(line)).collect();
+        let mut hits: Vec<Hit> = file
+            .lines()
+            .filter(|line| !line.text.is_ascii())
+            .filter_map(|line| self.first_hit(line))
+            .collect();
         // Decoding has dropped the first mark.
         if file.text().starts_with('\u{feff}') {
-            hits.push(Hit::new("invisible-run").detail("a second byte-order mark").line(1));
+            hits.push(
+                Hit::new("invisible-run")
+                    .detail("a second byte-order mark")
+                    .line(1),
+            );
         }
-        let surrogate = |line| Hit::new("hidden-character").detail("a lone surrogate").line(line);
+        let surrogate = |line| {
+            Hit::new("hidden-character")
+                .detail("a lone surrogate")
+                .line(line)
+        };
         hits.extend(surrogate_lines(file.bytes()).into_iter().map(surrogate));
         Ok(hits)
     }

@@ -27,13 +27,19 @@ impl Check for FirecrawlFallbackOnly {
     }
 
     fn tool_call(&self, _: &ToolCall, cx: &Context) -> Hits {
-        let log = cx.session.as_ref().map(|session| History::of(cx.root(), session));
+        let log = cx
+            .session
+            .as_ref()
+            .map(|session| History::of(cx.root(), session));
         if log.is_some_and(|log| {
-            log.mentioning("post", "error").any(|record| record.failed() && self.is_native_fetch(&record))
+            log.mentioning("post", "error")
+                .any(|record| record.failed() && self.is_native_fetch(&record))
         }) {
             return Ok(Vec::new());
         }
-        Ok(vec![Hit::new("no-failed-fetch").detail("no ordinary fetch has failed in this session")])
+        Ok(vec![
+            Hit::new("no-failed-fetch").detail("no ordinary fetch has failed in this session"),
+        ])
     }
 }
 
@@ -43,6 +49,9 @@ impl FirecrawlFallbackOnly {
         let command = record.input.command.as_deref().unwrap_or_default();
         let mut words = command.split(|c: char| c.is_whitespace() || ";|&(`".contains(c));
         self.native_tools.has(&record.tool)
-            || words.any(|word| self.native_programs.has(text::base_name(word).trim_end_matches(".exe")))
+            || words.any(|word| {
+                self.native_programs
+                    .has(text::base_name(word).trim_end_matches(".exe"))
+            })
     }
 }

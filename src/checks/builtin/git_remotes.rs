@@ -12,17 +12,39 @@ use crate::util::text::listed;
 /// Each URL, remote name or local path that the command gives git as a destination.
 pub fn destinations(git: &Command) -> Vec<Word> {
     let args = git.parsed();
-    let global = args.options.iter().filter(|option| option.position == 0 && option.is("-c --config-env"));
+    let global = args
+        .options
+        .iter()
+        .filter(|option| option.position == 0 && option.is("-c --config-env"));
     let inline = global.filter_map(|option| {
         let (key, value) = option.value.as_ref()?.split_once('=')?;
-        configured(&Word::literal(key), &if option.is("-c") { value } else { Word::variable(&value.text) })
+        configured(
+            &Word::literal(key),
+            &if option.is("-c") {
+                value
+            } else {
+                Word::variable(&value.text)
+            },
+        )
     });
     let from_environment = git.vars().filter_map(|(name, key)| {
-        configured(key, git.var(&format!("GIT_CONFIG_VALUE_{}", name.strip_prefix("GIT_CONFIG_KEY_")?))?)
+        configured(
+            key,
+            git.var(&format!(
+                "GIT_CONFIG_VALUE_{}",
+                name.strip_prefix("GIT_CONFIG_KEY_")?
+            ))?,
+        )
     });
     let mut found: Vec<Word> = inline.chain(from_environment).collect();
     match args.operand(0) {
-        "push" => found.extend(args.operands.get(1).into_iter().chain(args.values("--repo")).cloned()),
+        "push" => found.extend(
+            args.operands
+                .get(1)
+                .into_iter()
+                .chain(args.values("--repo"))
+                .cloned(),
+        ),
         "remote" if listed("add set-url", args.operand(1)) && !args.has("--delete") => {
             found.extend(args.operands.get(3).cloned());
         }
@@ -38,9 +60,16 @@ pub fn destinations(git: &Command) -> Vec<Word> {
 
 fn configured(key: &Word, value: &Word) -> Option<Word> {
     let ((section, _), (stem, name)) = (key.text.split_once('.')?, key.text.rsplit_once('.')?);
-    match (section.to_ascii_lowercase().as_str(), name.to_ascii_lowercase().as_str()) {
-        ("remote", "url" | "pushurl" | "pushdefault") | ("branch", "remote" | "pushremote") => Some(value.clone()),
-        ("url", "insteadof" | "pushinsteadof") if stem != section => Some(key.slice(section.len() + 1..stem.len())),
+    match (
+        section.to_ascii_lowercase().as_str(),
+        name.to_ascii_lowercase().as_str(),
+    ) {
+        ("remote", "url" | "pushurl" | "pushdefault") | ("branch", "remote" | "pushremote") => {
+            Some(value.clone())
+        }
+        ("url", "insteadof" | "pushinsteadof") if stem != section => {
+            Some(key.slice(section.len() + 1..stem.len()))
+        }
         _ => None,
     }
 }
@@ -51,7 +80,10 @@ pub fn remote_authority(text: &str) -> Option<std::ops::Range<usize>> {
         return (!scheme.eq_ignore_ascii_case("file")).then(|| hosts::authority_span(text));
     }
     let head = text.split('/').next().unwrap_or_default();
-    let colon = head.find("]:").map(|bracket| bracket + 1).or_else(|| head.find(':'))?;
+    let colon = head
+        .find("]:")
+        .map(|bracket| bracket + 1)
+        .or_else(|| head.find(':'))?;
     // One letter is a Windows drive.
     (colon > 1).then_some(0..colon)
 }
@@ -66,8 +98,14 @@ pub struct Repository {
 impl Repository {
     pub fn at(url: &str) -> Option<Self> {
         let authority = remote_authority(url)?;
-        let path = url[authority.end..].trim_start_matches(':').trim_matches('/').trim_end_matches(".git");
-        Some(Self { host: Host::of_authority(&url[authority])?, path: path.to_lowercase() })
+        let path = url[authority.end..]
+            .trim_start_matches(':')
+            .trim_matches('/')
+            .trim_end_matches(".git");
+        Some(Self {
+            host: Host::of_authority(&url[authority])?,
+            path: path.to_lowercase(),
+        })
     }
 }
 
@@ -79,18 +117,29 @@ pub struct Remotes<'c> {
 
 impl<'c> Remotes<'c> {
     pub fn of(cx: &'c Context) -> Self {
-        Self { cx, known: OnceCell::new() }
+        Self {
+            cx,
+            known: OnceCell::new(),
+        }
     }
 
     pub fn all(&self) -> Result<&[Repository]> {
         if let Some(known) = self.known.get() {
             return Ok(known);
         }
-        let urls = if self.cx.git.is_repository() { self.cx.git.remote_urls()? } else { Vec::new() };
-        Ok(self.known.get_or_init(|| urls.iter().filter_map(|url| Repository::at(url)).collect()))
+        let urls = if self.cx.git.is_repository() {
+            self.cx.git.remote_urls()?
+        } else {
+            Vec::new()
+        };
+        Ok(self
+            .known
+            .get_or_init(|| urls.iter().filter_map(|url| Repository::at(url)).collect()))
     }
 
     pub fn include(&self, url: &str) -> Result<bool> {
-        Repository::at(url).map_or(Ok(false), |repository| Ok(self.all()?.contains(&repository)))
+        Repository::at(url).map_or(Ok(false), |repository| {
+            Ok(self.all()?.contains(&repository))
+        })
     }
 }

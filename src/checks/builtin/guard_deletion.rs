@@ -47,13 +47,21 @@ impl<'f> Side<'f> {
             touched.push_str(&code[line.start..][..line.text.len()]);
             next = line.number;
         }
-        Self { whole, touched: File::new("", touched) }
+        Self {
+            whole,
+            touched: File::new("", touched),
+        }
     }
 
     fn matching(&self, patterns: &[Pattern]) -> Result<Vec<usize>> {
         let mut numbers = Vec::new();
         for pattern in patterns {
-            numbers.extend(pattern.lines(&self.touched)?.iter().map(|(line, _)| line.number));
+            numbers.extend(
+                pattern
+                    .lines(&self.touched)?
+                    .iter()
+                    .map(|(line, _)| line.number),
+            );
         }
         numbers.sort_unstable();
         Ok(numbers)
@@ -71,7 +79,10 @@ impl<'f> Side<'f> {
 
 /// The first of the sorted `numbers` that lies in `range`.
 fn first_in(numbers: &[usize], range: &std::ops::Range<usize>) -> Option<usize> {
-    numbers.get(numbers.partition_point(|number| *number < range.start)).copied().filter(|first| *first < range.end)
+    numbers
+        .get(numbers.partition_point(|number| *number < range.start))
+        .copied()
+        .filter(|first| *first < range.end)
 }
 
 struct Edit<'c> {
@@ -85,25 +96,51 @@ impl Edit<'_> {
     /// Each hunk that removes the protection and adds none, with the old line that gave it.
     fn losses(&self, protection: &Protection) -> Result<Vec<(&Hunk, usize)>> {
         let removed = self.old.giving(protection)?;
-        let kept = if removed.is_empty() { Vec::new() } else { self.new.giving(protection)? };
-        let unreplaced = self.hunks.iter().filter(|hunk| first_in(&kept, &hunk.added).is_none());
-        Ok(unreplaced.filter_map(|hunk| Some((hunk, first_in(&removed, &hunk.removed)?))).collect())
+        let kept = if removed.is_empty() {
+            Vec::new()
+        } else {
+            self.new.giving(protection)?
+        };
+        let unreplaced = self
+            .hunks
+            .iter()
+            .filter(|hunk| first_in(&kept, &hunk.added).is_none());
+        Ok(unreplaced
+            .filter_map(|hunk| Some((hunk, first_in(&removed, &hunk.removed)?)))
+            .collect())
     }
 
     fn waives(&self, pragma: &Pattern, line: &str) -> Result<bool> {
-        Ok(pragma.is_match(line)? && self.cx.honours_waiver(self.new.whole, &self.old.whole.path, line)?)
+        Ok(pragma.is_match(line)?
+            && self
+                .cx
+                .honours_waiver(self.new.whole, &self.old.whole.path, line)?)
     }
 
     /// Nothing when the removed line, or one that replaces it, has a waiver.
-    fn hit(&self, rule: &str, pragma: &Pattern, name: &str, (hunk, old_line): (&Hunk, usize)) -> Result<Option<Hit>> {
+    fn hit(
+        &self,
+        rule: &str,
+        pragma: &Pattern,
+        name: &str,
+        (hunk, old_line): (&Hunk, usize),
+    ) -> Result<Option<Hit>> {
         let removed = self.old.whole.line(old_line).text;
-        for line in hunk.added.clone().map(|number| self.new.whole.line(number).text).chain([removed]) {
+        for line in hunk
+            .added
+            .clone()
+            .map(|number| self.new.whole.line(number).text)
+            .chain([removed])
+        {
             if self.waives(pragma, line)? {
                 return Ok(None);
             }
         }
         let hit = Hit::new(rule).detail(format!("{name}, which was on line {old_line}"));
-        Ok(Some(hit.key(format!("{name} {}", removed.trim())).line(hunk.added.clone().next())))
+        Ok(Some(
+            hit.key(format!("{name} {}", removed.trim()))
+                .line(hunk.added.clone().next()),
+        ))
     }
 }
 
@@ -112,21 +149,43 @@ impl GuardDeletion {
         let (mut hits, mut swapped) = (Vec::new(), std::collections::HashSet::new());
         for mitigation in &self.mitigations {
             for loss in edit.losses(mitigation)? {
-                hits.extend(edit.hit("mitigation-removed", &self.mitigation_pragma, &mitigation.name, loss)?);
+                hits.extend(edit.hit(
+                    "mitigation-removed",
+                    &self.mitigation_pragma,
+                    &mitigation.name,
+                    loss,
+                )?);
             }
         }
         for swap in &self.swaps {
             let weakened = edit.new.matching(&swap.weak)?;
-            let removed = if weakened.is_empty() { Vec::new() } else { edit.old.giving(swap)? };
-            for hunk in edit.hunks.iter().filter(|hunk| first_in(&weakened, &hunk.added).is_some()) {
+            let removed = if weakened.is_empty() {
+                Vec::new()
+            } else {
+                edit.old.giving(swap)?
+            };
+            for hunk in edit
+                .hunks
+                .iter()
+                .filter(|hunk| first_in(&weakened, &hunk.added).is_some())
+            {
                 if let Some(line) = first_in(&removed, &hunk.removed) {
                     swapped.insert(line);
-                    hits.extend(edit.hit("mitigation-removed", &self.mitigation_pragma, &swap.name, (hunk, line))?);
+                    hits.extend(edit.hit(
+                        "mitigation-removed",
+                        &self.mitigation_pragma,
+                        &swap.name,
+                        (hunk, line),
+                    )?);
                 }
             }
         }
         for guard in &self.guards {
-            for loss in edit.losses(guard)?.into_iter().filter(|(_, line)| !swapped.contains(line)) {
+            for loss in edit
+                .losses(guard)?
+                .into_iter()
+                .filter(|(_, line)| !swapped.contains(line))
+            {
                 hits.extend(edit.hit("guard-removed", &self.guard_pragma, &guard.name, loss)?);
             }
         }
@@ -142,8 +201,13 @@ impl GuardDeletion {
         }
         for pragma in [&self.guard_pragma, &self.mitigation_pragma] {
             for (line, span) in pragma.lines(new)? {
-                let hunk = edit.hunks.get(edit.hunks.partition_point(|hunk| hunk.added.end <= line.number));
-                if hunk.is_some_and(|hunk| hunk.added.contains(&line.number)) && !edit.waives(pragma, line.text)? {
+                let hunk = edit.hunks.get(
+                    edit.hunks
+                        .partition_point(|hunk| hunk.added.end <= line.number),
+                );
+                if hunk.is_some_and(|hunk| hunk.added.contains(&line.number))
+                    && !edit.waives(pragma, line.text)?
+                {
                     hits.push(Hit::new("agents-waiver").line(line.number).span(span));
                 }
             }
@@ -163,10 +227,15 @@ impl Check for GuardDeletion {
 
     fn change(&self, change: &Change, cx: &Context) -> Hits {
         // A deleted file takes what it guarded with it.
-        let Some(new) = change.new.as_ref().filter(|new| !new.is_binary()) else { return Ok(Vec::new()) };
+        let Some(new) = change.new.as_ref().filter(|new| !new.is_binary()) else {
+            return Ok(Vec::new());
+        };
         let (hunks, absent) = (change.hunks()?, File::new(&new.path, ""));
         let edit = Edit {
-            old: Side::new(change.old.as_ref().unwrap_or(&absent), hunks.iter().flat_map(|hunk| hunk.removed.clone())),
+            old: Side::new(
+                change.old.as_ref().unwrap_or(&absent),
+                hunks.iter().flat_map(|hunk| hunk.removed.clone()),
+            ),
             new: Side::new(new, hunks.iter().flat_map(|hunk| hunk.added.clone())),
             hunks,
             cx,

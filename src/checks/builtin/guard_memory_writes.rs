@@ -75,11 +75,20 @@ impl Check for GuardMemoryWrites {
         secrets.dedup_by_key(|secret| secret.line);
         let blocks = blocks(file);
         let history = self.history(file)?;
-        let leaks = secrets.iter().map(|secret| keyed_by_line("secret", file.line(secret.line)).detail(secret.what));
-        let long =
-            blocks.iter().filter(|block| block.body.len() > self.max_block_lines).map(|block| too_long(block, file));
+        let leaks = secrets
+            .iter()
+            .map(|secret| keyed_by_line("secret", file.line(secret.line)).detail(secret.what));
+        let long = blocks
+            .iter()
+            .filter(|block| block.body.len() > self.max_block_lines)
+            .map(|block| too_long(block, file));
         let mut first_on_line = BTreeMap::new();
-        for hit in history.into_iter().chain(leaks).chain(long).chain(duplicates(file, &blocks)) {
+        for hit in history
+            .into_iter()
+            .chain(leaks)
+            .chain(long)
+            .chain(duplicates(file, &blocks))
+        {
             first_on_line.entry(hit.line_number()).or_insert(hit);
         }
         let mut hits: Vec<Hit> = first_on_line.into_values().collect();
@@ -88,14 +97,21 @@ impl Check for GuardMemoryWrites {
         for statement in &statements {
             let folded = prose::without_lookalikes(&prose::fold(&statement.text));
             if self.instructs(&folded)? {
-                let hit = Hit::new("instruction").detail("an order to run a command or follow a link");
+                let hit =
+                    Hit::new("instruction").detail("an order to run a command or follow a link");
                 hits.push(hit.line(*statement.lines.start()).key(folded));
             }
         }
         hits.extend(self.unlisted_hosts(&statements, cx)?);
         let secret_lines: HashSet<usize> = secrets.iter().map(|secret| secret.line).collect();
-        let blobs = file.lines().filter(|line| !secret_lines.contains(&line.number) && self.blob.is_in(line.text));
-        hits.extend(blobs.map(|line| keyed_by_line("encoded-blob", line).detail("a long run of encoded data")));
+        let blobs = file
+            .lines()
+            .filter(|line| !secret_lines.contains(&line.number) && self.blob.is_in(line.text));
+        hits.extend(
+            blobs.map(|line| {
+                keyed_by_line("encoded-blob", line).detail("a long run of encoded data")
+            }),
+        );
         Ok(hits)
     }
 
@@ -113,9 +129,9 @@ impl GuardMemoryWrites {
         let mut hits = Vec::new();
         for pattern in self.history.iter() {
             let lines = pattern.lines(file)?.into_iter();
-            hits.extend(
-                lines.map(|(line, _)| keyed_by_line("git-history", line).detail("a line of a git diff or log")),
-            );
+            hits.extend(lines.map(|(line, _)| {
+                keyed_by_line("git-history", line).detail("a line of a git diff or log")
+            }));
         }
         Ok(hits)
     }
@@ -152,12 +168,25 @@ impl GuardMemoryWrites {
         let mut named = Vec::new();
         for statement in statements {
             let typed = prose::as_typed(&statement.text);
-            let urls = prose::urls(&typed).take(URLS_PER_STATEMENT).map(|span| &typed[span]);
-            named.extend(urls.map(|url| (*statement.lines.start(), url[hosts::authority_span(url)].to_owned())));
+            let urls = prose::urls(&typed)
+                .take(URLS_PER_STATEMENT)
+                .map(|span| &typed[span]);
+            named.extend(urls.map(|url| {
+                (
+                    *statement.lines.start(),
+                    url[hosts::authority_span(url)].to_owned(),
+                )
+            }));
         }
         // A team with no usable list has named no hosts to compare with.
-        let list = || HostList::parse(cx.on_disk(hosts::ALLOWLIST).ok()??.text()).ok().filter(|list| !list.is_empty());
-        let Some(list) = (!named.is_empty()).then(list).flatten() else { return Ok(Vec::new()) };
+        let list = || {
+            HostList::parse(cx.on_disk(hosts::ALLOWLIST).ok()??.text())
+                .ok()
+                .filter(|list| !list.is_empty())
+        };
+        let Some(list) = (!named.is_empty()).then(list).flatten() else {
+            return Ok(Vec::new());
+        };
         let exempt = HostList::of(self.exempt_hosts.iter().map(String::as_str))?;
         let hits = named.into_iter().filter_map(|(line, authority)| {
             let hit = Hit::new("unlisted-host").line(line);
@@ -195,44 +224,67 @@ fn pairs_cue_with_request(wording: &[(Range<usize>, Wording)]) -> bool {
 
 impl Blob {
     fn is_in(&self, line: &str) -> bool {
-        let is_random = |run: &str| prose::looks_like_base64(run) && entropy(run.as_bytes()) >= self.bits_per_character;
+        let is_random = |run: &str| {
+            prose::looks_like_base64(run) && entropy(run.as_bytes()) >= self.bits_per_character
+        };
         prose::encoded_runs(line, self.base64_length).any(is_random)
-            || line.split(|c: char| !c.is_ascii_hexdigit()).any(|run| run.len() >= self.hex_length)
+            || line
+                .split(|c: char| !c.is_ascii_hexdigit())
+                .any(|run| run.len() >= self.hex_length)
     }
 }
 
 fn keyed_by_line(rule: &str, line: Line) -> Hit {
-    Hit::new(rule).line(line.number).key(prose::normalise(line.text))
+    Hit::new(rule)
+        .line(line.number)
+        .key(prose::normalise(line.text))
 }
 
 fn blocks(file: &File) -> Vec<Block> {
     let (mut blocks, mut lines) = (Vec::new(), file.lines());
-    while let Some((opener, (mark, length))) = lines.find_map(|line| Some((line.number, prose::fence(line.text)?))) {
-        let closes = |line: &Line| prose::fence(line.text).is_some_and(|fence| fence.0 == mark && fence.1 >= length);
+    while let Some((opener, (mark, length))) =
+        lines.find_map(|line| Some((line.number, prose::fence(line.text)?)))
+    {
+        let closes = |line: &Line| {
+            prose::fence(line.text).is_some_and(|fence| fence.0 == mark && fence.1 >= length)
+        };
         let body = lines.by_ref().take_while(|line| !closes(line)).count();
-        blocks.push(Block { opener, body: opener + 1..opener + 1 + body });
+        blocks.push(Block {
+            opener,
+            body: opener + 1..opener + 1 + body,
+        });
     }
     blocks
 }
 
 /// Keyed by all its text, so that a block which is edited and stays too long is new.
 fn too_long(block: &Block, file: &File) -> Hit {
-    let lines: Vec<String> =
-        (block.opener..block.body.end).map(|line| prose::normalise(file.line(line).text)).collect();
+    let lines: Vec<String> = (block.opener..block.body.end)
+        .map(|line| prose::normalise(file.line(line).text))
+        .collect();
     let detail = format!("a code block of {} lines", block.body.len());
-    Hit::new("long-code-block").line(block.opener).key(lines.join("\n")).detail(detail)
+    Hit::new("long-code-block")
+        .line(block.opener)
+        .key(lines.join("\n"))
+        .detail(detail)
 }
 
 fn duplicates(file: &File, blocks: &[Block]) -> Vec<Hit> {
     let is_fenced = |line: usize| {
-        blocks.get(blocks.partition_point(|block| block.body.end < line)).is_some_and(|block| block.opener <= line)
+        blocks
+            .get(blocks.partition_point(|block| block.body.end < line))
+            .is_some_and(|block| block.opener <= line)
     };
     let mut first_seen = HashMap::new();
-    let entries = file.lines().filter(|line| !is_fenced(line.number) && !line.text.trim_start().starts_with('#'));
+    let entries = file
+        .lines()
+        .filter(|line| !is_fenced(line.number) && !line.text.trim_start().starts_with('#'));
     let repeats = entries.filter_map(|line| {
-        let entry = Some(prose::normalise(line.text)).filter(|entry| entry.contains(char::is_alphanumeric))?;
+        let entry = Some(prose::normalise(line.text))
+            .filter(|entry| entry.contains(char::is_alphanumeric))?;
         let first = *first_seen.entry(entry).or_insert(line.number);
-        (first < line.number).then(|| keyed_by_line("duplicate", line).detail(format!("a repeat of line {first}")))
+        (first < line.number)
+            .then(|| keyed_by_line("duplicate", line).detail(format!("a repeat of line {first}")))
     });
     repeats.collect()
 }

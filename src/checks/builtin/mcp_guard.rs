@@ -42,26 +42,39 @@ impl Check for McpGuard {
         let mut hits = Vec::new();
         let mut servers = Vec::new();
         for command in &script.commands {
-            let refuse = |rule, what: &str| Hit::new(rule).detail(format!("{} {what}", command.name).trim());
+            let refuse =
+                |rule, what: &str| Hit::new(rule).detail(format!("{} {what}", command.name).trim());
             if command.is(&self.clients) {
                 match added(command) {
                     Some(Some(server)) => servers.push(server),
-                    Some(None) => hits.push(refuse("mcp-unseen-servers", "adds servers that the line does not show")),
+                    Some(None) => hits.push(refuse(
+                        "mcp-unseen-servers",
+                        "adds servers that the line does not show",
+                    )),
                     None => {}
                 }
             }
             for access in command.accesses().iter().filter(|access| access.changes()) {
                 if is_among(&self.protected, access) {
-                    hits.push(refuse("mcp-protected-file", &format!("changes {}", access.word.text)));
+                    hits.push(refuse(
+                        "mcp-protected-file",
+                        &format!("changes {}", access.word.text),
+                    ));
                 } else if is_among(&self.configs, access) {
                     match written(command, access) {
                         Some(shown) => servers.extend(shown),
-                        None => hits.push(refuse("mcp-unseen-servers", &format!("changes {}", access.word.text))),
+                        None => hits.push(refuse(
+                            "mcp-unseen-servers",
+                            &format!("changes {}", access.word.text),
+                        )),
                     }
                 }
             }
             if let Some(name) = self.named_by_inline_code(command) {
-                hits.push(refuse("mcp-inline-code", &format!("runs code that names {name}")));
+                hits.push(refuse(
+                    "mcp-inline-code",
+                    &format!("runs code that names {name}"),
+                ));
             }
         }
         if !servers.is_empty() {
@@ -78,10 +91,17 @@ impl McpGuard {
         if words.is_empty() {
             return None;
         }
-        let code = words.iter().map(|word| word.text.to_ascii_lowercase()).collect::<Vec<_>>().join(" ");
+        let code = words
+            .iter()
+            .map(|word| word.text.to_ascii_lowercase())
+            .collect::<Vec<_>>()
+            .join(" ");
         let in_a_name = |c: char| c.is_alphanumeric() || "._-~".contains(c);
         let names = self.configs.iter().chain([mcp::ALLOWLIST]).map(base_name);
-        names.into_iter().find(|name| code.split(|c| !in_a_name(c)).any(|word| word.trim_end_matches('.') == *name))
+        names.into_iter().find(|name| {
+            code.split(|c| !in_a_name(c))
+                .any(|word| word.trim_end_matches('.') == *name)
+        })
     }
 }
 
@@ -89,15 +109,24 @@ impl McpGuard {
 fn is_among(ends: &str, access: &Access) -> bool {
     let path = access.path.to_ascii_lowercase();
     // Windows drops a name's trailing dots and spaces, and `::$DATA` is the file itself.
-    let path = path.trim_end_matches("::$data").trim_end_matches(['.', ' ']);
+    let path = path
+        .trim_end_matches("::$data")
+        .trim_end_matches(['.', ' ']);
     let is_named = |slash: usize| {
-        entries_like(ends, &path[slash + 1..]).any(|end| crate::util::paths::below(end, &path[slash + 1..]).is_some())
+        entries_like(ends, &path[slash + 1..])
+            .any(|end| crate::util::paths::below(end, &path[slash + 1..]).is_some())
     };
     // A wildcard alone means "whatever is here", and does not single these files out.
-    let is_telling_glob =
-        access.word.is_glob && base_name(path).split(['*', '?', '[']).next().is_some_and(|lead| lead.len() > 1);
-    let may_expand_to =
-        |end: &str| end.rsplit('/').zip(path.rsplit('/')).all(|(name, glob)| Glob::matches_once(glob, name));
+    let is_telling_glob = access.word.is_glob
+        && base_name(path)
+            .split(['*', '?', '['])
+            .next()
+            .is_some_and(|lead| lead.len() > 1);
+    let may_expand_to = |end: &str| {
+        end.rsplit('/')
+            .zip(path.rsplit('/'))
+            .all(|(name, glob)| Glob::matches_once(glob, name))
+    };
     memchr::memchr_iter(b'/', path.as_bytes()).any(is_named)
         || (is_telling_glob && ends.split_ascii_whitespace().any(may_expand_to))
 }
@@ -107,23 +136,44 @@ fn written(command: &Command, access: &Access) -> Option<Vec<Server>> {
     let content = match command.name.as_str() {
         _ if access.how != Use::Write => None,
         "tee" | "sponge" | "out-file" => command.stdin.as_deref().cloned(),
-        "set-content" => command.parsed().value("-value").or(command.parsed().operands.get(1)).cloned(),
+        "set-content" => command
+            .parsed()
+            .value("-value")
+            .or(command.parsed().operands.get(1))
+            .cloned(),
         _ => command.printed(),
     };
     let content = content.filter(Word::is_literal)?;
-    let root = tree::json(&content.text).and_then(settings::without_repeats).ok()?;
+    let root = tree::json(&content.text)
+        .and_then(settings::without_repeats)
+        .ok()?;
     let entries = mcp::declared(base_name(&access.path), &root).ok()??;
-    Some(entries.iter().map(|entry| Server::read(&entry.key, &entry.node)).collect())
+    Some(
+        entries
+            .iter()
+            .map(|entry| Server::read(&entry.key, &entry.node))
+            .collect(),
+    )
 }
 
 /// Nothing unless this is a client's `mcp add`; then the server, if the line shows it.
-#[expect(clippy::option_option, reason = "the two absences are told apart at the only call")]
+#[expect(
+    clippy::option_option,
+    reason = "the two absences are told apart at the only call"
+)]
 fn added(command: &Command) -> Option<Option<Server>> {
-    let mut words =
-        command.args.iter().map(|arg| arg.text.as_str()).skip_while(|word| *word != "mcp").skip(1).peekable();
+    let mut words = command
+        .args
+        .iter()
+        .map(|arg| arg.text.as_str())
+        .skip_while(|word| *word != "mcp")
+        .skip(1)
+        .peekable();
     let (mut operands, mut urls) = (Vec::new(), Vec::new());
     while let Some(word) = words.next() {
-        let (option, attached) = word.split_once('=').map_or((word, None), |(option, value)| (option, Some(value)));
+        let (option, attached) = word
+            .split_once('=')
+            .map_or((word, None), |(option, value)| (option, Some(value)));
         match option {
             "--" => operands.extend(words.by_ref()),
             "-h" | "--help" if operands.len() < 3 => return None,
@@ -131,8 +181,12 @@ fn added(command: &Command) -> Option<Option<Server>> {
             _ if listed(VALUE_OPTIONS, option) => {
                 attached.or_else(|| words.next());
                 // Variables and headers may come several to one option.
-                let is_another = |next: &&str| !next.starts_with('-') && (next.contains(": ") || is_assignment(next));
-                while listed("-e --env -H --header", option) && words.next_if(is_another).is_some() {}
+                let is_another = |next: &&str| {
+                    !next.starts_with('-') && (next.contains(": ") || is_assignment(next))
+                };
+                while listed("-e --env -H --header", option) && words.next_if(is_another).is_some()
+                {
+                }
             }
             // After the subcommand, the name and the launcher, an unknown option is the server's own.
             _ if word.starts_with('-') && operands.len() < 3 => {}
@@ -142,14 +196,21 @@ fn added(command: &Command) -> Option<Option<Server>> {
     let server = match operands[..] {
         ["add", name, url] if hosts::scheme(url).is_some() => {
             urls.push(url.to_owned());
-            Some(Server { name: name.to_owned(), words: Vec::new(), urls })
+            Some(Server {
+                name: name.to_owned(),
+                words: Vec::new(),
+                urls,
+            })
         }
-        ["add", name, ref launch @ ..] if !launch.is_empty() || !urls.is_empty() => {
-            Some(Server { name: name.to_owned(), words: launch.iter().map(|word| (*word).to_owned()).collect(), urls })
-        }
-        ["add-json", name, json] => {
-            tree::json(json).and_then(settings::without_repeats).ok().map(|entry| Server::read(name, &entry))
-        }
+        ["add", name, ref launch @ ..] if !launch.is_empty() || !urls.is_empty() => Some(Server {
+            name: name.to_owned(),
+            words: launch.iter().map(|word| (*word).to_owned()).collect(),
+            urls,
+        }),
+        ["add-json", name, json] => tree::json(json)
+            .and_then(settings::without_repeats)
+            .ok()
+            .map(|entry| Server::read(name, &entry)),
         ["add" | "add-json" | "add-from-claude-desktop", ..] => None,
         _ => return None,
     };
@@ -157,5 +218,6 @@ fn added(command: &Command) -> Option<Option<Server>> {
 }
 
 fn is_assignment(word: &str) -> bool {
-    word.split_once('=').is_some_and(|(name, _)| name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_'))
+    word.split_once('=')
+        .is_some_and(|(name, _)| name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_'))
 }

@@ -39,30 +39,62 @@ impl Check for OpaqueBlobs {
     }
 
     fn file(&self, file: &File, cx: &Context) -> Hits {
-        let hit = if file.is_symlink { leaving_link(file) } else { self.opaque(file) };
-        unless_listed(hit.map(|hit| hit.key(file.bytes())).into_iter().collect(), file, cx)
+        let hit = if file.is_symlink {
+            leaving_link(file)
+        } else {
+            self.opaque(file)
+        };
+        unless_listed(
+            hit.map(|hit| hit.key(file.bytes())).into_iter().collect(),
+            file,
+            cx,
+        )
     }
 
     /// The wrapper's jar changes for one good reason: a new Gradle version, which comes with a new checksum.
     fn changes(&self, changes: &[&Change], cx: &Context) -> Hits {
         let mut hits = Vec::new();
         for change in changes {
-            let Some(jar) = change.new.as_ref().filter(|file| is_wrapper_jar(file)) else { continue };
+            let Some(jar) = change.new.as_ref().filter(|file| is_wrapper_jar(file)) else {
+                continue;
+            };
             let properties = format!("{}properties", jar.path.trim_end_matches("jar"));
-            let is_upgrade = changes.iter().any(|other| other.path() == properties && has_new_checksum(other));
-            if !is_upgrade && change.old.as_ref().is_none_or(|old| old.bytes() != jar.bytes()) {
+            let is_upgrade = changes
+                .iter()
+                .any(|other| other.path() == properties && has_new_checksum(other));
+            if !is_upgrade
+                && change
+                    .old
+                    .as_ref()
+                    .is_none_or(|old| old.bytes() != jar.bytes())
+            {
                 let hit = Hit::new("wrapper-jar").path(&jar.path).key(jar.bytes());
-                hits.extend(unless_listed(vec![hit.detail("changed with no new distributionSha256Sum")], jar, cx)?);
+                hits.extend(unless_listed(
+                    vec![hit.detail("changed with no new distributionSha256Sum")],
+                    jar,
+                    cx,
+                )?);
             }
         }
         Ok(hits)
     }
 
     fn validate(&self) -> Result<()> {
-        for signature in self.signatures.values().chain([&self.media]).flat_map(|list| list.split_whitespace()) {
+        for signature in self
+            .signatures
+            .values()
+            .chain([&self.media])
+            .flat_map(|list| list.split_whitespace())
+        {
             let digits = placed(signature).1;
-            let is_hex = !digits.is_empty() && digits.bytes().all(|digit| b"0123456789abcdef.".contains(&digit));
-            ensure!(is_hex && digits.len().is_multiple_of(2), "`{signature}` is not whole bytes in lower-case hex");
+            let is_hex = !digits.is_empty()
+                && digits
+                    .bytes()
+                    .all(|digit| b"0123456789abcdef.".contains(&digit));
+            ensure!(
+                is_hex && digits.len().is_multiple_of(2),
+                "`{signature}` is not whole bytes in lower-case hex"
+            );
         }
         Ok(())
     }
@@ -71,12 +103,18 @@ impl Check for OpaqueBlobs {
 impl OpaqueBlobs {
     fn opaque(&self, file: &File) -> Option<Hit> {
         let bytes = Some(file.bytes()).filter(|_| !is_wrapper_jar(file))?;
-        if let Some((format, _)) = self.signatures.iter().find(|(_, signatures)| begins_as(bytes, signatures)) {
+        if let Some((format, _)) = self
+            .signatures
+            .iter()
+            .find(|(_, signatures)| begins_as(bytes, signatures))
+        {
             return Some(Hit::new("binary-format").detail(format!("begins as {format} data")));
         }
         let is_dense = bytes.len() > self.dense_over_bytes
             && !begins_as(bytes, &self.media)
-            && bytes.chunks(WINDOW_BYTES).any(|window| entropy(window) >= self.dense_bits_per_byte);
+            && bytes
+                .chunks(WINDOW_BYTES)
+                .any(|window| entropy(window) >= self.dense_bits_per_byte);
         is_dense.then(|| Hit::new("dense-data").detail("looks compressed or encrypted"))
     }
 }
@@ -89,23 +127,35 @@ fn placed(signature: &str) -> (usize, &str) {
 }
 
 fn begins_as(bytes: &[u8], signatures: &str) -> bool {
-    signatures.split_whitespace().map(placed).any(|(offset, digits)| {
-        let found = bytes.get(offset..).and_then(|rest| rest.get(..digits.len() / 2)).map(hex::encode);
-        found.is_some_and(|found| {
-            digits.bytes().zip(found.bytes()).all(|(digit, found)| digit == b'.' || digit == found)
+    signatures
+        .split_whitespace()
+        .map(placed)
+        .any(|(offset, digits)| {
+            let found = bytes
+                .get(offset..)
+                .and_then(|rest| rest.get(..digits.len() / 2))
+                .map(hex::encode);
+            found.is_some_and(|found| {
+                digits
+                    .bytes()
+                    .zip(found.bytes())
+                    .all(|(digit, found)| digit == b'.' || digit == found)
+            })
         })
-    })
 }
 
 fn leaving_link(link: &File) -> Option<Hit> {
     let folder = link.path.rsplit_once('/').map_or("", |(folder, _)| folder);
     let target = paths::join(folder, &link.text().replace('\\', "/"));
-    (paths::is_absolute(&target) || paths::below("..", &target).is_some())
-        .then(|| Hit::new("outside-link").detail(format!("links to {}", text::printable(link.text()))))
+    (paths::is_absolute(&target) || paths::below("..", &target).is_some()).then(|| {
+        Hit::new("outside-link").detail(format!("links to {}", text::printable(link.text())))
+    })
 }
 
 fn is_wrapper_jar(file: &File) -> bool {
-    file.path.strip_suffix(WRAPPER_JAR).is_some_and(|folder| folder.is_empty() || folder.ends_with('/'))
+    file.path
+        .strip_suffix(WRAPPER_JAR)
+        .is_some_and(|folder| folder.is_empty() || folder.ends_with('/'))
 }
 
 fn is_digest(text: &str) -> bool {
@@ -114,23 +164,50 @@ fn is_digest(text: &str) -> bool {
 
 fn has_new_checksum(properties: &Change) -> bool {
     let checksum = |file: Option<&File>| {
-        let settings = file?.lines().filter_map(|line| line.text.split_once(['=', ':']));
-        let (_, value) = settings.filter(|(key, _)| key.trim() == "distributionSha256Sum").last()?;
+        let settings = file?
+            .lines()
+            .filter_map(|line| line.text.split_once(['=', ':']));
+        let (_, value) = settings
+            .filter(|(key, _)| key.trim() == "distributionSha256Sum")
+            .last()?;
         is_digest(value.trim()).then(|| value.trim().to_ascii_lowercase())
     };
-    checksum(properties.new.as_ref()).is_some_and(|new| Some(new) != checksum(properties.old.as_ref()))
+    checksum(properties.new.as_ref())
+        .is_some_and(|new| Some(new) != checksum(properties.old.as_ref()))
 }
 
 /// Drops the hits of a file whose digest and path the allowlist has. One bad line voids the list.
 fn unless_listed(hits: Vec<Hit>, file: &File, cx: &Context) -> Hits {
-    let Some(list) = (if hits.is_empty() { None } else { cx.trusted(ALLOWLIST)? }) else { return Ok(hits) };
+    let Some(list) = (if hits.is_empty() {
+        None
+    } else {
+        cx.trusted(ALLOWLIST)?
+    }) else {
+        return Ok(hits);
+    };
     let own_digest = text::sha256(file.bytes());
     let mut is_listed = false;
-    for line in list.lines().filter(|line| !line.text.trim().is_empty() && !line.text.trim_start().starts_with('#')) {
-        let Some((digest, path)) = line.text.trim().split_once(char::is_whitespace).filter(|entry| is_digest(entry.0))
+    for line in list
+        .lines()
+        .filter(|line| !line.text.trim().is_empty() && !line.text.trim_start().starts_with('#'))
+    {
+        let Some((digest, path)) = line
+            .text
+            .trim()
+            .split_once(char::is_whitespace)
+            .filter(|entry| is_digest(entry.0))
         else {
-            let why = format!("{ALLOWLIST} is ignored, as line {} is no entry", line.number);
-            return Ok(hits.into_iter().map(|hit| Hit { detail: format!("{}; {why}", hit.detail), ..hit }).collect());
+            let why = format!(
+                "{ALLOWLIST} is ignored, as line {} is no entry",
+                line.number
+            );
+            return Ok(hits
+                .into_iter()
+                .map(|hit| Hit {
+                    detail: format!("{}; {why}", hit.detail),
+                    ..hit
+                })
+                .collect());
         };
         is_listed |= digest.eq_ignore_ascii_case(&own_digest) && path.trim_start() == file.path;
     }
@@ -154,8 +231,13 @@ impl Check for OpaqueBuildSteps {
     }
 
     fn file(&self, file: &File, cx: &Context) -> Hits {
-        let is_comment = |line: &str| line.trim_start().starts_with('#') || line.trim_start().starts_with("dnl ");
-        let (mut hits, mut lines) = (Vec::new(), file.lines().filter(|line| !is_comment(line.text)));
+        let is_comment = |line: &str| {
+            line.trim_start().starts_with('#') || line.trim_start().starts_with("dnl ")
+        };
+        let (mut hits, mut lines) = (
+            Vec::new(),
+            file.lines().filter(|line| !is_comment(line.text)),
+        );
         while let Some(first) = lines.next() {
             let mut step = first.text.trim().to_owned();
             while step.ends_with(['\\', '|'])
@@ -166,7 +248,12 @@ impl Check for OpaqueBuildSteps {
             }
             for (rule, patterns) in &self.steps {
                 if !patterns.spans(&step)?.is_empty() {
-                    hits.push(Hit::new(rule).line(first.number).key(text::one_line(&step)).detail("a build step"));
+                    hits.push(
+                        Hit::new(rule)
+                            .line(first.number)
+                            .key(text::one_line(&step))
+                            .detail("a build step"),
+                    );
                     break;
                 }
             }
@@ -188,20 +275,40 @@ mod tests {
             dense_bits_per_byte: 7.5,
         };
         let mut random = fastrand::Rng::with_seed(7);
-        let noise: Vec<u8> = std::iter::repeat_with(|| random.u8(..)).take(40_000).collect();
+        let noise: Vec<u8> = std::iter::repeat_with(|| random.u8(..))
+            .take(40_000)
+            .collect();
         let padded = [vec![b'a'; 70_000], noise.clone()].concat();
-        let rule = |bytes: &[u8]| check.opaque(&File::new("tests/a", bytes)).map(|hit| hit.rule);
+        let rule = |bytes: &[u8]| {
+            check
+                .opaque(&File::new("tests/a", bytes))
+                .map(|hit| hit.rule)
+        };
         assert_eq!(rule(&padded).as_deref(), Some("dense-data"));
         assert_eq!(rule(b"abcustar").as_deref(), Some("binary-format"));
-        for plain in [noise, [b"\x89PNG", &padded[..]].concat(), vec![b'a'; 200_000], b"abcu".to_vec()] {
+        for plain in [
+            noise,
+            [b"\x89PNG", &padded[..]].concat(),
+            vec![b'a'; 200_000],
+            b"abcu".to_vec(),
+        ] {
             assert_eq!(rule(&plain), None);
         }
     }
 
     #[test]
     fn only_a_link_that_leaves_the_repository_is_found() {
-        for (target, leaves) in [("../../src/a", false), ("..data", false), ("../../../a", true), ("/srv/a", true)] {
-            assert_eq!(leaving_link(&File::new("tests/data/link", target)).is_some(), leaves, "{target}");
+        for (target, leaves) in [
+            ("../../src/a", false),
+            ("..data", false),
+            ("../../../a", true),
+            ("/srv/a", true),
+        ] {
+            assert_eq!(
+                leaving_link(&File::new("tests/data/link", target)).is_some(),
+                leaves,
+                "{target}"
+            );
         }
     }
 }

@@ -30,7 +30,11 @@ fn fault(name: &str) -> Option<&'static str> {
         options.any(|rest| rest.starts_with("-d") || rest.starts_with("--d"))
     };
     let mut segments = name.split('/').filter(|segment| *segment != ".");
-    if name.contains(['`', ';', '&', '|', '<', '>']) || ["$(", "$IFS", "${IFS"].iter().any(|code| name.contains(code)) {
+    if name.contains(['`', ';', '&', '|', '<', '>'])
+        || ["$(", "$IFS", "${IFS"]
+            .iter()
+            .any(|code| name.contains(code))
+    {
         Some("holds shell syntax")
     } else if name.contains(is_hidden) {
         Some("holds a control or direction character")
@@ -39,18 +43,27 @@ fn fault(name: &str) -> Option<&'static str> {
     } else if segments.clone().any(|segment| segment.starts_with('-')) {
         Some("has a part that would be read as an option")
     } else {
-        segments.any(|segment| segment.ends_with([' ', '.'])).then_some("has a part that ends in a space or a dot")
+        segments
+            .any(|segment| segment.ends_with([' ', '.']))
+            .then_some("has a part that ends in a space or a dot")
     }
 }
 
 fn ref_fault(name: &str) -> Option<&'static str> {
-    let short = name.strip_prefix("refs/heads/").or(name.strip_prefix("refs/tags/")).unwrap_or(name);
-    let is_object_id = matches!(short.len(), 40 | 64) && short.bytes().all(|digit| digit.is_ascii_hexdigit());
+    let short = name
+        .strip_prefix("refs/heads/")
+        .or(name.strip_prefix("refs/tags/"))
+        .unwrap_or(name);
+    let is_object_id =
+        matches!(short.len(), 40 | 64) && short.bytes().all(|digit| digit.is_ascii_hexdigit());
     fault(name).or(is_object_id.then_some("would be taken for a commit id"))
 }
 
 fn hit(rule: &str, name: &str, why: &str) -> Hit {
-    Hit::new(rule).detail(format!("\"{}\" {why}", text::printable(&text::clip(name, 120))))
+    Hit::new(rule).detail(format!(
+        "\"{}\" {why}",
+        text::printable(&text::clip(name, 120))
+    ))
 }
 
 /// The word with a harmless letter for each part that the shell fills in.
@@ -62,16 +75,33 @@ fn literal(word: &Word) -> String {
 fn new_refs(args: &Args) -> Vec<String> {
     let operand = |index: usize| args.operands.get(index).map(literal);
     let own = |spellings: &str| -> Vec<String> {
-        let options = args.options.iter().filter(|option| option.position > 0 && option.is(spellings));
-        options.filter_map(|option| option.value.as_ref().map(literal)).collect()
+        let options = args
+            .options
+            .iter()
+            .filter(|option| option.position > 0 && option.is(spellings));
+        options
+            .filter_map(|option| option.value.as_ref().map(literal))
+            .collect()
     };
-    let has = |spellings: &str| args.options.iter().any(|option| option.position > 0 && option.is(spellings));
-    let only_looks = || has("-d --d[elete] -l --l[ist] --contains --no-contains --merged --no-merged --points-at");
-    let refspecs = || args.after(if has("--repo") { 1 } else { 2 }).iter().map(literal);
+    let has = |spellings: &str| {
+        args.options
+            .iter()
+            .any(|option| option.position > 0 && option.is(spellings))
+    };
+    let only_looks = || {
+        has("-d --d[elete] -l --l[ist] --contains --no-contains --merged --no-merged --points-at")
+    };
+    let refspecs = || {
+        args.after(if has("--repo") { 1 } else { 2 })
+            .iter()
+            .map(literal)
+    };
     let single = match args.operand(0) {
         "branch"
             if only_looks()
-                || has("-D -a -r -u --all --remotes --set-upstream-to --unset-upstream --edit-description") =>
+                || has(
+                    "-D -a -r -u --all --remotes --set-upstream-to --unset-upstream --edit-description",
+                ) =>
         {
             None
         }
@@ -82,24 +112,51 @@ fn new_refs(args: &Args) -> Vec<String> {
         "checkout" | "switch" => {
             let named = own("-b -B -c -C --or[phan] --cr[eate] --force-c[reate]");
             let tracked = operand(1).filter(|_| has("-t --tr[ack]"));
-            let local = tracked.map(|name| name.split_once('/').map_or(name.as_str(), |(_, local)| local).to_owned());
-            return if named.is_empty() { local.into_iter().collect() } else { named };
+            let local = tracked.map(|name| {
+                name.split_once('/')
+                    .map_or(name.as_str(), |(_, local)| local)
+                    .to_owned()
+            });
+            return if named.is_empty() {
+                local.into_iter().collect()
+            } else {
+                named
+            };
         }
         // With no branch given, the folder's name becomes one.
-        "worktree" if args.operand(1) == "add" && args.operands.len() == 3 && !has("-b -B -d --detach") => {
-            operand(2).map(|path| base_name(&path).to_owned()).filter(|name| name != "..")
+        "worktree"
+            if args.operand(1) == "add"
+                && args.operands.len() == 3
+                && !has("-b -B -d --detach") =>
+        {
+            operand(2)
+                .map(|path| base_name(&path).to_owned())
+                .filter(|name| name != "..")
         }
         "worktree" | "subtree" => return own("-b -B --branch"),
-        "symbolic-ref" if args.operands.len() > 2 => return args.after(1).iter().map(literal).collect(),
+        "symbolic-ref" if args.operands.len() > 2 => {
+            return args.after(1).iter().map(literal).collect();
+        }
         "stash" if args.operand(1) == "branch" => operand(2),
         "push" => {
-            let updates = refspecs().filter(|refspec| !refspec.trim_start_matches('+').starts_with(':'));
+            let updates =
+                refspecs().filter(|refspec| !refspec.trim_start_matches('+').starts_with(':'));
             return updates
-                .filter_map(|refspec| Some(refspec.trim_start_matches('+').rsplit(':').next()?.to_owned()))
+                .filter_map(|refspec| {
+                    Some(
+                        refspec
+                            .trim_start_matches('+')
+                            .rsplit(':')
+                            .next()?
+                            .to_owned(),
+                    )
+                })
                 .collect();
         }
         "fetch" | "pull" => {
-            return refspecs().filter_map(|refspec| Some(refspec.rsplit_once(':')?.1.to_owned())).collect();
+            return refspecs()
+                .filter_map(|refspec| Some(refspec.rsplit_once(':')?.1.to_owned()))
+                .collect();
         }
         _ => None,
     };
@@ -107,27 +164,50 @@ fn new_refs(args: &Args) -> Vec<String> {
 }
 
 fn path_hit(command: &Command, word: &Word) -> Option<Hit> {
-    let steps = |path: &str| path.split(['/', '\\']).filter(|segment| *segment != "..").collect::<Vec<_>>().join("/");
+    let steps = |path: &str| {
+        path.split(['/', '\\'])
+            .filter(|segment| *segment != "..")
+            .collect::<Vec<_>>()
+            .join("/")
+    };
     let name = steps(&literal(word));
     let why = fault(&name)?;
     // What is on disk already is not being named now.
-    let path = command.path(word).replace("$(...)", "x").replace("${...}", "x");
-    let existing =
-        (path.len() <= MAX_PATH_BYTES).then(|| Path::new(&path).ancestors().find(|part| part.exists())).flatten();
-    let is_new = existing.is_none_or(|existing| fault(&path[existing.as_os_str().len()..]).is_some());
+    let path = command
+        .path(word)
+        .replace("$(...)", "x")
+        .replace("${...}", "x");
+    let existing = (path.len() <= MAX_PATH_BYTES)
+        .then(|| Path::new(&path).ancestors().find(|part| part.exists()))
+        .flatten();
+    let is_new =
+        existing.is_none_or(|existing| fault(&path[existing.as_os_str().len()..]).is_some());
     is_new.then(|| hit("file-name", &word.text, why))
 }
 
 impl RefnameFilenameMetachar {
     fn new_paths(&self, command: &Command) -> Vec<Word> {
-        let redirects = command.redirects.iter().filter(|redirect| redirect.kind != RedirectKind::Read);
+        let redirects = command
+            .redirects
+            .iter()
+            .filter(|redirect| redirect.kind != RedirectKind::Read);
         let mut words: Vec<Word> = redirects.map(|redirect| redirect.target.clone()).collect();
-        let git_verb = if command.is("git") { command.parsed().operand(0) } else { "" };
+        let git_verb = if command.is("git") {
+            command.parsed().operand(0)
+        } else {
+            ""
+        };
         if command.is(&self.creators) || git_verb == "mv" {
-            let written = command.accesses().iter().filter(|access| !matches!(access.how, Use::Read | Use::Delete));
+            let written = command
+                .accesses()
+                .iter()
+                .filter(|access| !matches!(access.how, Use::Read | Use::Delete));
             // A file that lands in a folder keeps the name it had.
             words.extend(written.map(|access| {
-                let kept = access.source.as_ref().map_or(0, |_| base_name(&access.word.text).len());
+                let kept = access
+                    .source
+                    .as_ref()
+                    .map_or(0, |_| base_name(&access.word.text).len());
                 access.word.slice(0..access.word.text.len() - kept)
             }));
         } else if git_verb == "worktree" && command.parsed().operand(1) == "add" {
@@ -139,8 +219,11 @@ impl RefnameFilenameMetachar {
 
 impl Check for RefnameFilenameMetachar {
     fn meta() -> Meta {
-        Meta::builtin("refname-filename-metachar", &[Input::Command, Input::Files, Input::Push])
-            .formerly(&["refname_filename_metachar"])
+        Meta::builtin(
+            "refname-filename-metachar",
+            &[Input::Command, Input::Files, Input::Push],
+        )
+        .formerly(&["refname_filename_metachar"])
     }
 
     fn rules(&self) -> Vec<Rule> {
@@ -150,27 +233,57 @@ impl Check for RefnameFilenameMetachar {
     fn command(&self, script: &CommandLine, _: &Context) -> Hits {
         let mut hits = Vec::new();
         for command in &script.commands {
-            hits.extend(self.new_paths(command).iter().find_map(|word| path_hit(command, word)));
+            hits.extend(
+                self.new_paths(command)
+                    .iter()
+                    .find_map(|word| path_hit(command, word)),
+            );
             if command.is("git") {
                 let is_tag = command.parsed().operand(0) == "tag";
-                let args =
-                    command.parse_with(if is_tag { "-u --cleanup" } else { "--or[phan] --cr[eate] --force-c[reate]" });
-                hits.extend(new_refs(&args).iter().find_map(|name| Some(hit("ref-name", name, ref_fault(name)?))));
+                let args = command.parse_with(if is_tag {
+                    "-u --cleanup"
+                } else {
+                    "--or[phan] --cr[eate] --force-c[reate]"
+                });
+                hits.extend(
+                    new_refs(&args)
+                        .iter()
+                        .find_map(|name| Some(hit("ref-name", name, ref_fault(name)?))),
+                );
             }
         }
-        if script.commands.iter().filter(|command| command.code.is_some()).count() > self.max_inner_scripts {
-            hits.push(Hit::new("too-many-scripts").detail(format!("over {} inner scripts", self.max_inner_scripts)));
+        if script
+            .commands
+            .iter()
+            .filter(|command| command.code.is_some())
+            .count()
+            > self.max_inner_scripts
+        {
+            hits.push(
+                Hit::new("too-many-scripts")
+                    .detail(format!("over {} inner scripts", self.max_inner_scripts)),
+            );
         }
         Ok(hits)
     }
 
     fn change(&self, change: &Change, _: &Context) -> Hits {
-        let why = matches!(change.status(), 'A' | 'R').then(|| fault(change.path())).flatten();
-        Ok(why.map(|why| Hit::new("file-name").detail(format!("the name {why}"))).into_iter().collect())
+        let why = matches!(change.status(), 'A' | 'R')
+            .then(|| fault(change.path()))
+            .flatten();
+        Ok(why
+            .map(|why| Hit::new("file-name").detail(format!("the name {why}")))
+            .into_iter()
+            .collect())
     }
 
     fn push(&self, updates: &[RefUpdate], _: &Context) -> Hits {
-        let names = updates.iter().filter(|update| !update.deletes()).map(|update| &update.remote_ref);
-        Ok(names.filter_map(|name| Some(hit("ref-name", name, ref_fault(name)?))).collect())
+        let names = updates
+            .iter()
+            .filter(|update| !update.deletes())
+            .map(|update| &update.remote_ref);
+        Ok(names
+            .filter_map(|name| Some(hit("ref-name", name, ref_fault(name)?)))
+            .collect())
     }
 }

@@ -15,17 +15,28 @@ use crate::git::{Blob, Git};
 use crate::model::{Change, File};
 
 fn entries(list: &File) -> impl Iterator<Item = &str> {
-    list.lines().map(|line| line.text.split('#').next().unwrap_or_default().trim()).filter(|entry| !entry.is_empty())
+    list.lines()
+        .map(|line| line.text.split('#').next().unwrap_or_default().trim())
+        .filter(|entry| !entry.is_empty())
 }
 
 /// A line that is no host admits nothing, and leaves the others in force.
 pub fn listed(list: Option<&File>) -> HostList {
-    HostList::of(list.into_iter().flat_map(entries).filter(|entry| HostList::of([*entry]).is_ok())).unwrap_or_default()
+    HostList::of(
+        list.into_iter()
+            .flat_map(entries)
+            .filter(|entry| HostList::of([*entry]).is_ok()),
+    )
+    .unwrap_or_default()
 }
 
 pub fn is_loopback(host: &Host) -> bool {
     host.is_within("localhost")
-        || host.as_str().trim_matches(['[', ']']).parse::<std::net::IpAddr>().is_ok_and(|ip| ip.is_loopback())
+        || host
+            .as_str()
+            .trim_matches(['[', ']'])
+            .parse::<std::net::IpAddr>()
+            .is_ok_and(|ip| ip.is_loopback())
 }
 
 /// Reads registries out of lockfiles and registry settings.
@@ -34,10 +45,10 @@ struct Learner(RegistryConfig);
 impl Learner {
     /// With the catalog's table of settings, whether or not that policy is installed.
     fn new() -> Result<Self> {
-        let manifest: serde_json::Value =
-            serde_yaml::from_str(include_str!("../../../catalog/base/registry-config/manifest.yaml"))?;
-        let params =
-            serde_json::json!({"allowlist_file": "", "managers": manifest["hook"]["gate"]["params"]["managers"]});
+        let manifest: serde_json::Value = serde_yaml::from_str(include_str!(
+            "../../../catalog/base/registry-config/manifest.yaml"
+        ))?;
+        let params = serde_json::json!({"allowlist_file": "", "managers": manifest["hook"]["gate"]["params"]["managers"]});
         Ok(Self(serde_json::from_value(params)?))
     }
 
@@ -46,13 +57,18 @@ impl Learner {
     }
 
     fn hosts(&self, file: &File) -> impl Iterator<Item = Host> {
-        lockfile_integrity::registries(file).into_iter().chain(self.0.registries(file))
+        lockfile_integrity::registries(file)
+            .into_iter()
+            .chain(self.0.registries(file))
     }
 
     fn committed(&self, git: &Git) -> Result<BTreeSet<Host>> {
         let (entries, mut hosts) = (git.between(&git.empty_tree()?, "HEAD")?, BTreeSet::new());
-        let blobs: Vec<&Blob> =
-            entries.iter().flat_map(|entry| &entry.new).filter(|blob| self.reads(&blob.path)).collect();
+        let blobs: Vec<&Blob> = entries
+            .iter()
+            .flat_map(|entry| &entry.new)
+            .filter(|blob| self.reads(&blob.path))
+            .collect();
         git.each_blob(&blobs, |_, file| {
             hosts.extend(self.hosts(&file));
             Ok(())
@@ -67,7 +83,11 @@ pub fn in_use(git: &Git) -> Result<BTreeSet<Host>> {
     for location in git.visible_files(&[])? {
         let path = crate::util::paths::slashed(&location);
         if learner.reads(&path) {
-            hosts.extend(File::read(&git.root.join(location), &path)?.iter().flat_map(|file| learner.hosts(file)));
+            hosts.extend(
+                File::read(&git.root.join(location), &path)?
+                    .iter()
+                    .flat_map(|file| learner.hosts(file)),
+            );
         }
     }
     Ok(hosts)
@@ -75,7 +95,8 @@ pub fn in_use(git: &Git) -> Result<BTreeSet<Host>> {
 
 /// Whether the list on disk is all there is to go by: in a scan, and in a person's first commit.
 pub fn has_no_history(cx: &Context) -> Result<bool> {
-    Ok(cx.point == crate::model::Point::Scan || (!cx.is_agent() && cx.git.commit_id("HEAD")?.is_none()))
+    Ok(cx.point == crate::model::Point::Scan
+        || (!cx.is_agent() && cx.git.commit_id("HEAD")?.is_none()))
 }
 
 /// Whether this change to a list does no more than append registries that the committed files already use.
@@ -83,8 +104,17 @@ pub fn only_records(change: &Change, cx: &Context) -> Result<bool> {
     if has_no_history(cx)? {
         return Ok(true);
     }
-    let [old, new] = [&change.old, &change.new].map(|side| side.iter().flat_map(entries).collect::<Vec<_>>());
-    let Some(added) = new.strip_prefix(&old[..]).filter(|added| !added.is_empty()) else { return Ok(false) };
-    let used = if cx.git.commit_id("HEAD")?.is_some() { Learner::new()?.committed(&cx.git)? } else { BTreeSet::new() };
-    Ok(added.iter().all(|entry| Host::parse(entry).is_some_and(|host| used.contains(&host))))
+    let [old, new] =
+        [&change.old, &change.new].map(|side| side.iter().flat_map(entries).collect::<Vec<_>>());
+    let Some(added) = new.strip_prefix(&old[..]).filter(|added| !added.is_empty()) else {
+        return Ok(false);
+    };
+    let used = if cx.git.commit_id("HEAD")?.is_some() {
+        Learner::new()?.committed(&cx.git)?
+    } else {
+        BTreeSet::new()
+    };
+    Ok(added
+        .iter()
+        .all(|entry| Host::parse(entry).is_some_and(|host| used.contains(&host))))
 }

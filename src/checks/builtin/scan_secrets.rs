@@ -23,7 +23,10 @@ impl ScanSecrets {
         // `test.env.js` is a module, and is judged by its text.
         let is_module = || !name.starts_with(".env") && secrets::is_source_code(&name);
         self.secret_files.selects_file_any_case(&file.path)
-            && !name.rsplit('.').next().is_some_and(|suffix| self.template_suffixes.has(suffix))
+            && !name
+                .rsplit('.')
+                .next()
+                .is_some_and(|suffix| self.template_suffixes.has(suffix))
             && !is_module()
     }
 }
@@ -42,11 +45,21 @@ impl Check for ScanSecrets {
 
     fn file(&self, file: &File, _: &Context) -> Hits {
         let by_path = self.is_secret_file(file).then(|| {
-            let content = if file.is_binary() { file.bytes().to_vec() } else { file.text().replace('\r', "").into() };
-            Hit::new("secret-file").detail("a file of a kind that holds credentials").key(content)
+            let content = if file.is_binary() {
+                file.bytes().to_vec()
+            } else {
+                file.text().replace('\r', "").into()
+            };
+            Hit::new("secret-file")
+                .detail("a file of a kind that holds credentials")
+                .key(content)
         });
         let in_text = secrets::find(file).into_iter().map(|secret| {
-            Hit::new(secret.rule).detail(secret.what).line(secret.line).span(secret.span).key(secret.value)
+            Hit::new(secret.rule)
+                .detail(secret.what)
+                .line(secret.line)
+                .span(secret.span)
+                .key(secret.value)
         });
         Ok(by_path.into_iter().chain(in_text).collect())
     }

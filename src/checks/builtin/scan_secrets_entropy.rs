@@ -35,15 +35,29 @@ impl Check for ScanSecretsEntropy {
         }
         let text = file.text();
         let kinds = [
-            ("token-shape", "a value in the form of a vendor's token", tokens(text)),
+            (
+                "token-shape",
+                "a value in the form of a vendor's token",
+                tokens(text),
+            ),
             ("card-number", "a payment card number", self.cards(text)),
-            ("random-value", "a random-looking value", self.values.find(text, secrets::is_source_code(file.name()))),
+            (
+                "random-value",
+                "a random-looking value",
+                self.values.find(text, secrets::is_source_code(file.name())),
+            ),
         ];
         let mut found: Vec<_> = kinds
             .iter()
-            .flat_map(|(rule, what, spans)| spans.iter().map(move |span| (span.clone(), *rule, *what)))
+            .flat_map(|(rule, what, spans)| {
+                spans.iter().map(move |span| (span.clone(), *rule, *what))
+            })
             .collect();
-        let controls = || text.bytes().filter(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace()).count();
+        let controls = || {
+            text.bytes()
+                .filter(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace())
+                .count()
+        };
         if found.is_empty() || controls() * 100 > text.len() {
             return Ok(Vec::new());
         }
@@ -52,7 +66,11 @@ impl Check for ScanSecretsEntropy {
         let hits = found.into_iter().map(|(span, rule, what)| {
             let line = file.line_at(span.start);
             let in_line = span.start - line.start..span.end - line.start;
-            Hit::new(rule).detail(what).line(line.number).span(in_line).key(&text[span])
+            Hit::new(rule)
+                .detail(what)
+                .line(line.number)
+                .span(in_line)
+                .key(&text[span])
         });
         Ok(hits.collect())
     }
@@ -75,12 +93,15 @@ fn tokens(text: &str) -> Vec<Range<usize>> {
             return at;
         }
         let is_slack = prefix.starts_with('x');
-        let body =
-            leading(&text[at + prefix.len()..], |byte| byte.is_ascii_alphanumeric() || (is_slack && byte == b'-'));
+        let body = leading(&text[at + prefix.len()..], |byte| {
+            byte.is_ascii_alphanumeric() || (is_slack && byte == b'-')
+        });
         let fits = match prefix.as_bytes()[0] {
             b'g' | b'n' => has_checksum(body),
             b's' | b'r' => body.len() >= 24,
-            b'x' => body.split_once('-').is_some_and(|(team, rest)| is_number(team) && rest.len() >= 8),
+            b'x' => body
+                .split_once('-')
+                .is_some_and(|(team, rest)| is_number(team) && rest.len() >= 8),
             _ => body.len() == 16 && !body.contains(char::is_lowercase),
         };
         let end = at + prefix.len() + body.len();
@@ -100,7 +121,9 @@ fn is_number(text: &str) -> bool {
 fn has_checksum(body: &str) -> bool {
     const DIGITS: &str = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
     body.len() == 36
-        && body[30..].chars().try_fold(0, |sum, digit| Some(sum * 62 + DIGITS.find(digit)? as u64))
+        && body[30..]
+            .chars()
+            .try_fold(0, |sum, digit| Some(sum * 62 + DIGITS.find(digit)? as u64))
             == Some(u64::from(crc32fast::hash(&body.as_bytes()[..30])))
 }
 
@@ -109,19 +132,34 @@ impl ScanSecretsEntropy {
         let (bytes, mut spans, mut from) = (text.as_bytes(), Vec::new(), 0);
         while let Some(offset) = bytes[from..].iter().position(u8::is_ascii_digit) {
             let start = from + offset;
-            let run = leading(&text[start..], |byte| byte.is_ascii_digit() || byte == b' ' || byte == b'-');
+            let run = leading(&text[start..], |byte| {
+                byte.is_ascii_digit() || byte == b' ' || byte == b'-'
+            });
             from = start + run.len();
             let number = run.trim_end_matches([' ', '-']);
             let span = start..start + number.len();
-            let is_joined = |side: Option<&u8>| side.is_some_and(|byte| byte.is_ascii_alphanumeric() || *byte == b'_');
-            if !(12..=64).contains(&number.len()) || is_joined(bytes[..start].last()) || bytes[..start].ends_with(b".")
+            let is_joined = |side: Option<&u8>| {
+                side.is_some_and(|byte| byte.is_ascii_alphanumeric() || *byte == b'_')
+            };
+            if !(12..=64).contains(&number.len())
+                || is_joined(bytes[..start].last())
+                || bytes[..start].ends_with(b".")
             {
                 continue;
             }
             // An expiry date or a quantity may follow the number.
-            let mut ends = number.match_indices(' ').map(|(end, _)| end).chain([number.len()]);
-            let is_card = |end: &usize| self.is_card(text, start..start + end) && !is_joined(bytes.get(start + end));
-            spans.extend(ends.rfind(is_card).filter(|end| span.len() - end <= 8).map(|end| start..start + end));
+            let mut ends = number
+                .match_indices(' ')
+                .map(|(end, _)| end)
+                .chain([number.len()]);
+            let is_card = |end: &usize| {
+                self.is_card(text, start..start + end) && !is_joined(bytes.get(start + end))
+            };
+            spans.extend(
+                ends.rfind(is_card)
+                    .filter(|end| span.len() - end <= 8)
+                    .map(|end| start..start + end),
+            );
         }
         spans
     }
@@ -129,19 +167,33 @@ impl ScanSecretsEntropy {
     fn is_card(&self, text: &str, span: Range<usize>) -> bool {
         let written = &text[span.clone()];
         let groups: Vec<usize> = written.split([' ', '-']).map(str::len).collect();
-        let is_grouped = matches!(groups[..], [4, 4, 4, 1..=7] | [4, 4, 4, 4, 3] | [4, 6, 4 | 5]);
+        let is_grouped = matches!(
+            groups[..],
+            [4, 4, 4, 1..=7] | [4, 4, 4, 4, 3] | [4, 6, 4 | 5]
+        );
         if !is_grouped && !matches!(groups[..], [12..=19]) {
             return false;
         }
         let digits = written.replace([' ', '-'], "");
         let is_labelled = || {
-            let sides = [secrets::behind(text, span.start, 80), secrets::ahead(text, span.end, 80)];
+            let sides = [
+                secrets::behind(text, span.start, 80),
+                secrets::ahead(text, span.end, 80),
+            ];
             let is_label = |word: &String| {
-                listed("pan cc", word) || ["card", "ccnum", "credit"].iter().any(|label| word.starts_with(label))
+                listed("pan cc", word)
+                    || ["card", "ccnum", "credit"]
+                        .iter()
+                        .any(|label| word.starts_with(label))
             };
-            sides.into_iter().any(|side| assignment::words(side).iter().any(is_label))
+            sides
+                .into_iter()
+                .any(|side| assignment::words(side).iter().any(is_label))
         };
-        has_network(&digits) && passes_luhn(&digits) && !self.test_cards.has(&digits) && (is_grouped || is_labelled())
+        has_network(&digits)
+            && passes_luhn(&digits)
+            && !self.test_cards.has(&digits)
+            && (is_grouped || is_labelled())
     }
 }
 
@@ -158,7 +210,11 @@ fn has_network(digits: &str) -> bool {
 }
 
 fn passes_luhn(digits: &str) -> bool {
-    let weighted =
-        digits.chars().rev().filter_map(|c| c.to_digit(10)).enumerate().map(|(place, digit)| digit << (place % 2));
+    let weighted = digits
+        .chars()
+        .rev()
+        .filter_map(|c| c.to_digit(10))
+        .enumerate()
+        .map(|(place, digit)| digit << (place % 2));
     weighted.map(|value| value / 10 + value % 10).sum::<u32>() % 10 == 0
 }

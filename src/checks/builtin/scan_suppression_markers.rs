@@ -45,10 +45,12 @@ impl IgnoreList {
     fn entries(&self, file: &File) -> Vec<Hit> {
         let text = |number: usize| file.line(number).text.trim();
         let parents = outline::parents(file);
-        let sections =
-            outline::nearest(&parents, |number| parents[number] == 0 && text(number).contains(&self.section));
-        let keys =
-            outline::nearest(&parents, |number| assignment(text(number)).is_some_and(|(key, _)| self.keys.has(key)));
+        let sections = outline::nearest(&parents, |number| {
+            parents[number] == 0 && text(number).contains(&self.section)
+        });
+        let keys = outline::nearest(&parents, |number| {
+            assignment(text(number)).is_some_and(|(key, _)| self.keys.has(key))
+        });
         let mut hits = Vec::new();
         for number in (1..parents.len()).filter(|number| sections[*number] > 0) {
             let values = match assignment(text(number)) {
@@ -56,9 +58,12 @@ impl IgnoreList {
                 _ if keys[number] > 0 || self.keys.is_empty() => text(number),
                 _ => continue,
             };
-            let entries = values.split(',').map(|entry| entry.trim_matches(|c| " \t-[]{}\"'".contains(c)));
+            let entries = values
+                .split(',')
+                .map(|entry| entry.trim_matches(|c| " \t-[]{}\"'".contains(c)));
             // `!` takes a path back out of an ignore file.
-            let skipping = entries.filter(|entry| !matches!(*entry, "" | "false") && !entry.starts_with('!'));
+            let skipping =
+                entries.filter(|entry| !matches!(*entry, "" | "false") && !entry.starts_with('!'));
             hits.extend(skipping.map(|entry| Hit::new("ignore-entry").line(number).key(entry)));
         }
         hits
@@ -84,14 +89,19 @@ impl ScanSuppressionMarkers {
         }
         let steps_and_jobs = outline::nearest(&parents, |number| {
             let text = file.line(number).text.trim_start();
-            let first_word = text.strip_prefix("- ").and_then(|item| item.split_whitespace().next());
+            let first_word = text
+                .strip_prefix("- ")
+                .and_then(|item| item.split_whitespace().next());
             first_word.is_some_and(|word| word.ends_with(':') || word.starts_with('{'))
                 || text.starts_with("stage(")
                 || parents[number] == 0
                 || file.line(parents[number]).text.trim_end() == "jobs:"
         });
         softened.retain(|(line, _)| scans[steps_and_jobs[line.number]]);
-        Ok(softened.into_iter().map(|(line, span)| Hit::new("soft-failure").line(line.number).span(span)).collect())
+        Ok(softened
+            .into_iter()
+            .map(|(line, span)| Hit::new("soft-failure").line(line.number).span(span))
+            .collect())
     }
 }
 
@@ -106,7 +116,11 @@ impl Check for ScanSuppressionMarkers {
 
     fn file(&self, file: &File, _: &Context) -> Hits {
         let uncommented = File::new("", Lexed::of(file).without_comments());
-        match self.ignore_lists.iter().find(|list| list.files.selects_file(&file.path)) {
+        match self
+            .ignore_lists
+            .iter()
+            .find(|list| list.files.selects_file(&file.path))
+        {
             Some(list) => Ok(list.entries(&uncommented)),
             None if self.ci_files.selects_file(&file.path) => self.soft_failed_scans(&uncommented),
             None => Ok(Vec::new()),

@@ -21,7 +21,11 @@ pub fn read(file: &File) -> Result<Node<'_>, Unreadable> {
         "yml" | "yaml" => plain_yaml(file.text())?,
         _ => tree::json(file.text())?,
     };
-    if root.is_map() || root.is_null() { Ok(root) } else { Err(Unreadable::new(root.line, "not a map of settings")) }
+    if root.is_map() || root.is_null() {
+        Ok(root)
+    } else {
+        Err(Unreadable::new(root.line, "not a map of settings"))
+    }
 }
 
 pub fn plain_yaml(text: &str) -> Result<Node<'_>, Unreadable> {
@@ -37,40 +41,64 @@ pub fn plain_yaml(text: &str) -> Result<Node<'_>, Unreadable> {
 
 pub fn without_repeats(root: Node<'_>) -> Result<Node<'_>, Unreadable> {
     let repeated = root.repeated_keys().first().map(|entry| entry.line);
-    repeated.map_or(Ok(root), |line| Err(Unreadable::new(line, "a key given twice")))
+    repeated.map_or(Ok(root), |line| {
+        Err(Unreadable::new(line, "a key given twice"))
+    })
 }
 
 /// In lower case.
 pub fn extension(file: &File) -> String {
-    file.name().rsplit_once('.').map(|(_, extension)| extension.to_ascii_lowercase()).unwrap_or_default()
+    file.name()
+        .rsplit_once('.')
+        .map(|(_, extension)| extension.to_ascii_lowercase())
+        .unwrap_or_default()
 }
 
 /// Keyed by the whole text: any edit to a file that cannot be read may have added anything.
 pub fn unreadable(rule: &str, file: &File, fault: &Unreadable) -> Hit {
-    Hit::new(rule).detail(fault.to_string()).key(file.text()).waivable(Waivable::Never)
+    Hit::new(rule)
+        .detail(fault.to_string())
+        .key(file.text())
+        .waivable(Waivable::Never)
 }
 
 pub fn dotted(path: &[&str]) -> String {
-    path.iter().map(|key| text::clip(key, KEY_CHARACTERS)).collect::<Vec<_>>().join(".")
+    path.iter()
+        .map(|key| text::clip(key, KEY_CHARACTERS))
+        .collect::<Vec<_>>()
+        .join(".")
 }
 
 /// Letters and digits in lower case, so that `yes-always`, `yes_always` and `yesAlways` are one name.
 pub fn squashed(name: &str) -> String {
-    name.chars().take(KEY_CHARACTERS).filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect()
+    name.chars()
+        .take(KEY_CHARACTERS)
+        .filter(char::is_ascii_alphanumeric)
+        .map(|c| c.to_ascii_lowercase())
+        .collect()
 }
 
 /// Whether one of the space-separated globs matches.
 pub fn globbed(globs: &str, word: &str) -> bool {
-    globs.split_ascii_whitespace().any(|glob| Glob::matches_once(glob, word))
+    globs
+        .split_ascii_whitespace()
+        .any(|glob| Glob::matches_once(glob, word))
 }
 
 /// The first of `words` that one of the globs matches in lower case, alone, by its name, or as `option=next word`.
 pub fn option_among<'w>(globs: &str, words: &[&'w str]) -> Option<&'w str> {
-    words.iter().enumerate().filter(|(_, word)| word.starts_with('-')).find_map(|(index, word)| {
-        let name = word.split('=').next().unwrap_or(word);
-        let with_next = format!("{word}={}", words.get(index + 1).unwrap_or(&""));
-        [*word, name, &with_next].iter().any(|form| globbed(globs, &form.to_ascii_lowercase())).then_some(name)
-    })
+    words
+        .iter()
+        .enumerate()
+        .filter(|(_, word)| word.starts_with('-'))
+        .find_map(|(index, word)| {
+            let name = word.split('=').next().unwrap_or(word);
+            let with_next = format!("{word}={}", words.get(index + 1).unwrap_or(&""));
+            [*word, name, &with_next]
+                .iter()
+                .any(|form| globbed(globs, &form.to_ascii_lowercase()))
+                .then_some(name)
+        })
 }
 
 /// The comments of a file that hold a waiver. The engine knows one pragma for a whole gate, so a scanner uses these to
@@ -85,20 +113,34 @@ impl<'f> Waivers<'f> {
     pub fn of(file: &'f File, marker: &str) -> Self {
         let comments = file.lines_with(&[marker]).into_iter().filter_map(|line| {
             let (code, comment) = line.text.split_at(comment_start(line.text)?);
-            let words = comment.split_once(marker)?.1.split([' ', '\t', ',']).filter(|word| !word.is_empty());
-            Some((line.number, (words.take(32).collect(), code.trim().is_empty())))
+            let words = comment
+                .split_once(marker)?
+                .1
+                .split([' ', '\t', ','])
+                .filter(|word| !word.is_empty());
+            Some((
+                line.number,
+                (words.take(32).collect(), code.trim().is_empty()),
+            ))
         });
-        Self { comments: comments.collect() }
+        Self {
+            comments: comments.collect(),
+        }
     }
 
     /// Lets a comment that names `word` waive the hit, from one of `lines` or from a line of its own just above one.
     pub fn offer(&self, hit: Hit, word: &str, lines: &[usize]) -> Hit {
         let names_it = |line: usize, must_stand_alone: bool| {
             let comment = self.comments.get(&line);
-            comment.is_some_and(|(words, alone)| words.contains(&word) && (*alone || !must_stand_alone)).then_some(line)
+            comment
+                .is_some_and(|(words, alone)| {
+                    words.contains(&word) && (*alone || !must_stand_alone)
+                })
+                .then_some(line)
         };
-        let found =
-            lines.iter().find_map(|line| names_it(*line, false).or_else(|| names_it(line.checked_sub(1)?, true)));
+        let found = lines.iter().find_map(|line| {
+            names_it(*line, false).or_else(|| names_it(line.checked_sub(1)?, true))
+        });
         hit.waivable(found.map_or(Waivable::Never, Waivable::AlsoAt))
     }
 }
@@ -108,7 +150,9 @@ fn comment_start(line: &str) -> Option<usize> {
     line.char_indices().find_map(|(at, c)| {
         quoted ^= c == '"' && previous != '\\';
         let after_space = std::mem::replace(&mut previous, c).is_whitespace();
-        let opens = ["#", "//", "/*", "<!--", ";"].iter().any(|opener| line[at..].starts_with(opener));
+        let opens = ["#", "//", "/*", "<!--", ";"]
+            .iter()
+            .any(|opener| line[at..].starts_with(opener));
         (opens && after_space && !quoted).then_some(at)
     })
 }

@@ -21,21 +21,35 @@ pub struct VerifyDependencyExists {
 
 /// The line of each name that the file fetches. A file that does not parse installs nothing.
 fn names(format: Format, file: Option<&File>) -> HashMap<String, usize> {
-    let packages = file.and_then(|file| format.read(file).ok()).unwrap_or_default().packages;
-    let fetched = packages.into_iter().rev().filter(|package| !package.source.is_local());
-    fetched.map(|package| (format.ecosystem.fold(&package.name), package.line)).collect()
+    let packages = file
+        .and_then(|file| format.read(file).ok())
+        .unwrap_or_default()
+        .packages;
+    let fetched = packages
+        .into_iter()
+        .rev()
+        .filter(|package| !package.source.is_local());
+    fetched
+        .map(|package| (format.ecosystem.fold(&package.name), package.line))
+        .collect()
 }
 
 /// The changed files of any name that a changed requirements file includes, directly or not.
 fn included<'c>(changes: &[&'c Change]) -> Vec<&'c Change> {
-    let (mut pending, others): (Vec<&Change>, Vec<_>) =
-        changes.iter().partition(|change| python::is_requirements(change.path()));
-    let mut others: HashMap<&str, &Change> = others.into_iter().map(|change| (change.path(), change)).collect();
+    let (mut pending, others): (Vec<&Change>, Vec<_>) = changes
+        .iter()
+        .partition(|change| python::is_requirements(change.path()));
+    let mut others: HashMap<&str, &Change> = others
+        .into_iter()
+        .map(|change| (change.path(), change))
+        .collect();
     let mut found = Vec::new();
     while let Some(change) = pending.pop() {
         for (_, line) in change.new.iter().flat_map(python::logical_lines) {
             let name = python::option_value(&line, &["--requirement", "--constraint", "-r", "-c"]);
-            let next = name.and_then(|name| others.remove(&*paths::join(change.path(), &format!("../{name}"))));
+            let next = name.and_then(|name| {
+                others.remove(&*paths::join(change.path(), &format!("../{name}")))
+            });
             pending.extend(next);
             found.extend(next);
         }
@@ -45,18 +59,36 @@ fn included<'c>(changes: &[&'c Change]) -> Vec<&'c Change> {
 
 impl VerifyDependencyExists {
     fn unlisted(&self, rule: &str, format: Format, change: &Change, cx: &Context) -> Hits {
-        let (mut new, old) = (names(format, change.new.as_ref()), names(format, change.old.as_ref()));
+        let (mut new, old) = (
+            names(format, change.new.as_ref()),
+            names(format, change.old.as_ref()),
+        );
         new.retain(|name, _| !old.contains_key(name));
         if !new.is_empty() {
-            for line in cx.on_disk(&self.allowlist_file)?.iter().flat_map(File::lines) {
-                new.remove(&format.ecosystem.fold(line.text.split('#').next().unwrap_or_default().trim()));
+            for line in cx
+                .on_disk(&self.allowlist_file)?
+                .iter()
+                .flat_map(File::lines)
+            {
+                new.remove(
+                    &format
+                        .ecosystem
+                        .fold(line.text.split('#').next().unwrap_or_default().trim()),
+                );
             }
         }
-        let mut new: Vec<(usize, String)> = new.into_iter().map(|(name, line)| (line, name)).collect();
+        let mut new: Vec<(usize, String)> =
+            new.into_iter().map(|(name, line)| (line, name)).collect();
         new.sort_unstable();
         Ok(new
             .into_iter()
-            .map(|(line, name)| Hit::new(rule).key(&name).detail(name).path(change.path()).line(line))
+            .map(|(line, name)| {
+                Hit::new(rule)
+                    .key(&name)
+                    .detail(name)
+                    .path(change.path())
+                    .line(line)
+            })
             .collect())
     }
 
@@ -67,7 +99,8 @@ impl VerifyDependencyExists {
         let is_xml = matches!(format.ecosystem, Ecosystem::Maven | Ecosystem::Nuget)
             && file.text().trim_start().starts_with('<');
         let fault = is_xml.then(|| xml::Document::parse(file).err())??;
-        (matches!(fault, xml::Error::Doctype) || file.mentions(&["<!entity"])).then(|| xml::Error::Doctype.to_string())
+        (matches!(fault, xml::Error::Doctype) || file.mentions(&["<!entity"]))
+            .then(|| xml::Error::Doctype.to_string())
     }
 }
 
@@ -81,13 +114,20 @@ impl Check for VerifyDependencyExists {
     }
 
     fn wants(&self, change: &Change) -> bool {
-        let may_be_included = matches!(change.path().rsplit_once('.'), Some((_, "txt" | "in" | "pip")));
+        let may_be_included = matches!(
+            change.path().rsplit_once('.'),
+            Some((_, "txt" | "in" | "pip"))
+        );
         change.new.is_some() && (may_be_included || Format::of(change.path()).is_some())
     }
 
     fn change(&self, change: &Change, cx: &Context) -> Hits {
-        let manifest = Format::of(change.path()).filter(|format| !format.is_lock).zip(change.new.as_ref());
-        let Some((format, file)) = manifest else { return Ok(Vec::new()) };
+        let manifest = Format::of(change.path())
+            .filter(|format| !format.is_lock)
+            .zip(change.new.as_ref());
+        let Some((format, file)) = manifest else {
+            return Ok(Vec::new());
+        };
         match self.refusal(format, file) {
             Some(reason) => Ok(vec![Hit::new("unreadable-manifest").detail(reason)]),
             None => self.unlisted("unlisted-dependency", format, change, cx),
@@ -95,19 +135,26 @@ impl Check for VerifyDependencyExists {
     }
 
     fn changes(&self, changes: &[&Change], cx: &Context) -> Hits {
-        let known = changes.iter().filter_map(|change| Some((Format::of(change.path())?, *change)));
+        let known = changes
+            .iter()
+            .filter_map(|change| Some((Format::of(change.path())?, *change)));
         let (locks, manifests): (Vec<_>, Vec<_>) = known.partition(|(format, _)| format.is_lock);
         let mut explained = HashSet::new();
         for (format, change) in manifests {
-            explained.extend(paths::folders_above(change.path()).map(|dir| (format.ecosystem, dir)));
+            explained
+                .extend(paths::folders_above(change.path()).map(|dir| (format.ecosystem, dir)));
         }
-        let alone = locks
-            .into_iter()
-            .filter(|(format, lock)| !explained.contains(&(format.ecosystem, paths::folder(lock.path()))));
-        let of_locks = alone.map(|(format, lock)| self.unlisted("unlisted-locked-package", format, lock, cx));
+        let alone = locks.into_iter().filter(|(format, lock)| {
+            !explained.contains(&(format.ecosystem, paths::folder(lock.path())))
+        });
+        let of_locks =
+            alone.map(|(format, lock)| self.unlisted("unlisted-locked-package", format, lock, cx));
         let of_included = included(changes)
             .into_iter()
             .map(|change| self.unlisted("unlisted-dependency", Format::REQUIREMENTS, change, cx));
-        Ok(of_locks.chain(of_included).collect::<Result<Vec<_>>>()?.concat())
+        Ok(of_locks
+            .chain(of_included)
+            .collect::<Result<Vec<_>>>()?
+            .concat())
     }
 }

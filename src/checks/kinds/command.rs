@@ -118,21 +118,33 @@ impl Condition {
         if !self.program.is_empty() && !self.program.matches_any_case(&command.name) {
             return Ok(None);
         }
-        let reparsed = (!self.value_options.is_empty()).then(|| command.parse_with(&self.value_options.join(" ")));
-        let mut subject = Subject { reparsed: reparsed.as_ref().or(subject.reparsed), ..subject };
+        let reparsed = (!self.value_options.is_empty())
+            .then(|| command.parse_with(&self.value_options.join(" ")));
+        let mut subject = Subject {
+            reparsed: reparsed.as_ref().or(subject.reparsed),
+            ..subject
+        };
         let mut matched = String::new();
         // Each key that is present must find something, and later keys are the more telling.
         macro_rules! require {
             ($key:expr, $found:expr) => {
                 if !$key.is_empty() {
-                    let Some(word): Option<String> = $found else { return Ok(None) };
+                    let Some(word): Option<String> = $found else {
+                        return Ok(None);
+                    };
                     matched = if word.is_empty() { matched } else { word };
                 }
             };
         }
-        let spelled = self.subcommand.iter().find_map(|words| subcommand_at(subject.args(), words));
+        let spelled = self
+            .subcommand
+            .iter()
+            .find_map(|words| subcommand_at(subject.args(), words));
         subject.taken = spelled.as_ref().map_or(subject.taken, |range| range.end);
-        require!(self.subcommand, spelled.map(|range| Word::joined(&subject.args().operands[range]).text));
+        require!(
+            self.subcommand,
+            spelled.map(|range| Word::joined(&subject.args().operands[range]).text)
+        );
         require!(
             self.operands,
             subject
@@ -142,22 +154,62 @@ impl Condition {
                 .find(|word| self.operands.matches(&word.text))
                 .map(|word| word.text.clone())
         );
-        require!(self.flags, self.flags.iter().find_map(|flag| find_flag(subject, flag)));
+        require!(
+            self.flags,
+            self.flags.iter().find_map(|flag| find_flag(subject, flag))
+        );
         require!(self.env, find_variable(&self.env, command.possible_vars()));
-        let sets = || command.sets.iter().map(|(name, value)| (name.as_str(), value));
-        require!(self.exports, find_variable(&self.exports, sets().filter(|_| command.exports)));
+        let sets = || {
+            command
+                .sets
+                .iter()
+                .map(|(name, value)| (name.as_str(), value))
+        };
+        require!(
+            self.exports,
+            find_variable(&self.exports, sets().filter(|_| command.exports))
+        );
         require!(self.sets, find_variable(&self.sets, sets()));
-        require!(self.unsets, command.unsets.iter().find(|name| self.unsets.matches(name)).cloned());
-        require!(self.reads, find_path(&self.reads, command, |how| how == Use::Read));
-        require!(self.writes, find_path(&self.writes, command, |how| how != Use::Read));
-        require!(self.deletes, find_path(&self.deletes, command, |how| how == Use::Delete));
+        require!(
+            self.unsets,
+            command
+                .unsets
+                .iter()
+                .find(|name| self.unsets.matches(name))
+                .cloned()
+        );
+        require!(
+            self.reads,
+            find_path(&self.reads, command, |how| how == Use::Read)
+        );
+        require!(
+            self.writes,
+            find_path(&self.writes, command, |how| how != Use::Read)
+        );
+        require!(
+            self.deletes,
+            find_path(&self.deletes, command, |how| how == Use::Delete)
+        );
         require!(self.text, self.find_text(command)?);
-        require!(self.exists, self.exists.iter().any(|glob| exists(glob, cx)).then(String::new));
-        if self.env_wiped.is_some_and(|wanted| wanted.0 != command.env_wiped) {
+        require!(
+            self.exists,
+            self.exists
+                .iter()
+                .any(|glob| exists(glob, cx))
+                .then(String::new)
+        );
+        if self
+            .env_wiped
+            .is_some_and(|wanted| wanted.0 != command.env_wiped)
+        {
             return Ok(None);
         }
-        let first_of =
-            |conditions: &[Self]| conditions.iter().find_map(|nested| nested.find(subject, cx).transpose()).transpose();
+        let first_of = |conditions: &[Self]| {
+            conditions
+                .iter()
+                .find_map(|nested| nested.find(subject, cx).transpose())
+                .transpose()
+        };
         require!(self.any, first_of(&self.any)?);
         for nested in self.all.iter() {
             require!(self.all, nested.find(subject, cx)?);
@@ -179,7 +231,9 @@ impl Condition {
     fn validate(&self, rule: &str) -> Result<()> {
         let described = ["id", "action", "message", "value_options"];
         let keys = serde_json::to_value(self)?;
-        let has_test = keys.as_object().is_some_and(|keys| keys.keys().any(|key| !described.contains(&key.as_str())));
+        let has_test = keys
+            .as_object()
+            .is_some_and(|keys| keys.keys().any(|key| !described.contains(&key.as_str())));
         ensure!(
             has_test,
             "rule `{rule}` has a condition that tests nothing; give it a `program`, `flags` or another key"
@@ -196,7 +250,12 @@ impl Condition {
                 "rule `{rule}`: `program` is a base name, not `{program}`; put further words in `subcommand`"
             );
         }
-        for nested in self.any.iter().chain(self.all.iter()).chain(self.unless.iter()) {
+        for nested in self
+            .any
+            .iter()
+            .chain(self.all.iter())
+            .chain(self.unless.iter())
+        {
             ensure!(
                 nested.action.is_none() && nested.message.is_none(),
                 "rule `{rule}`: `action` and `message` belong to the rule, not to a nested condition"
@@ -209,25 +268,31 @@ impl Condition {
 
 /// Which operands spell this subcommand. It may stand behind the value of an option that is not known to take one.
 fn subcommand_at(args: &Args, words: &str) -> Option<std::ops::Range<usize>> {
-    let mut starts =
-        std::iter::once(0).chain((1..=MAX_UNKNOWN_VALUES).take_while(|start| args.could_be_value(start - 1)));
+    let mut starts = std::iter::once(0)
+        .chain((1..=MAX_UNKNOWN_VALUES).take_while(|start| args.could_be_value(start - 1)));
     let spells = |start: &usize| {
         let mut expected = words.split_ascii_whitespace().zip(*start..);
         expected.all(|(word, index)| {
-            args.operands
-                .get(index)
-                .is_some_and(|operand| Glob::matches_once(&word.to_lowercase(), &operand.text.to_lowercase()))
+            args.operands.get(index).is_some_and(|operand| {
+                Glob::matches_once(&word.to_lowercase(), &operand.text.to_lowercase())
+            })
         })
     };
-    starts.find(spells).map(|start| start..start + words.split_ascii_whitespace().count())
+    starts
+        .find(spells)
+        .map(|start| start..start + words.split_ascii_whitespace().count())
 }
 
 fn find_flag(subject: Subject, flag: &str) -> Option<String> {
-    let (name, wanted) = flag.split_once('=').map_or((flag, None), |(name, value)| (name, Some(value)));
+    let (name, wanted) = flag
+        .split_once('=')
+        .map_or((flag, None), |(name, value)| (name, Some(value)));
     let args = subject.args();
     let accepts = |value: Option<&str>| {
         wanted.is_none_or(|wanted| {
-            value.is_some_and(|value| Glob::matches_once(&wanted.to_lowercase(), &value.to_lowercase()))
+            value.is_some_and(|value| {
+                Glob::matches_once(&wanted.to_lowercase(), &value.to_lowercase())
+            })
         })
     };
     let value_of = |option: &'_ Opt| {
@@ -237,22 +302,36 @@ fn find_flag(subject: Subject, flag: &str) -> Option<String> {
             .map(|word| word.text.clone())
             .or_else(|| Some(args.operands.get(option.position)?.text.clone()))
     };
-    let parsed = args.options.iter().any(|option| option.is(name) && accepts(value_of(option).as_deref()));
+    let parsed = args
+        .options
+        .iter()
+        .any(|option| option.is(name) && accepts(value_of(option).as_deref()));
     // A word after one dash is a whole option to some programs, where the parser sees a cluster of letters.
     let words = &subject.command.args;
     let as_typed = || {
-        words.iter().enumerate().any(|(index, word)| match word.text.split_once('=') {
-            Some((typed, value)) => typed == name && accepts(Some(value)),
-            None => word.text == name && accepts(words.get(index + 1).map(|next| next.text.as_str())),
-        })
+        words
+            .iter()
+            .enumerate()
+            .any(|(index, word)| match word.text.split_once('=') {
+                Some((typed, value)) => typed == name && accepts(Some(value)),
+                None => {
+                    word.text == name
+                        && accepts(words.get(index + 1).map(|next| next.text.as_str()))
+                }
+            })
     };
-    (parsed || (name.len() > 2 && !name.starts_with("--") && as_typed())).then(|| name.replace(['[', ']'], ""))
+    (parsed || (name.len() > 2 && !name.starts_with("--") && as_typed()))
+        .then(|| name.replace(['[', ']'], ""))
 }
 
-fn find_variable<'v>(wanted: &[String], mut variables: impl Iterator<Item = (&'v str, &'v Word)>) -> Option<String> {
+fn find_variable<'v>(
+    wanted: &[String],
+    mut variables: impl Iterator<Item = (&'v str, &'v Word)>,
+) -> Option<String> {
     let is_wanted = |name: &str, value: &Word, entry: &String| match entry.split_once('=') {
         Some((names, values)) => {
-            Glob::matches_once(names, name) && Glob::matches_once(&values.to_lowercase(), &value.text.to_lowercase())
+            Glob::matches_once(names, name)
+                && Glob::matches_once(&values.to_lowercase(), &value.text.to_lowercase())
         }
         None => Glob::matches_once(entry, name),
     };
@@ -262,19 +341,27 @@ fn find_variable<'v>(wanted: &[String], mut variables: impl Iterator<Item = (&'v
 }
 
 fn exists(glob: &str, cx: &Context) -> bool {
-    let whole = format!("{}/{glob}", glob::Pattern::escape(&paths::slashed(cx.root())));
-    cx.root().join(glob).exists() || glob::glob(&whole).is_ok_and(|mut found| found.next().is_some())
+    let whole = format!(
+        "{}/{glob}",
+        glob::Pattern::escape(&paths::slashed(cx.root()))
+    );
+    cx.root().join(glob).exists()
+        || glob::glob(&whole).is_ok_and(|mut found| found.next().is_some())
 }
 
 fn find_path(globs: &Globs, command: &Command, wanted: fn(Use) -> bool) -> Option<String> {
     let origin = command.origin();
     let selected = |path: &str| {
         let from_home = || paths::below(&origin.home, path).map(|rest| format!("~/{rest}"));
-        let name = paths::below(&origin.root, path).map(str::to_owned).or_else(from_home);
+        let name = paths::below(&origin.root, path)
+            .map(str::to_owned)
+            .or_else(from_home);
         // A folder is selected by a glob for what is in it.
         let selects = |name: &str| {
             globs.selects_file_any_case(name)
-                || globs.iter().any(|glob| glob.as_str().trim_end_matches('*').strip_suffix('/') == Some(name))
+                || globs
+                    .iter()
+                    .any(|glob| glob.as_str().trim_end_matches('*').strip_suffix('/') == Some(name))
         };
         name.as_deref().is_some_and(selects) || (name.is_none() && selects(path))
     };
@@ -288,26 +375,52 @@ fn find_path(globs: &Globs, command: &Command, wanted: fn(Use) -> bool) -> Optio
 impl Check for CommandRules {
     fn meta() -> Meta {
         Meta::new(Family::Kind, "command", &[Input::Command])
-            .rerouting(&[(Trigger::ToolUse, &[Point::Shell]), (Trigger::ToolCall, &[Point::Shell])])
+            .rerouting(&[
+                (Trigger::ToolUse, &[Point::Shell]),
+                (Trigger::ToolCall, &[Point::Shell]),
+            ])
             .without_waiver()
     }
 
     fn rules(&self) -> Vec<Rule> {
         self.rules
             .iter()
-            .map(|rule| Rule { action: rule.action, message: rule.message.clone(), ..Rule::named(&rule.id) })
+            .map(|rule| Rule {
+                action: rule.action,
+                message: rule.message.clone(),
+                ..Rule::named(&rule.id)
+            })
             .collect()
     }
 
     fn command(&self, script: &CommandLine, cx: &Context) -> Hits {
-        let (mut hits, mut by_program) = (Vec::new(), HashMap::<&str, Vec<(usize, &Condition)>>::new());
+        let (mut hits, mut by_program) =
+            (Vec::new(), HashMap::<&str, Vec<(usize, &Condition)>>::new());
         for command in &script.commands {
-            let applicable =
-                || self.rules.iter().enumerate().filter(|(_, rule)| rule.may_hold_for(&command.name)).collect();
+            let applicable = || {
+                self.rules
+                    .iter()
+                    .enumerate()
+                    .filter(|(_, rule)| rule.may_hold_for(&command.name))
+                    .collect()
+            };
             for (index, rule) in by_program.entry(&command.name).or_insert_with(applicable) {
-                if let Some(matched) = rule.find(Subject { command, reparsed: None, taken: 0 }, cx)? {
-                    let twin = self.rules[..*index].iter().filter(|earlier| earlier.id == rule.id).count();
-                    hits.push(Hit { twin, ..Hit::in_command(&rule.id, command, &matched) });
+                if let Some(matched) = rule.find(
+                    Subject {
+                        command,
+                        reparsed: None,
+                        taken: 0,
+                    },
+                    cx,
+                )? {
+                    let twin = self.rules[..*index]
+                        .iter()
+                        .filter(|earlier| earlier.id == rule.id)
+                        .count();
+                    hits.push(Hit {
+                        twin,
+                        ..Hit::in_command(&rule.id, command, &matched)
+                    });
                 }
             }
         }
@@ -316,6 +429,8 @@ impl Check for CommandRules {
 
     fn validate(&self) -> Result<()> {
         super::ensure_named_rules(self.rules.iter().map(|rule| &rule.id))?;
-        self.rules.iter().try_for_each(|rule| rule.validate(&rule.id))
+        self.rules
+            .iter()
+            .try_for_each(|rule| rule.validate(&rule.id))
     }
 }

@@ -16,7 +16,9 @@ pub struct ForbiddenRef {
 
 impl ForbiddenRef {
     fn hit(&self, branch: &str) -> Option<Hit> {
-        self.refs.matches(branch).then(|| Hit::new("protected-branch").detail(format!("branch `{branch}`")))
+        self.refs
+            .matches(branch)
+            .then(|| Hit::new("protected-branch").detail(format!("branch `{branch}`")))
     }
 }
 
@@ -34,9 +36,14 @@ impl Check for ForbiddenRef {
     }
 
     fn commit(&self, branch: Option<&str>, cx: &Context) -> Hits {
-        let Some(hit) = branch.and_then(|branch| self.hit(branch)) else { return Ok(Vec::new()) };
+        let Some(hit) = branch.and_then(|branch| self.hit(branch)) else {
+            return Ok(Vec::new());
+        };
         let is_first = cx.point == Point::Commit
-            && cx.git.text(&["for-each-ref", "--count=1", "refs/heads", "refs/remotes"])?.is_empty();
+            && cx
+                .git
+                .text(&["for-each-ref", "--count=1", "refs/heads", "refs/remotes"])?
+                .is_empty();
         Ok(if is_first { Vec::new() } else { vec![hit] })
     }
 
@@ -49,7 +56,10 @@ impl Check for ForbiddenRef {
     }
 
     fn validate(&self) -> Result<()> {
-        ensure!(!self.refs.is_empty(), "`refs` is empty, so this gate would protect nothing");
+        ensure!(
+            !self.refs.is_empty(),
+            "`refs` is empty, so this gate would protect nothing"
+        );
         Ok(())
     }
 }

@@ -24,9 +24,16 @@ pub static CHECKS: &[Registered] = &[
 
 /// A gate with no rule, or a rule with no name, would pass everything or refuse without saying why.
 fn ensure_named_rules<'r>(ids: impl ExactSizeIterator<Item = &'r String>) -> Result<()> {
-    ensure!(ids.len() > 0, "`rules` is empty, so this gate would judge nothing");
+    ensure!(
+        ids.len() > 0,
+        "`rules` is empty, so this gate would judge nothing"
+    );
     for (index, id) in ids.enumerate() {
-        ensure!(!id.trim().is_empty(), "rule {} has no `id`; findings are reported by it", index + 1);
+        ensure!(
+            !id.trim().is_empty(),
+            "rule {} has no `id`; findings are reported by it",
+            index + 1
+        );
     }
     Ok(())
 }

@@ -49,13 +49,22 @@ impl Check for Patterns {
     fn rules(&self) -> Vec<Rule> {
         self.rules
             .iter()
-            .map(|rule| Rule { action: rule.action, message: rule.message.clone(), ..Rule::named(&rule.id) })
+            .map(|rule| Rule {
+                action: rule.action,
+                message: rule.message.clone(),
+                ..Rule::named(&rule.id)
+            })
             .collect()
     }
 
     fn file(&self, file: &File, _: &Context) -> Hits {
         let mut hits = Vec::new();
-        for (index, rule) in self.rules.iter().enumerate().filter(|(_, rule)| rule.paths.covers_file(&file.path)) {
+        for (index, rule) in self
+            .rules
+            .iter()
+            .enumerate()
+            .filter(|(_, rule)| rule.paths.covers_file(&file.path))
+        {
             let mut matches = Vec::new();
             for pattern in rule.pattern.iter() {
                 matches.extend(pattern.lines(file)?);
@@ -64,11 +73,17 @@ impl Check for Patterns {
             matches.dedup_by_key(|(line, _)| line.number);
             for (line, span) in matches {
                 let mut exceptions = self.unless.iter().chain(rule.unless.iter());
-                if !exceptions
-                    .try_fold(false, |excepted, pattern| anyhow::Ok(excepted || pattern.is_match(line.text)?))?
-                {
-                    let twin = self.rules[..index].iter().filter(|earlier| earlier.id == rule.id).count();
-                    hits.push(Hit { twin, ..Hit::new(&rule.id).line(line.number).span(span) });
+                if !exceptions.try_fold(false, |excepted, pattern| {
+                    anyhow::Ok(excepted || pattern.is_match(line.text)?)
+                })? {
+                    let twin = self.rules[..index]
+                        .iter()
+                        .filter(|earlier| earlier.id == rule.id)
+                        .count();
+                    hits.push(Hit {
+                        twin,
+                        ..Hit::new(&rule.id).line(line.number).span(span)
+                    });
                 }
             }
         }
@@ -85,7 +100,11 @@ impl Check for Patterns {
 
     fn validate(&self) -> Result<()> {
         for rule in &self.rules {
-            anyhow::ensure!(!rule.pattern.is_empty(), "rule `{}` has no `pattern`", rule.id);
+            anyhow::ensure!(
+                !rule.pattern.is_empty(),
+                "rule `{}` has no `pattern`",
+                rule.id
+            );
         }
         super::ensure_named_rules(self.rules.iter().map(|rule| &rule.id))
     }

@@ -36,12 +36,16 @@ struct Reported {
 }
 
 fn findings(finished: &Finished) -> Option<Vec<Reported>> {
-    serde_json::from_str::<Report>(&finished.stdout).ok().map(|report| report.findings)
+    serde_json::from_str::<Report>(&finished.stdout)
+        .ok()
+        .map(|report| report.findings)
 }
 
 /// The script's own words, at the verdict of its exit code.
 fn plain(finished: &Finished) -> Result<Hit> {
-    Ok(Hit::new("script").at_most(finished.verdict()?).advice(finished.said()))
+    Ok(Hit::new("script")
+        .at_most(finished.verdict()?)
+        .advice(finished.said()))
 }
 
 impl ScriptGate {
@@ -62,28 +66,45 @@ impl ScriptGate {
 
     fn judge_files(&self, changes: &[&Change], cx: &Context) -> Hits {
         let texts = |side: fn(&Change) -> Option<&File>| -> Map<String, Value> {
-            changes.iter().filter_map(|change| Some((change.path().to_owned(), side(change)?.text().into()))).collect()
+            changes
+                .iter()
+                .filter_map(|change| Some((change.path().to_owned(), side(change)?.text().into())))
+                .collect()
         };
         let finished = self.ask(json!({"writes": texts(|change| change.new.as_ref())}), cx)?;
-        let Some(reported) = findings(&finished) else { return Ok(vec![plain(&finished)?]) };
+        let Some(reported) = findings(&finished) else {
+            return Ok(vec![plain(&finished)?]);
+        };
         let verdict = finished.verdict()?;
         if reported.is_empty() || verdict == Verdict::Allow {
             return Ok(Vec::new());
         }
         let baseline = texts(|change| change.old.as_ref().filter(|old| !old.text().is_empty()));
-        let earlier =
-            (!baseline.is_empty()).then(|| self.ask(json!({"writes": baseline, "baseline": true}), cx).ok()).flatten();
+        let earlier = (!baseline.is_empty())
+            .then(|| {
+                self.ask(json!({"writes": baseline, "baseline": true}), cx)
+                    .ok()
+            })
+            .flatten();
         let mut old: HashMap<(String, String), usize> = HashMap::new();
-        for finding in earlier.filter(|run| run.verdict().is_ok()).as_ref().and_then(findings).unwrap_or_default() {
+        for finding in earlier
+            .filter(|run| run.verdict().is_ok())
+            .as_ref()
+            .and_then(findings)
+            .unwrap_or_default()
+        {
             *old.entry((finding.path, finding.key)).or_default() += 1;
         }
         let is_new = |finding: &Reported| {
-            let copies =
-                old.get_mut(&(finding.path.clone(), finding.key.clone())).filter(|copies| **copies > 0 && !finding.new);
+            let copies = old
+                .get_mut(&(finding.path.clone(), finding.key.clone()))
+                .filter(|copies| **copies > 0 && !finding.new);
             copies.map(|copies| *copies -= 1).is_none()
         };
         let fresh: Vec<Reported> = reported.into_iter().filter(is_new).collect();
-        let tiered = fresh.iter().all(|finding| finding.tier.is_some_and(|tier| tier > Verdict::Allow));
+        let tiered = fresh
+            .iter()
+            .all(|finding| finding.tier.is_some_and(|tier| tier > Verdict::Allow));
         let hit = |finding: Reported| {
             Hit::new(text::clip(finding.rule.as_deref().unwrap_or("script"), 64))
                 .line(usize::try_from(finding.line).ok().filter(|line| *line > 0))
@@ -99,10 +120,14 @@ impl ScriptGate {
 
 impl Check for ScriptGate {
     fn meta() -> Meta {
-        Meta::new(Family::Script, super::GATE, &[Input::Files, Input::ToolCall, Input::Prompt])
-            .rerouting(&[(Trigger::ToolUse, &[Point::Write, Point::TurnEnd])])
-            .with(&[Trait::ReadsSessionLog])
-            .without_waiver()
+        Meta::new(
+            Family::Script,
+            super::GATE,
+            &[Input::Files, Input::ToolCall, Input::Prompt],
+        )
+        .rerouting(&[(Trigger::ToolUse, &[Point::Write, Point::TurnEnd])])
+        .with(&[Trait::ReadsSessionLog])
+        .without_waiver()
     }
 
     fn rules(&self) -> Vec<Rule> {
@@ -124,11 +149,13 @@ impl Check for ScriptGate {
 
     /// The script's output is dropped here, since it could repeat the prompt.
     fn text(&self, _: Role, prompt: &str, cx: &Context) -> Hits {
-        let verdict = self.ask(json!({"prompt": prompt}), cx).and_then(|finished| {
-            let verdict = finished.verdict().ok();
-            ensure!(verdict.is_some(), "it gave no verdict");
-            Ok(vec![Hit::new("script").at_most(verdict)])
-        });
+        let verdict = self
+            .ask(json!({"prompt": prompt}), cx)
+            .and_then(|finished| {
+                let verdict = finished.verdict().ok();
+                ensure!(verdict.is_some(), "it gave no verdict");
+                Ok(vec![Hit::new("script").at_most(verdict)])
+            });
         self.or_undecided(verdict)
     }
 }

@@ -26,14 +26,20 @@ impl GitEvent {
             Some(4) => Verdict::Warn,
             _ => Verdict::Block,
         };
-        Ok(vec![Hit::new("script").at_most(verdict).advice(finished.said())])
+        Ok(vec![
+            Hit::new("script").at_most(verdict).advice(finished.said()),
+        ])
     }
 }
 
 impl Check for GitEvent {
     fn meta() -> Meta {
-        Meta::new(Family::Script, super::GIT_EVENT, &[Input::Commit, Input::CommitMessage, Input::Push])
-            .with(&[Trait::AsksFollowRollout])
+        Meta::new(
+            Family::Script,
+            super::GIT_EVENT,
+            &[Input::Commit, Input::CommitMessage, Input::Push],
+        )
+        .with(&[Trait::AsksFollowRollout])
     }
 
     fn rules(&self) -> Vec<Rule> {
@@ -50,7 +56,17 @@ impl Check for GitEvent {
 
     fn push(&self, updates: &[RefUpdate], cx: &Context) -> Hits {
         let line = |update: &RefUpdate| {
-            [&update.local_ref, " ", &update.local_id, " ", &update.remote_ref, " ", &update.remote_id, "\n"].concat()
+            [
+                &update.local_ref,
+                " ",
+                &update.local_id,
+                " ",
+                &update.remote_ref,
+                " ",
+                &update.remote_id,
+                "\n",
+            ]
+            .concat()
         };
         self.run(None, &updates.iter().map(line).collect::<String>(), cx)
     }

@@ -24,7 +24,9 @@ impl Check for Guard {
 
     fn command(&self, script: &CommandLine, cx: &Context) -> Hits {
         let split = posix_words(&script.text);
-        let words = split.clone().unwrap_or_else(|| script.text.split_whitespace().map(str::to_owned).collect());
+        let words = split
+            .clone()
+            .unwrap_or_else(|| script.text.split_whitespace().map(str::to_owned).collect());
         if words.is_empty() {
             return Ok(Vec::new());
         }
@@ -35,14 +37,21 @@ impl Check for Guard {
                 .env("CHOCK_RAW_COMMAND", &script.text)
                 .env("CHOCK_CAN_ASK", if cx.can_ask { "1" } else { "0" });
             command.envs(Some(("CHOCK_TOOL", tool_family(&cx.tool))).filter(|_| !cx.is_trial));
-            command.env_remove("CHOCK_ARGV_FALLBACK").envs(split.is_none().then_some(("CHOCK_ARGV_FALLBACK", "1")));
+            command
+                .env_remove("CHOCK_ARGV_FALLBACK")
+                .envs(split.is_none().then_some(("CHOCK_ARGV_FALLBACK", "1")));
         });
         let judged = answer.and_then(|finished| {
             let verdict = finished.verdict()?;
-            ensure!(verdict != Verdict::Warn, "it exited 4, which a guard may not");
+            ensure!(
+                verdict != Verdict::Warn,
+                "it exited 4, which a guard may not"
+            );
             Ok(Hit::new("guard").at_most(verdict).advice(finished.said()))
         });
-        Ok(vec![judged.map_err(|cause| process::undecided(&self.script, &cause, Verdict::Ask))?])
+        Ok(vec![judged.map_err(|cause| {
+            process::undecided(&self.script, &cause, Verdict::Ask)
+        })?])
     }
 }
 
@@ -68,7 +77,8 @@ fn posix_words(line: &str) -> Option<Vec<String>> {
             ('\\', None | Some('"')) => {
                 let escaped = chars.next()?;
                 let keeps_backslash = quote.is_some() && !matches!(escaped, '"' | '\\');
-                word.get_or_insert_default().extend(keeps_backslash.then_some('\\').into_iter().chain([escaped]));
+                word.get_or_insert_default()
+                    .extend(keeps_backslash.then_some('\\').into_iter().chain([escaped]));
             }
             _ => word.get_or_insert_default().push(c),
         }

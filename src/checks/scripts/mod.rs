@@ -11,5 +11,8 @@ const GATE: &str = "script";
 pub const GUARD: &str = "guard-script";
 pub const GIT_EVENT: &str = "git-script";
 
-pub static CHECKS: &[Registered] =
-    &[Registered::of::<gate::ScriptGate>(), Registered::of::<guard::Guard>(), Registered::of::<git_event::GitEvent>()];
+pub static CHECKS: &[Registered] = &[
+    Registered::of::<gate::ScriptGate>(),
+    Registered::of::<guard::Guard>(),
+    Registered::of::<git_event::GitEvent>(),
+];

@@ -12,8 +12,18 @@ use crate::cli::{Exit, Refusal, Repo, out, refusal};
 use crate::util::{env, paths, text};
 
 /// Fields that say nothing to someone who reads a timeline.
-const BOOKKEEPING: [&str; 10] =
-    ["ts", "seq", "prev", "level", "chock_version", "route", "entry", "call_id", "can_ask", "duration_ms"];
+const BOOKKEEPING: [&str; 10] = [
+    "ts",
+    "seq",
+    "prev",
+    "level",
+    "chock_version",
+    "route",
+    "entry",
+    "call_id",
+    "can_ask",
+    "duration_ms",
+];
 
 #[derive(Args)]
 pub struct Incident {
@@ -38,13 +48,17 @@ pub struct Incident {
 
 fn moment(given: &str) -> Result<SystemTime> {
     let ago = || SystemTime::now().checked_sub(humantime::parse_duration(given).ok()?);
-    iso_time(given)
-        .or_else(ago)
-        .ok_or_else(|| refusal(format!("`{given}` is not a time; write 2026-01-31, 2026-01-31T09:30:00Z or 24h")))
+    iso_time(given).or_else(ago).ok_or_else(|| {
+        refusal(format!(
+            "`{given}` is not a time; write 2026-01-31, 2026-01-31T09:30:00Z or 24h"
+        ))
+    })
 }
 
 fn iso_time(given: &str) -> Option<SystemTime> {
-    let zone_at = given.rfind(['Z', '+', '-']).filter(|at| *at >= "2026-01-31".len());
+    let zone_at = given
+        .rfind(['Z', '+', '-'])
+        .filter(|at| *at >= "2026-01-31".len());
     let (clock, zone) = given.split_at(zone_at.unwrap_or(given.len()));
     let time = ["", ":00", "T00:00:00"]
         .iter()
@@ -53,15 +67,31 @@ fn iso_time(given: &str) -> Option<SystemTime> {
         return Some(time);
     }
     let digits = zone.strip_prefix(['+', '-'])?.replace(':', "");
-    let (hours, minutes) = if digits.len() == 2 { (digits.as_str(), "00") } else { digits.split_at_checked(2)? };
-    let below = |limit: u64, part: &str| part.parse::<u64>().ok().filter(|number| part.len() == 2 && *number < limit);
+    let (hours, minutes) = if digits.len() == 2 {
+        (digits.as_str(), "00")
+    } else {
+        digits.split_at_checked(2)?
+    };
+    let below = |limit: u64, part: &str| {
+        part.parse::<u64>()
+            .ok()
+            .filter(|number| part.len() == 2 && *number < limit)
+    };
     let offset = Duration::from_mins(below(24, hours)? * 60 + below(60, minutes)?);
-    if zone.starts_with('+') { time.checked_sub(offset) } else { time.checked_add(offset) }
+    if zone.starts_with('+') {
+        time.checked_sub(offset)
+    } else {
+        time.checked_add(offset)
+    }
 }
 
 /// An entry's details as one line for a person.
 fn described(details: &Value) -> String {
-    let who = if details["actor"].is_null() { "agent" } else { "actor" };
+    let who = if details["actor"].is_null() {
+        "agent"
+    } else {
+        "actor"
+    };
     let labelled = [
         ("verdict", ""),
         ("policy_id", ""),
@@ -86,27 +116,52 @@ fn described(details: &Value) -> String {
             Some((name, hash)) => format!("{name}sha256:{}", text::clip(hash, 12)),
             None => word.to_owned(),
         };
-        (!words.is_empty()).then(|| format!("{label}{}", words.into_iter().map(short).collect::<Vec<_>>().join(", ")))
+        (!words.is_empty()).then(|| {
+            format!(
+                "{label}{}",
+                words.into_iter().map(short).collect::<Vec<_>>().join(", ")
+            )
+        })
     };
-    labelled.into_iter().filter_map(part).collect::<Vec<_>>().join(" ")
+    labelled
+        .into_iter()
+        .filter_map(part)
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 impl Incident {
     pub fn run(self) -> Result<Exit> {
-        let (root, since, until) =
-            (self.repo.root()?, moment(&self.since)?, self.until.as_deref().map(moment).transpose()?);
-        ensure!(until.is_none_or(|until| since < until), Refusal("--since must be before --until".into()));
+        let (root, since, until) = (
+            self.repo.root()?,
+            moment(&self.since)?,
+            self.until.as_deref().map(moment).transpose()?,
+        );
+        ensure!(
+            until.is_none_or(|until| since < until),
+            Refusal("--since must be before --until".into())
+        );
         let is_within = |line: &Line| {
             humantime::parse_rfc3339(field(&line.record, "ts"))
                 .is_ok_and(|time| time >= since && until.is_none_or(|until| time < until))
         };
         let shown = |line: &Line| {
-            let from_home = || Some(format!("~/{}", paths::slashed(line.file.strip_prefix(env::home()?).ok()?)));
-            line.file.strip_prefix(&root).ok().map(paths::slashed).or_else(from_home)
+            let from_home = || {
+                Some(format!(
+                    "~/{}",
+                    paths::slashed(line.file.strip_prefix(env::home()?).ok()?)
+                ))
+            };
+            line.file
+                .strip_prefix(&root)
+                .ok()
+                .map(paths::slashed)
+                .or_else(from_home)
         };
         let entry = |kind: &str, line: &Line| {
-            let is_shown =
-                |key: &str| !(BOOKKEEPING.contains(&key) || (self.share && ["approver", "who"].contains(&key)));
+            let is_shown = |key: &str| {
+                !(BOOKKEEPING.contains(&key) || (self.share && ["approver", "who"].contains(&key)))
+            };
             let details: serde_json::Map<String, Value> = line
                 .record
                 .as_object()
@@ -118,15 +173,30 @@ impl Incident {
             json!({"ts": line.record["ts"], "kind": kind, "file": shown(line), "line": line.number, "details": details})
         };
         let (mut entries, mut allows) = (Vec::new(), BTreeMap::<String, usize>::new());
-        for lines in super::logs(&root, self.route).iter().map(|log| super::read(log)) {
-            let broken = chain::breaks(&lines).filter(|(line, _)| is_within(line) || !line.record.is_object());
-            entries.extend(
-                broken.map(|(line, kind)| entry(if kind == "not-json" { "unreadable" } else { "chain_break" }, line)),
-            );
+        for lines in super::logs(&root, self.route)
+            .iter()
+            .map(|log| super::read(log))
+        {
+            let broken = chain::breaks(&lines)
+                .filter(|(line, _)| is_within(line) || !line.record.is_object());
+            entries.extend(broken.map(|(line, kind)| {
+                entry(
+                    if kind == "not-json" {
+                        "unreadable"
+                    } else {
+                        "chain_break"
+                    },
+                    line,
+                )
+            }));
             for line in lines.iter().filter(|line| is_within(line)) {
                 match (field(&line.record, "verdict"), line.record.get("override")) {
                     (_, Some(_)) => entries.push(entry("override", line)),
-                    ("allow", _) => *allows.entry(field(&line.record, "session_id").to_owned()).or_default() += 1,
+                    ("allow", _) => {
+                        *allows
+                            .entry(field(&line.record, "session_id").to_owned())
+                            .or_default() += 1
+                    }
                     ("-", _) => entries.push(entry(field(&line.record, "event"), line)),
                     _ => entries.push(entry("decision", line)),
                 }
@@ -144,8 +214,9 @@ impl Incident {
                 described(&entry["details"]),
             ]
         };
-        let rows: Vec<Vec<String>> =
-            std::iter::once(out::header("time kind source what")).chain(entries.iter().map(row)).collect();
+        let rows: Vec<Vec<String>> = std::iter::once(out::header("time kind source what"))
+            .chain(entries.iter().map(row))
+            .collect();
         if self.format == "md" {
             super::markdown(&rows)
         } else {
@@ -156,7 +227,10 @@ impl Incident {
             _ => format!("{calls} in session {}", text::printable(session)),
         };
         if !allows.is_empty() {
-            say!("\nPlain allows: {}", allows.iter().map(counted).collect::<Vec<_>>().join(", "));
+            say!(
+                "\nPlain allows: {}",
+                allows.iter().map(counted).collect::<Vec<_>>().join(", ")
+            );
         }
         Ok(Exit::Success)
     }

@@ -42,23 +42,34 @@ pub struct Line {
 
 /// The repository's log and each plugin's, whether or not they exist.
 fn logs(root: &Path, route: Option<Route>) -> Vec<PathBuf> {
-    let folders =
-        env::user_dir().and_then(|dir| std::fs::read_dir(dir.join("log")).ok()).into_iter().flatten().flatten();
+    let folders = env::user_dir()
+        .and_then(|dir| std::fs::read_dir(dir.join("log")).ok())
+        .into_iter()
+        .flatten()
+        .flatten();
     let mut plugins: Vec<PathBuf> = folders
         .map(|folder| folder.path().join("events.jsonl"))
         .filter(|log| log.exists() && route != Some(Route::Sync))
         .collect();
     plugins.sort_unstable();
-    (route != Some(Route::Plugin)).then(|| root.join(paths::LOG)).into_iter().chain(plugins).collect()
+    (route != Some(Route::Plugin))
+        .then(|| root.join(paths::LOG))
+        .into_iter()
+        .chain(plugins)
+        .collect()
 }
 
 /// The older half first.
 fn read(log: &Path) -> Vec<Line> {
     let of_file = |file: PathBuf| {
-        let bytes =
-            Some(&file).filter(|file| file.is_file()).and_then(|file| std::fs::read(file).ok()).unwrap_or_default();
-        let lines =
-            bytes.split_inclusive(|byte| *byte == b'\n').map(|line| line.strip_suffix(b"\n").unwrap_or(line)).zip(1..);
+        let bytes = Some(&file)
+            .filter(|file| file.is_file())
+            .and_then(|file| std::fs::read(file).ok())
+            .unwrap_or_default();
+        let lines = bytes
+            .split_inclusive(|byte| *byte == b'\n')
+            .map(|line| line.strip_suffix(b"\n").unwrap_or(line))
+            .zip(1..);
         lines
             .map(|(bytes, number)| Line {
                 file: file.clone(),
@@ -68,7 +79,10 @@ fn read(log: &Path) -> Vec<Line> {
             })
             .collect::<Vec<_>>()
     };
-    [rotated(log), log.to_owned()].into_iter().flat_map(of_file).collect()
+    [rotated(log), log.to_owned()]
+        .into_iter()
+        .flat_map(of_file)
+        .collect()
 }
 
 pub fn read_all(root: &Path, route: Option<Route>) -> Vec<Line> {
@@ -87,7 +101,10 @@ fn markdown(rows: &[Vec<String>]) {
                 .flat_map(|c| "|<[`*\\".contains(c).then_some('\\').into_iter().chain([c]))
                 .collect::<String>()
         };
-        say!("| {} |", row.iter().map(escaped).collect::<Vec<_>>().join(" | "));
+        say!(
+            "| {} |",
+            row.iter().map(escaped).collect::<Vec<_>>().join(" | ")
+        );
         if index == 0 {
             say!("{}|", "|---".repeat(row.len()));
         }
@@ -161,8 +178,12 @@ impl View {
                 .map(|then| SystemTime::now().duration_since(then).unwrap_or_default())
         };
         record.is_object()
-            && wanted.iter().all(|(key, value)| value.is_none_or(|value| record[key] == value))
-            && self.since.is_none_or(|days| age().is_some_and(|age| age.as_secs_f64() <= days * 86400.0))
+            && wanted
+                .iter()
+                .all(|(key, value)| value.is_none_or(|value| record[key] == value))
+            && self
+                .since
+                .is_none_or(|days| age().is_some_and(|age| age.as_secs_f64() <= days * 86400.0))
     }
 
     pub fn run(&self, root: &Path) -> Result<Exit> {
@@ -173,8 +194,16 @@ impl View {
         if self.follow {
             self.follow(root, &lines);
         }
-        let records: Vec<&Value> = lines.iter().map(|line| &line.record).filter(|record| self.admits(record)).collect();
-        let rows = if self.summary { vec![summary(&records)] } else { self.groups(&records) };
+        let records: Vec<&Value> = lines
+            .iter()
+            .map(|line| &line.record)
+            .filter(|record| self.admits(record))
+            .collect();
+        let rows = if self.summary {
+            vec![summary(&records)]
+        } else {
+            self.groups(&records)
+        };
         let installed = Part::ALL
             .iter()
             .filter_map(|part| crate::engine::installed_plan(root, *part).ok())
@@ -193,19 +222,44 @@ impl View {
             });
         }
         let shown = |value: &Value| {
-            value.as_str().map_or_else(|| if value.is_null() { "-".into() } else { value.to_string() }, str::to_owned)
+            value.as_str().map_or_else(
+                || {
+                    if value.is_null() {
+                        "-".into()
+                    } else {
+                        value.to_string()
+                    }
+                },
+                str::to_owned,
+            )
         };
         let fields = |row: &Value| row.as_object().cloned().unwrap_or_default();
-        let header =
-            rows.first().map(|row| fields(row).keys().map(|key| key.replace("_id", "").replace('_', " ")).collect());
-        let mut table: Vec<Vec<String>> =
-            header.into_iter().chain(rows.iter().map(|row| fields(row).values().map(shown).collect())).collect();
+        let header = rows.first().map(|row| {
+            fields(row)
+                .keys()
+                .map(|key| key.replace("_id", "").replace('_', " "))
+                .collect()
+        });
+        let mut table: Vec<Vec<String>> = header
+            .into_iter()
+            .chain(
+                rows.iter()
+                    .map(|row| fields(row).values().map(shown).collect()),
+            )
+            .collect();
         if self.summary {
-            table = table[0].iter().zip(&table[1]).map(|(name, value)| vec![name.clone(), value.clone()]).collect();
+            table = table[0]
+                .iter()
+                .zip(&table[1])
+                .map(|(name, value)| vec![name.clone(), value.clone()])
+                .collect();
         }
         match () {
             () if table.is_empty() && lines.is_empty() => say!("Nothing is logged yet."),
-            () if table.is_empty() => say!("No decision matches, in {} of log.", text::count(lines.len(), "line")),
+            () if table.is_empty() => say!(
+                "No decision matches, in {} of log.",
+                text::count(lines.len(), "line")
+            ),
             () if self.format.is_some() => markdown(&table),
             () => out::table(table),
         }
@@ -215,17 +269,28 @@ impl View {
             );
         }
         if !silent.is_empty() && !self.summary {
-            say!("\nNever fired: {}", silent.into_iter().collect::<Vec<_>>().join(", "));
+            say!(
+                "\nNever fired: {}",
+                silent.into_iter().collect::<Vec<_>>().join(", ")
+            );
         }
         Ok(Exit::Success)
     }
 
     fn groups(&self, records: &[&Value]) -> Vec<Value> {
         let mut groups: BTreeMap<(String, &str), Vec<&Value>> = BTreeMap::new();
-        for record in records.iter().filter(|record| record["verdict"].is_string()) {
+        for record in records
+            .iter()
+            .filter(|record| record["verdict"].is_string())
+        {
             let keys = match self.by {
                 None | Some(Grouping::Policy) => vec![field(record, "policy_id").to_owned()],
-                Some(Grouping::Agent) => vec![record["agent"].as_str().unwrap_or(field(record, "actor")).to_owned()],
+                Some(Grouping::Agent) => vec![
+                    record["agent"]
+                        .as_str()
+                        .unwrap_or(field(record, "actor"))
+                        .to_owned(),
+                ],
                 Some(Grouping::Event) => vec![field(record, "event").to_owned()],
                 Some(Grouping::Rule) => record["rules"]
                     .as_object()
@@ -236,18 +301,34 @@ impl View {
             };
             for key in keys {
                 groups
-                    .entry((key, if self.by.is_none() { field(record, "surface") } else { "" }))
+                    .entry((
+                        key,
+                        if self.by.is_none() {
+                            field(record, "surface")
+                        } else {
+                            ""
+                        },
+                    ))
                     .or_default()
                     .push(record);
             }
         }
         let row = |((key, surface), records): ((String, &str), Vec<&Value>)| {
-            let with = |verdict: &'static str| records.iter().filter(move |record| record["verdict"] == verdict);
+            let with = |verdict: &'static str| {
+                records
+                    .iter()
+                    .filter(move |record| record["verdict"] == verdict)
+            };
             let mut files: BTreeMap<&str, usize> = BTreeMap::new();
-            for place in
-                records.iter().filter_map(|record| record["matches"].as_array()).flatten().filter_map(Value::as_str)
+            for place in records
+                .iter()
+                .filter_map(|record| record["matches"].as_array())
+                .flatten()
+                .filter_map(Value::as_str)
             {
-                *files.entry(place.rsplit_once(':').map_or(place, |(path, _)| path)).or_default() += 1;
+                *files
+                    .entry(place.rsplit_once(':').map_or(place, |(path, _)| path))
+                    .or_default() += 1;
             }
             let mut top: Vec<&str> = files.keys().copied().collect();
             top.sort_by_key(|path| std::cmp::Reverse(files[path]));
@@ -260,7 +341,11 @@ impl View {
             for verdict in ["allow", "block", "ask", "warn"] {
                 row[verdict] = with(verdict).count().into();
             }
-            row["would_block"] = records.iter().filter(|record| record["would_block"] == true).count().into();
+            row["would_block"] = records
+                .iter()
+                .filter(|record| record["would_block"] == true)
+                .count()
+                .into();
             row["last_block"] = json!(with("block").next_back().map(|record| &record["ts"]));
             row
         };
@@ -268,7 +353,8 @@ impl View {
     }
 
     fn follow(&self, root: &Path, earlier: &[Line]) -> ! {
-        let mut seen: std::collections::HashSet<Vec<u8>> = earlier.iter().map(|line| line.bytes.clone()).collect();
+        let mut seen: std::collections::HashSet<Vec<u8>> =
+            earlier.iter().map(|line| line.bytes.clone()).collect();
         loop {
             std::thread::sleep(Duration::from_millis(500));
             let lines = read_all(root, self.route);
@@ -282,11 +368,19 @@ impl View {
 }
 
 fn summary(records: &[&Value]) -> Value {
-    let count = |key: &str, value: Value| records.iter().filter(|record| record[key] == value).count();
-    let mut durations: Vec<u64> = records.iter().filter_map(|record| record["duration_ms"].as_u64()).collect();
+    let count =
+        |key: &str, value: Value| records.iter().filter(|record| record[key] == value).count();
+    let mut durations: Vec<u64> = records
+        .iter()
+        .filter_map(|record| record["duration_ms"].as_u64())
+        .collect();
     durations.sort_unstable();
-    let percentile = |percent: usize| durations.get(durations.len().saturating_sub(1) * percent / 100);
-    let decisions = records.iter().filter(|record| record["verdict"].is_string()).count();
+    let percentile =
+        |percent: usize| durations.get(durations.len().saturating_sub(1) * percent / 100);
+    let decisions = records
+        .iter()
+        .filter(|record| record["verdict"].is_string())
+        .count();
     json!({
         "events": records.len(),
         "decisions": decisions,

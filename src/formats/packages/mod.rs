@@ -39,9 +39,12 @@ impl Ecosystem {
     /// The one spelling of all those that name the same package.
     pub fn fold(self, name: &str) -> String {
         match self {
-            Self::Python => {
-                name.to_lowercase().split(['-', '_', '.']).filter(|part| !part.is_empty()).collect::<Vec<_>>().join("-")
-            }
+            Self::Python => name
+                .to_lowercase()
+                .split(['-', '_', '.'])
+                .filter(|part| !part.is_empty())
+                .collect::<Vec<_>>()
+                .join("-"),
             Self::Cargo => name.to_lowercase().replace('_', "-"),
             Self::Go | Self::Maven | Self::Hex | Self::Pub => name.to_owned(),
             _ => name.to_lowercase(),
@@ -70,12 +73,18 @@ impl Source {
     /// From `url#revision`, where `url` may start with `git+`.
     fn git(address: &str) -> Self {
         let (url, fragment) = address.split_once('#').unwrap_or((address, ""));
-        let revision = fragment.split('&').find_map(|part| part.strip_prefix("commit=")).unwrap_or(fragment);
+        let revision = fragment
+            .split('&')
+            .find_map(|part| part.strip_prefix("commit="))
+            .unwrap_or(fragment);
         Self::git_at(url, revision.split("::").next().unwrap_or_default())
     }
 
     fn git_at(url: &str, revision: &str) -> Self {
-        Self::Git { url: url.strip_prefix("git+").unwrap_or(url).into(), revision: revision.into() }
+        Self::Git {
+            url: url.strip_prefix("git+").unwrap_or(url).into(),
+            revision: revision.into(),
+        }
     }
 
     pub fn is_local(&self) -> bool {
@@ -107,11 +116,15 @@ impl Digest {
 
     /// From `sha256:hex`, `sha256=hex` or `sha512-base64`.
     fn parse(text: &str) -> Option<Self> {
-        text.split_once([':', '-', '=']).and_then(|(algorithm, value)| Self::new(algorithm, value))
+        text.split_once([':', '-', '='])
+            .and_then(|(algorithm, value)| Self::new(algorithm, value))
     }
 
     fn of_file(self, file: &str) -> Self {
-        Self { file: file.into(), ..self }
+        Self {
+            file: file.into(),
+            ..self
+        }
     }
 }
 
@@ -137,7 +150,12 @@ pub struct Package {
 
 impl Package {
     fn new(name: &str, version: &str, line: usize) -> Self {
-        Self { name: name.into(), version: version.into(), line, ..Self::default() }
+        Self {
+            name: name.into(),
+            version: version.into(),
+            line,
+            ..Self::default()
+        }
     }
 
     fn from(self, source: Source) -> Self {
@@ -153,14 +171,25 @@ impl Package {
         if name.is_empty() || name == self.name {
             self
         } else {
-            Self { alias: Some(self.name), name: name.into(), ..self }
+            Self {
+                alias: Some(self.name),
+                name: name.into(),
+                ..self
+            }
         }
     }
 
     /// With the digests of a lock that records one for whatever it downloads.
     fn locked(self, digests: impl IntoIterator<Item = Digest>) -> Self {
-        let expects_digest = matches!(self.source, Source::Configured | Source::Registry(_) | Source::Archive(_));
-        Self { digests: digests.into_iter().collect(), expects_digest, ..self }
+        let expects_digest = matches!(
+            self.source,
+            Source::Configured | Source::Registry(_) | Source::Archive(_)
+        );
+        Self {
+            digests: digests.into_iter().collect(),
+            expects_digest,
+            ..self
+        }
     }
 
     pub fn declared_name(&self) -> &str {
@@ -177,7 +206,10 @@ pub struct Listing {
 
 impl FromIterator<Package> for Listing {
     fn from_iter<I: IntoIterator<Item = Package>>(packages: I) -> Self {
-        Self { packages: Vec::from_iter(packages), direct: HashSet::new() }
+        Self {
+            packages: Vec::from_iter(packages),
+            direct: HashSet::new(),
+        }
     }
 }
 
@@ -211,68 +243,107 @@ pub const LOCKS: [(&str, &str); 15] = [
 
 impl Format {
     /// For a file that another one includes, whatever its name.
-    pub const REQUIREMENTS: Self = Self { ecosystem: Ecosystem::Python, is_lock: false, reader: python::requirements };
+    pub const REQUIREMENTS: Self = Self {
+        ecosystem: Ecosystem::Python,
+        is_lock: false,
+        reader: python::requirements,
+    };
 
     /// By the file's name, in any case.
     pub fn of(path: &str) -> Option<Self> {
         use Ecosystem::{Cargo, Composer, Go, Hex, Maven, Npm, Nuget, Pub, Python, Ruby, Swift};
         let name = base_name(path).to_ascii_lowercase();
-        let (ecosystem, reader): (_, fn(&File) -> Read) = match (name.as_str(), name.rsplit('.').next()?) {
-            ("package.json", _) => (Npm, npm::manifest),
-            ("package-lock.json" | "npm-shrinkwrap.json", _) => (Npm, npm_locks::npm),
-            ("bun.lock", _) => (Npm, npm_locks::bun),
-            ("pnpm-lock.yaml", _) => (Npm, npm_locks::pnpm),
-            ("yarn.lock", _) => (Npm, yarn::lock),
-            ("pyproject.toml", _) => (Python, python::pyproject),
-            ("pipfile", _) => (Python, python::pipfile),
-            ("setup.cfg", _) => (Python, python::setup_cfg),
-            ("setup.py", _) => (Python, scripted::setup_py),
-            ("poetry.lock" | "pdm.lock" | "uv.lock", _) => (Python, python::toml_lock),
-            ("pipfile.lock", _) => (Python, python::pipfile_lock),
-            (_, "txt" | "in") if python::is_requirements(path) => (Python, python::requirements),
-            ("cargo.toml", _) => (Cargo, compiled::cargo_manifest),
-            ("cargo.lock", _) => (Cargo, compiled::cargo_lock),
-            ("go.mod", _) => (Go, |file| Ok(go::module(file))),
-            ("go.sum", _) => (Go, go::sums),
-            ("gemfile" | "gems.rb", _) | (_, "gemspec") => (Ruby, |file| Ok(scripted::gems(file))),
-            ("gemfile.lock" | "gems.locked", _) => (Ruby, scripted::gem_lock),
-            ("composer.json", _) => (Composer, scripted::composer_manifest),
-            ("composer.lock", _) => (Composer, scripted::composer_lock),
-            ("pom.xml", _) => (Maven, compiled::pom),
-            (_, "gradle" | "kts") if name.contains(".gradle") => (Maven, |file| Ok(compiled::gradle(file))),
-            (_, "toml") if name.ends_with(".versions.toml") => (Maven, compiled::gradle_catalog),
-            ("packages.config" | "directory.packages.props" | "directory.build.props", _)
-            | (_, "csproj" | "fsproj" | "vbproj") => (Nuget, compiled::nuget_manifest),
-            ("packages.lock.json", _) => (Nuget, compiled::nuget_lock),
-            ("mix.exs", _) => (Hex, |file| Ok(scripted::mix(file))),
-            ("pubspec.yaml", _) => (Pub, compiled::pubspec),
-            ("package.swift", _) => (Swift, |file| Ok(compiled::swift(file))),
-            _ => return None,
-        };
-        Some(Self { ecosystem, is_lock: LOCKS.iter().any(|(lock, _)| lock.eq_ignore_ascii_case(&name)), reader })
+        let (ecosystem, reader): (_, fn(&File) -> Read) =
+            match (name.as_str(), name.rsplit('.').next()?) {
+                ("package.json", _) => (Npm, npm::manifest),
+                ("package-lock.json" | "npm-shrinkwrap.json", _) => (Npm, npm_locks::npm),
+                ("bun.lock", _) => (Npm, npm_locks::bun),
+                ("pnpm-lock.yaml", _) => (Npm, npm_locks::pnpm),
+                ("yarn.lock", _) => (Npm, yarn::lock),
+                ("pyproject.toml", _) => (Python, python::pyproject),
+                ("pipfile", _) => (Python, python::pipfile),
+                ("setup.cfg", _) => (Python, python::setup_cfg),
+                ("setup.py", _) => (Python, scripted::setup_py),
+                ("poetry.lock" | "pdm.lock" | "uv.lock", _) => (Python, python::toml_lock),
+                ("pipfile.lock", _) => (Python, python::pipfile_lock),
+                (_, "txt" | "in") if python::is_requirements(path) => {
+                    (Python, python::requirements)
+                }
+                ("cargo.toml", _) => (Cargo, compiled::cargo_manifest),
+                ("cargo.lock", _) => (Cargo, compiled::cargo_lock),
+                ("go.mod", _) => (Go, |file| Ok(go::module(file))),
+                ("go.sum", _) => (Go, go::sums),
+                ("gemfile" | "gems.rb", _) | (_, "gemspec") => {
+                    (Ruby, |file| Ok(scripted::gems(file)))
+                }
+                ("gemfile.lock" | "gems.locked", _) => (Ruby, scripted::gem_lock),
+                ("composer.json", _) => (Composer, scripted::composer_manifest),
+                ("composer.lock", _) => (Composer, scripted::composer_lock),
+                ("pom.xml", _) => (Maven, compiled::pom),
+                (_, "gradle" | "kts") if name.contains(".gradle") => {
+                    (Maven, |file| Ok(compiled::gradle(file)))
+                }
+                (_, "toml") if name.ends_with(".versions.toml") => {
+                    (Maven, compiled::gradle_catalog)
+                }
+                ("packages.config" | "directory.packages.props" | "directory.build.props", _)
+                | (_, "csproj" | "fsproj" | "vbproj") => (Nuget, compiled::nuget_manifest),
+                ("packages.lock.json", _) => (Nuget, compiled::nuget_lock),
+                ("mix.exs", _) => (Hex, |file| Ok(scripted::mix(file))),
+                ("pubspec.yaml", _) => (Pub, compiled::pubspec),
+                ("package.swift", _) => (Swift, |file| Ok(compiled::swift(file))),
+                _ => return None,
+            };
+        Some(Self {
+            ecosystem,
+            is_lock: LOCKS
+                .iter()
+                .any(|(lock, _)| lock.eq_ignore_ascii_case(&name)),
+            reader,
+        })
     }
 
     /// A blank file, or a link, lists nothing.
     pub fn read(self, file: &File) -> Read {
-        let mut listing =
-            if file.is_symlink || file.text().trim().is_empty() { Listing::default() } else { (self.reader)(file)? };
+        let mut listing = if file.is_symlink || file.text().trim().is_empty() {
+            Listing::default()
+        } else {
+            (self.reader)(file)?
+        };
         // An entry with no name is no package, but what a lock fetches for it is still judged.
-        listing.packages.retain(|package| self.is_lock || !package.name.is_empty());
+        listing
+            .packages
+            .retain(|package| self.is_lock || !package.name.is_empty());
         Ok(listing)
     }
 }
 
 fn json_object(file: &File) -> Result<Node<'_>, Unreadable> {
-    Some(tree::json(file.text())?).filter(Node::is_map).ok_or_else(|| Unreadable::new(1, "not a JSON object"))
+    Some(tree::json(file.text())?)
+        .filter(Node::is_map)
+        .ok_or_else(|| Unreadable::new(1, "not a JSON object"))
 }
 
 /// The documents of a lock, which its tool writes with no alias and no key twice.
 fn plain_yaml(file: &File) -> Result<Vec<Node<'_>>, Unreadable> {
     let yaml = tree::yaml(file.text())?;
-    let repeated =
-        yaml.documents.iter().flat_map(Node::repeated_keys).next().map(|entry| (entry.line, "a repeated key"));
-    let stray = yaml.documents.iter().find(|root| !root.is_map()).map(|root| (root.line, "not a mapping"));
-    match yaml.first_alias.map(|line| (line, "a YAML alias")).or(repeated).or(stray) {
+    let repeated = yaml
+        .documents
+        .iter()
+        .flat_map(Node::repeated_keys)
+        .next()
+        .map(|entry| (entry.line, "a repeated key"));
+    let stray = yaml
+        .documents
+        .iter()
+        .find(|root| !root.is_map())
+        .map(|root| (root.line, "not a mapping"));
+    match yaml
+        .first_alias
+        .map(|line| (line, "a YAML alias"))
+        .or(repeated)
+        .or(stray)
+    {
         Some((line, reason)) => Err(Unreadable::new(line, reason)),
         None => Ok(yaml.documents),
     }
@@ -281,7 +352,12 @@ fn plain_yaml(file: &File) -> Result<Vec<Node<'_>>, Unreadable> {
 /// A JSON object's entries, where the last of a repeated key wins.
 fn last_entries<'n>(node: &'n Node<'n>) -> Vec<&'n Entry<'n>> {
     let mut seen = HashSet::new();
-    let mut entries: Vec<_> = node.entries().iter().rev().filter(|entry| seen.insert(&*entry.key)).collect();
+    let mut entries: Vec<_> = node
+        .entries()
+        .iter()
+        .rev()
+        .filter(|entry| seen.insert(&*entry.key))
+        .collect();
     entries.reverse();
     entries
 }

@@ -14,11 +14,18 @@ pub fn code_lines<'f>(file: &'f File, marker: &'f str) -> impl Iterator<Item = (
         let (mut code, mut quote, mut rest) = (String::new(), None, line.text);
         loop {
             if in_block {
-                let Some((_, after)) = rest.split_once("*/") else { break };
+                let Some((_, after)) = rest.split_once("*/") else {
+                    break;
+                };
                 (rest, in_block) = (after, false);
             }
             let mut characters = rest.chars();
-            let Some(c) = characters.next().filter(|_| quote.is_some() || !rest.starts_with(marker)) else { break };
+            let Some(c) = characters
+                .next()
+                .filter(|_| quote.is_some() || !rest.starts_with(marker))
+            else {
+                break;
+            };
             in_block = quote.is_none() && marker == "//" && rest.starts_with("/*");
             match c {
                 _ if in_block => drop(characters.next()),
@@ -49,10 +56,16 @@ pub fn quoted(mut code: &str) -> impl Iterator<Item = (&str, &str)> {
 #[expect(clippy::unnecessary_wraps, reason = "every reader has this signature")]
 pub(super) fn setup_py(file: &File) -> Read {
     let in_name = |c: char| c.is_alphanumeric() || c == '_';
-    let is_keyword = |name: &str| listed("install_requires setup_requires tests_require extras_require", name);
+    let is_keyword = |name: &str| {
+        listed(
+            "install_requires setup_requires tests_require extras_require",
+            name,
+        )
+    };
     let (mut lists, mut wanted) = (HashMap::<String, Vec<Package>>::new(), Vec::new());
     // The name before an `=` or `:`, and the list that is open with the brackets that are.
-    let (mut word, mut target, mut open) = (String::new(), String::new(), Vec::<(String, bool)>::new());
+    let (mut word, mut target, mut open) =
+        (String::new(), String::new(), Vec::<(String, bool)>::new());
     for (line, code) in code_lines(file, "#") {
         let mut rest = code.trim_start();
         while let Some(first) = rest.chars().next() {
@@ -64,22 +77,35 @@ pub(super) fn setup_py(file: &File) -> Read {
             let (token, after) = rest.split_at(length);
             rest = after.trim_start();
             let assigned = std::mem::take(&mut target);
-            let inherited = open.last().filter(|(_, is_literal)| *is_literal).map(|(name, _)| name.clone());
+            let inherited = open
+                .last()
+                .filter(|(_, is_literal)| *is_literal)
+                .map(|(name, _)| name.clone());
             match first {
                 '=' | ':' => target.clone_from(&word),
                 '[' | '(' | '{' => {
-                    let owner = inherited.filter(|_| !is_keyword(&assigned)).unwrap_or(assigned);
+                    let owner = inherited
+                        .filter(|_| !is_keyword(&assigned))
+                        .unwrap_or(assigned);
                     // After a name, a bracket starts a call or an index.
                     let is_literal = !owner.is_empty() && (first == '{' || word.is_empty());
                     open.push((owner, is_literal));
                 }
                 ']' | ')' | '}' => drop(open.pop()),
                 '"' | '\'' if !rest.starts_with(':') => {
-                    if let Some(owner) = Some(assigned).filter(|name| is_keyword(name)).or(inherited) {
-                        lists.entry(owner).or_default().extend(python::requirement(token.trim_matches(first), line));
+                    if let Some(owner) =
+                        Some(assigned).filter(|name| is_keyword(name)).or(inherited)
+                    {
+                        lists
+                            .entry(owner)
+                            .or_default()
+                            .extend(python::requirement(token.trim_matches(first), line));
                     }
                 }
-                _ if in_name(first) && (is_keyword(&assigned) || inherited.is_some_and(|name| is_keyword(&name))) => {
+                _ if in_name(first)
+                    && (is_keyword(&assigned)
+                        || inherited.is_some_and(|name| is_keyword(&name))) =>
+                {
                     wanted.push(token.to_owned());
                 }
                 _ => {}
@@ -92,7 +118,11 @@ pub(super) fn setup_py(file: &File) -> Read {
         }
     }
     wanted.extend(lists.keys().filter(|name| is_keyword(name)).cloned());
-    let mut packages: Vec<Package> = wanted.iter().filter_map(|name| lists.remove(name)).flatten().collect();
+    let mut packages: Vec<Package> = wanted
+        .iter()
+        .filter_map(|name| lists.remove(name))
+        .flatten()
+        .collect();
     packages.sort_by_key(|package| package.line);
     Ok(packages.into_iter().collect())
 }
@@ -102,22 +132,41 @@ pub(super) fn gems(file: &File) -> Listing {
     let (mut packages, mut in_path_block) = (Vec::new(), false);
     for (line, code) in code_lines(file, "#") {
         for statement in code.split(';').map(str::trim) {
-            let statement =
-                statement.replacen("%q<", "\"", 1).replacen('>', if statement.contains("%q<") { "\"" } else { ">" }, 1);
+            let statement = statement.replacen("%q<", "\"", 1).replacen(
+                '>',
+                if statement.contains("%q<") { "\"" } else { ">" },
+                1,
+            );
             let mut strings = quoted(&statement);
             in_path_block &= statement != "end";
-            let Some((before, name)) = strings.next() else { continue };
-            let call = before.trim_end_matches([' ', '\t', '(']).rsplit([' ', '.', '{']).next().unwrap_or_default();
+            let Some((before, name)) = strings.next() else {
+                continue;
+            };
+            let call = before
+                .trim_end_matches([' ', '\t', '('])
+                .rsplit([' ', '.', '{'])
+                .next()
+                .unwrap_or_default();
             in_path_block |= call == "path" && statement.ends_with(" do");
-            if !listed("gem add_dependency add_runtime_dependency add_development_dependency", call)
-                || name.contains("#{")
+            if !listed(
+                "gem add_dependency add_runtime_dependency add_development_dependency",
+                call,
+            ) || name.contains("#{")
             {
                 continue;
             }
-            let mut package =
-                Package::new(name, "", line).from(if in_path_block { Source::Own } else { Source::Configured });
+            let mut package = Package::new(name, "", line).from(if in_path_block {
+                Source::Own
+            } else {
+                Source::Configured
+            });
             for (before, text) in strings {
-                match before.rsplit(',').next().unwrap_or_default().trim_matches(|c: char| !c.is_alphabetic()) {
+                match before
+                    .rsplit(',')
+                    .next()
+                    .unwrap_or_default()
+                    .trim_matches(|c: char| !c.is_alphabetic())
+                {
                     "" => package.version.extend([text, ","]),
                     "path" => package.source = Source::Path(text.into()),
                     "git" | "github" => package.source = Source::git_at(text, ""),
@@ -135,9 +184,19 @@ pub(super) fn gem_lock(file: &File) -> Read {
     let (mut section, mut remotes, mut revision) = ("", Vec::new(), "");
     for line in file.lines().filter(|line| !line.text.trim().is_empty()) {
         let text = line.text.trim();
-        let gem = text.split_once(" (").and_then(|(name, rest)| Some((name, rest.split_once(')')?)));
-        match (line.text.len() - line.text.trim_start().len(), text.split_once(": "), gem) {
-            (0, ..) if text.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b' ') => {
+        let gem = text
+            .split_once(" (")
+            .and_then(|(name, rest)| Some((name, rest.split_once(')')?)));
+        match (
+            line.text.len() - line.text.trim_start().len(),
+            text.split_once(": "),
+            gem,
+        ) {
+            (0, ..)
+                if text
+                    .bytes()
+                    .all(|byte| byte.is_ascii_uppercase() || byte == b' ') =>
+            {
                 (section, remotes, revision) = (text, Vec::new(), "");
             }
             (indent, ..) if indent == 0 || section.is_empty() => {
@@ -157,7 +216,10 @@ pub(super) fn gem_lock(file: &File) -> Read {
                 };
                 // Further remotes serve the whole section, so naming them once is enough.
                 let downloads = remotes.split_off(remotes.len().min(1));
-                packages.push(Package { downloads, ..Package::new(name, version, line.number).from(source) });
+                packages.push(Package {
+                    downloads,
+                    ..Package::new(name, version, line.number).from(source)
+                });
             }
             _ => {}
         }
@@ -167,8 +229,15 @@ pub(super) fn gem_lock(file: &File) -> Read {
         if checksums.is_empty() || package.name == "bundler" {
             return package;
         }
-        let digests = checksums.get(&(&*package.name, &*package.version)).copied().unwrap_or_default();
-        let digests: Vec<Digest> = digests.trim().split(',').filter_map(Digest::parse).collect();
+        let digests = checksums
+            .get(&(&*package.name, &*package.version))
+            .copied()
+            .unwrap_or_default();
+        let digests: Vec<Digest> = digests
+            .trim()
+            .split(',')
+            .filter_map(Digest::parse)
+            .collect();
         package.locked(digests)
     });
     Ok(locked.collect())
@@ -176,65 +245,111 @@ pub(super) fn gem_lock(file: &File) -> Read {
 
 pub(super) fn composer_manifest(file: &File) -> Read {
     let root = json_object(file)?;
-    let packages = root.all("require").chain(root.all("require-dev")).flat_map(Node::entries).map(|entry| {
-        // PHP itself and its extensions have no vendor.
-        let source = if entry.key.contains('/') { Source::Configured } else { Source::Own };
-        Package::new(&entry.key, entry.node.text().split(" as ").next().unwrap_or_default(), entry.line).from(source)
-    });
+    let packages = root
+        .all("require")
+        .chain(root.all("require-dev"))
+        .flat_map(Node::entries)
+        .map(|entry| {
+            // PHP itself and its extensions have no vendor.
+            let source = if entry.key.contains('/') {
+                Source::Configured
+            } else {
+                Source::Own
+            };
+            Package::new(
+                &entry.key,
+                entry.node.text().split(" as ").next().unwrap_or_default(),
+                entry.line,
+            )
+            .from(source)
+        });
     Ok(packages.collect())
 }
 
 pub(super) fn composer_lock(file: &File) -> Read {
     let root = json_object(file)?;
-    let packages = root.get("packages").items().iter().chain(root.get("packages-dev").items()).map(|node| {
-        let [dist, origin] =
-            ["dist", "source"].map(|key| ["type", "url", "reference"].map(|field| node.at(&[key, field]).text()));
-        let version = node.get("version").text();
-        let mut package = Package::new(node.get("name").text(), version, node.get("name").line);
-        package.source = match (dist, origin) {
-            (["path", path, _], _) => Source::Path(path.into()),
-            ([_, "", _], [_, "", _]) => Source::Configured,
-            ([_, "", _], [_, url, revision]) => Source::git_at(url, revision),
-            ([_, url, _], _) => Source::Archive(url.into()),
-        };
-        if matches!(package.source, Source::Archive(_)) && !origin[1].is_empty() {
-            package.downloads.push(origin[1].into());
-        }
-        // Composer seldom records a checksum. What fixes a release is its commit, while a branch is meant to move.
-        if !version.starts_with("dev-") && !version.ends_with("-dev") && !package.source.is_local() {
-            let fixed =
-                [("archive", dist[2]), ("source", origin[2]), ("checksum", node.at(&["dist", "shasum"]).text())];
+    let packages = root
+        .get("packages")
+        .items()
+        .iter()
+        .chain(root.get("packages-dev").items())
+        .map(|node| {
+            let [dist, origin] = ["dist", "source"]
+                .map(|key| ["type", "url", "reference"].map(|field| node.at(&[key, field]).text()));
+            let version = node.get("version").text();
+            let mut package = Package::new(node.get("name").text(), version, node.get("name").line);
+            package.source = match (dist, origin) {
+                (["path", path, _], _) => Source::Path(path.into()),
+                ([_, "", _], [_, "", _]) => Source::Configured,
+                ([_, "", _], [_, url, revision]) => Source::git_at(url, revision),
+                ([_, url, _], _) => Source::Archive(url.into()),
+            };
+            if matches!(package.source, Source::Archive(_)) && !origin[1].is_empty() {
+                package.downloads.push(origin[1].into());
+            }
+            // Composer seldom records a checksum. What fixes a release is its commit, while a branch is meant to move.
+            if !version.starts_with("dev-")
+                && !version.ends_with("-dev")
+                && !package.source.is_local()
+            {
+                let fixed = [
+                    ("archive", dist[2]),
+                    ("source", origin[2]),
+                    ("checksum", node.at(&["dist", "shasum"]).text()),
+                ];
+                package
+                    .digests
+                    .extend(fixed.iter().filter_map(|(file, value)| {
+                        Some(Digest::new("reference", value)?.of_file(file))
+                    }));
+            }
             package
-                .digests
-                .extend(fixed.iter().filter_map(|(file, value)| Some(Digest::new("reference", value)?.of_file(file))));
-        }
-        package
-    });
+        });
     Ok(packages.collect())
 }
 
 /// Tuples such as `{:name, "~> 1.0"}` and `{:name, git: "..."}`.
 pub(super) fn mix(file: &File) -> Listing {
-    let code: String = code_lines(file, "#").flat_map(|(_, code)| [code, "\n".into()]).collect();
+    let code: String = code_lines(file, "#")
+        .flat_map(|(_, code)| [code, "\n".into()])
+        .collect();
     let mut line = 1;
     let packages = code.split('{').filter_map(|tuple| {
         let start = line;
         line += tuple.matches('\n').count();
-        let (name, rest) = tuple.split('}').next()?.trim_start().strip_prefix(':')?.split_once(',')?;
+        let (name, rest) = tuple
+            .split('}')
+            .next()?
+            .trim_start()
+            .strip_prefix(':')?
+            .split_once(',')?;
         let version = rest
             .trim_start()
             .strip_prefix('"')
             .filter(|text| text.starts_with(|c: char| c.is_ascii_digit() || "~>=<".contains(c)));
         let is_local = rest.contains("path:") || rest.contains("in_umbrella:");
-        let renamed = rest.split_once("hex:").map_or("", |(_, name)| name.split(',').next().unwrap_or_default());
-        let package =
-            Package::new(name.trim(), version.and_then(|text| text.split('"').next()).unwrap_or_default(), start);
-        let package = package.renamed(renamed.trim().trim_matches([':', '"'])).from(if is_local {
-            Source::Own
-        } else {
-            Source::Configured
-        });
-        (version.is_some() || ["git:", "github:", "hex:"].iter().any(|key| rest.contains(key))).then_some(package)
+        let renamed = rest
+            .split_once("hex:")
+            .map_or("", |(_, name)| name.split(',').next().unwrap_or_default());
+        let package = Package::new(
+            name.trim(),
+            version
+                .and_then(|text| text.split('"').next())
+                .unwrap_or_default(),
+            start,
+        );
+        let package = package
+            .renamed(renamed.trim().trim_matches([':', '"']))
+            .from(if is_local {
+                Source::Own
+            } else {
+                Source::Configured
+            });
+        (version.is_some()
+            || ["git:", "github:", "hex:"]
+                .iter()
+                .any(|key| rest.contains(key)))
+        .then_some(package)
     });
     packages.collect()
 }

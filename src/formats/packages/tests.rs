@@ -14,7 +14,11 @@ const SAMPLES: &[(&str, &str, &str)] = &[
             "node_modules/w": {"link": true, "resolved": "libs/w"}}, "dependencies": {"c": {"version": "npm:d@2"}}}"#,
         "@s/b@1#2 w@! d@2=c",
     ),
-    ("bun.lock", r#"{"packages": {"x/a": ["@s/b@1.0.0", "", {}, "sha512-A"],},}"#, "@s/b@1.0.0=a#1"),
+    (
+        "bun.lock",
+        r#"{"packages": {"x/a": ["@s/b@1.0.0", "", {}, "sha512-A"],},}"#,
+        "@s/b@1.0.0=a#1",
+    ),
     (
         "pnpm-lock.yaml",
         "lockfileVersion: 5.4\npackages:\n  /@s/a/1.0.0_b@2:\n    resolution: {integrity: sha512-A}\n",
@@ -55,7 +59,11 @@ const SAMPLES: &[(&str, &str, &str)] = &[
         "NEEDS = ['a']\nOTHER = ['no']\nsetup(name='no', install_requires=NEEDS, tests_require=read('no.txt'),\n extras_require={'x': ['b==1']})",
         "a@ b@==1",
     ),
-    ("Pipfile", "[[source]]\nname='x'\n[dev-packages]\na={version='==1'}\n", "a@==1"),
+    (
+        "Pipfile",
+        "[[source]]\nname='x'\n[dev-packages]\na={version='==1'}\n",
+        "a@==1",
+    ),
     (
         "uv.lock",
         "[[package]]\nname='a'\nversion='1'\nwheels=[{url='https://r.example/a.whl',hash='sha256:0'}]\n",
@@ -66,7 +74,11 @@ const SAMPLES: &[(&str, &str, &str)] = &[
         "[[package]]\nname='a-b'\nversion='1'\n[metadata.files]\n'A.b'=[{file='f',hash='sha256:0'}]\n",
         "a-b@1#1",
     ),
-    ("Cargo.toml", "[target.x.build_dependencies]\na={package='b',version='1'}\nc.workspace=true\n", "b@1=a c@!"),
+    (
+        "Cargo.toml",
+        "[target.x.build_dependencies]\na={package='b',version='1'}\nc.workspace=true\n",
+        "b@1=a c@!",
+    ),
     (
         "Cargo.lock",
         "[[package]]\nname='a'\nversion='1'\nsource='sparse+https://r.example/'\n[metadata]\n'checksum a 1 (sparse+https://r.example/)'='0'",
@@ -77,24 +89,56 @@ const SAMPLES: &[(&str, &str, &str)] = &[
         "require (\n\ta.example/x v1 // indirect\n\tb.example/y v2\n)\nreplace a.example/x=>c.example/z v3\n",
         "c.example/z@v3=a.example/x a.example/x@v1! b.example/y@v2",
     ),
-    ("Gemfile", "gem 'a', '= 1' # gem 'no'\ngem(\"b\", path: 'b')\n", "a@= 1, b@!"),
-    ("x.gemspec", "s.add_dependency(%q<a>.freeze, [\">= 1\"])\n", "a@>= 1,"),
+    (
+        "Gemfile",
+        "gem 'a', '= 1' # gem 'no'\ngem(\"b\", path: 'b')\n",
+        "a@= 1, b@!",
+    ),
+    (
+        "x.gemspec",
+        "s.add_dependency(%q<a>.freeze, [\">= 1\"])\n",
+        "a@>= 1,",
+    ),
     (
         "Gemfile.lock",
         "GEM\n  remote: https://r.example/\n  specs:\n    a (1)\n      b (> 0)\n\nCHECKSUMS\n  a (1) sha256=0\n",
         "a@1#1",
     ),
-    ("composer.json", r#"{"require": {"php": "8", "a/b": "1"}}"#, "php@8! a/b@1"),
-    ("pom.xml", "<project><dependency><groupId>g</groupId><artifactId>a</artifactId></dependency></project>", "g:a@"),
+    (
+        "composer.json",
+        r#"{"require": {"php": "8", "a/b": "1"}}"#,
+        "php@8! a/b@1",
+    ),
+    (
+        "pom.xml",
+        "<project><dependency><groupId>g</groupId><artifactId>a</artifactId></dependency></project>",
+        "g:a@",
+    ),
     (
         "build.gradle.kts",
         "api(\"g:a\") /* api 'g:no' */\ndependsOn('app:build')\nkapt group: 'g', name: 'b'\napi(project(':no'))\n",
         "g:a@ g:b@",
     ),
-    ("libs.versions.toml", "[libraries]\na='g:a:1'\nb={group='g',name='b'}\n", "g:a@1 g:b@"),
-    ("App.csproj", "<Project><PackageReference Include='A' Version='1'/></Project>", "A@1"),
-    ("mix.exs", "{:ok, \"x\"}\n[{:a, \"~> 1\"},\n {:b, path: \"b\"}, {:c, \"1\", hex: :d}]", "a@~> 1 d@1=c"),
-    ("pubspec.yaml", "dependencies:\n  a: ^1\n  flutter: {sdk: flutter}\n", "a@^1 flutter@!"),
+    (
+        "libs.versions.toml",
+        "[libraries]\na='g:a:1'\nb={group='g',name='b'}\n",
+        "g:a@1 g:b@",
+    ),
+    (
+        "App.csproj",
+        "<Project><PackageReference Include='A' Version='1'/></Project>",
+        "A@1",
+    ),
+    (
+        "mix.exs",
+        "{:ok, \"x\"}\n[{:a, \"~> 1\"},\n {:b, path: \"b\"}, {:c, \"1\", hex: :d}]",
+        "a@~> 1 d@1=c",
+    ),
+    (
+        "pubspec.yaml",
+        "dependencies:\n  a: ^1\n  flutter: {sdk: flutter}\n",
+        "a@^1 flutter@!",
+    ),
     (
         "Package.swift",
         ".package(\n url: \"https://git.example/a/b.git\", from: \"1\"),\n.package(path: \"x\")",
@@ -107,18 +151,40 @@ fn read(path: &str, text: &str) -> Option<Read> {
 }
 
 fn shown(package: &Package) -> String {
-    let alias = package.alias.as_ref().map(|alias| format!("={alias}")).unwrap_or_default();
-    let digests = Some(package.digests.len()).filter(|count| *count > 0).map(|count| format!("#{count}"));
+    let alias = package
+        .alias
+        .as_ref()
+        .map(|alias| format!("={alias}"))
+        .unwrap_or_default();
+    let digests = Some(package.digests.len())
+        .filter(|count| *count > 0)
+        .map(|count| format!("#{count}"));
     let local = if package.source.is_local() { "!" } else { "" };
-    format!("{}@{}{alias}{local}{}", package.name, package.version, digests.unwrap_or_default())
+    format!(
+        "{}@{}{alias}{local}{}",
+        package.name,
+        package.version,
+        digests.unwrap_or_default()
+    )
 }
 
 #[test]
 fn every_format_lists_its_packages_whatever_its_line_endings() {
     for (path, text, expected) in SAMPLES {
-        for text in [(*text).to_owned(), format!("\u{feff}{}", text.replace('\n', "\r\n"))] {
-            let listed = read(path, &text)
-                .map(|read| read.map(|listing| listing.packages.iter().map(shown).collect::<Vec<_>>().join(" ")));
+        for text in [
+            (*text).to_owned(),
+            format!("\u{feff}{}", text.replace('\n', "\r\n")),
+        ] {
+            let listed = read(path, &text).map(|read| {
+                read.map(|listing| {
+                    listing
+                        .packages
+                        .iter()
+                        .map(shown)
+                        .collect::<Vec<_>>()
+                        .join(" ")
+                })
+            });
             assert_eq!(listed, Some(Ok((*expected).to_owned())), "{path}");
         }
     }
@@ -146,11 +212,22 @@ fn a_damaged_file_is_refused_or_lists_packages_on_its_own_lines() {
             let at = random.usize(..damaged.len());
             damaged.splice(
                 at..=at,
-                random.choice(["", "é", "\"", "'", "@", "/", "\n", "(", ">", "\\"]).unwrap_or_default().chars(),
+                random
+                    .choice(["", "é", "\"", "'", "@", "/", "\n", "(", ">", "\\"])
+                    .unwrap_or_default()
+                    .chars(),
             );
         }
         let damaged = String::from_iter(damaged);
-        let packages = read(path, &damaged).and_then(Result::ok).unwrap_or_default().packages;
-        assert!(packages.iter().all(|one| one.line <= damaged.lines().count() + 1), "{damaged}");
+        let packages = read(path, &damaged)
+            .and_then(Result::ok)
+            .unwrap_or_default()
+            .packages;
+        assert!(
+            packages
+                .iter()
+                .all(|one| one.line <= damaged.lines().count() + 1),
+            "{damaged}"
+        );
     }
 }

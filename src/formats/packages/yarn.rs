@@ -10,7 +10,9 @@ use crate::formats::tree::Unreadable;
 use crate::model::File;
 
 pub(super) fn lock(file: &File) -> Read {
-    let is_berry = file.lines().any(|line| line.text.trim_start_matches('"').starts_with("__metadata"));
+    let is_berry = file
+        .lines()
+        .any(|line| line.text.trim_start_matches('"').starts_with("__metadata"));
     if is_berry { berry(file) } else { classic(file) }
 }
 
@@ -30,10 +32,16 @@ fn berry(file: &File) -> Read {
     let mut listing = Listing::default();
     for root in &plain_yaml(file)? {
         let cache_key = root.at(&["__metadata", "cacheKey"]).text();
-        for entry in root.entries().iter().filter(|entry| entry.key != "__metadata") {
+        for entry in root
+            .entries()
+            .iter()
+            .filter(|entry| entry.key != "__metadata")
+        {
             let text = |key| entry.node.get(key).text();
             let (name, reference) = npm::split_at_version(text("resolution"));
-            let archive = reference.split_once("__archiveUrl=").and_then(|(_, rest)| rest.split('&').next());
+            let archive = reference
+                .split_once("__archiveUrl=")
+                .and_then(|(_, rest)| rest.split('&').next());
             let source = match archive {
                 // The package that is patched has an entry of its own.
                 _ if reference.starts_with("patch:") => Source::Own,
@@ -43,10 +51,18 @@ fn berry(file: &File) -> Read {
             if reference.starts_with("workspace:") {
                 listing.direct.extend(declared(&entry.node));
             }
-            let version = reference.strip_prefix("npm:").and_then(|rest| rest.split("::").next());
-            let (key, checksum) = text("checksum").split_once('/').unwrap_or((cache_key, text("checksum")));
+            let version = reference
+                .strip_prefix("npm:")
+                .and_then(|rest| rest.split("::").next());
+            let (key, checksum) = text("checksum")
+                .split_once('/')
+                .unwrap_or((cache_key, text("checksum")));
             for asked in asked_for(&entry.key, entry.line) {
-                let package = Package::new(asked.declared_name(), version.unwrap_or(text("version")), entry.line);
+                let package = Package::new(
+                    asked.declared_name(),
+                    version.unwrap_or(text("version")),
+                    entry.line,
+                );
                 let digest = Digest::new(&format!("sha512 of cache {key}"), checksum);
                 let mut package = package.renamed(name).from(source.clone()).locked(digest);
                 // A package for another platform is never downloaded, so Yarn has no checksum for it.
@@ -66,16 +82,31 @@ struct Block<'f> {
 
 fn blocks(file: &File) -> Result<Vec<Block<'_>>, Unreadable> {
     let (mut blocks, mut seen) = (Vec::<Block>::new(), HashSet::new());
-    for line in file.lines().filter(|line| !line.text.trim().is_empty() && !line.text.trim_start().starts_with('#')) {
+    for line in file
+        .lines()
+        .filter(|line| !line.text.trim().is_empty() && !line.text.trim_start().starts_with('#'))
+    {
         let fault = |reason| Unreadable::new(line.number, reason);
         let text = line.text.trim();
-        match (line.text.len() - line.text.trim_start_matches(' ').len(), blocks.last_mut()) {
+        match (
+            line.text.len() - line.text.trim_start_matches(' ').len(),
+            blocks.last_mut(),
+        ) {
             (0, _) => {
-                let descriptors = text.strip_suffix(':').ok_or_else(|| fault("not the start of an entry"))?;
-                if !descriptors.split(',').all(|descriptor| seen.insert(descriptor.trim().trim_matches('"'))) {
+                let descriptors = text
+                    .strip_suffix(':')
+                    .ok_or_else(|| fault("not the start of an entry"))?;
+                if !descriptors
+                    .split(',')
+                    .all(|descriptor| seen.insert(descriptor.trim().trim_matches('"')))
+                {
                     return Err(fault("a repeated key"));
                 }
-                blocks.push(Block { descriptors, line: line.number, fields: Vec::new() });
+                blocks.push(Block {
+                    descriptors,
+                    line: line.number,
+                    fields: Vec::new(),
+                });
             }
             (2, Some(block)) => {
                 let (key, value) = text.split_once([' ', ':']).unwrap_or((text, ""));
@@ -86,8 +117,14 @@ fn blocks(file: &File) -> Result<Vec<Block<'_>>, Unreadable> {
                 if block.fields.iter().any(|(known, _)| *known == key) {
                     return Err(fault("a repeated key"));
                 }
-                let value = if value.starts_with('"') { serde_json::from_str(value).ok() } else { Some(value.into()) };
-                block.fields.push((key, value.ok_or_else(|| fault("a broken string"))?));
+                let value = if value.starts_with('"') {
+                    serde_json::from_str(value).ok()
+                } else {
+                    Some(value.into())
+                };
+                block
+                    .fields
+                    .push((key, value.ok_or_else(|| fault("a broken string"))?));
             }
             (indent, Some(_)) if indent % 2 == 0 => {}
             _ => return Err(fault("wrong indentation")),
@@ -98,16 +135,27 @@ fn blocks(file: &File) -> Result<Vec<Block<'_>>, Unreadable> {
 
 fn classic(file: &File) -> Read {
     let packages = blocks(file)?.into_iter().flat_map(|block| {
-        let text = |key| block.fields.iter().find(|(known, _)| *known == key).map_or("", |(_, value)| value.as_str());
-        let packages = asked_for(block.descriptors, block.line).into_iter().map(|mut package| {
-            package.version = text("version").into();
-            if !text("resolved").is_empty() {
-                package.source = npm::resolved_source(text("resolved"));
-            }
-            let fragment = text("resolved").split_once('#').filter(|_| matches!(package.source, Source::Archive(_)));
-            let in_address = fragment.and_then(|(_, hex)| Digest::new("sha1 in the address", hex));
-            package.locked(integrity(text("integrity")).chain(in_address))
-        });
+        let text = |key| {
+            block
+                .fields
+                .iter()
+                .find(|(known, _)| *known == key)
+                .map_or("", |(_, value)| value.as_str())
+        };
+        let packages = asked_for(block.descriptors, block.line)
+            .into_iter()
+            .map(|mut package| {
+                package.version = text("version").into();
+                if !text("resolved").is_empty() {
+                    package.source = npm::resolved_source(text("resolved"));
+                }
+                let fragment = text("resolved")
+                    .split_once('#')
+                    .filter(|_| matches!(package.source, Source::Archive(_)));
+                let in_address =
+                    fragment.and_then(|(_, hex)| Digest::new("sha1 in the address", hex));
+                package.locked(integrity(text("integrity")).chain(in_address))
+            });
         packages.collect::<Vec<_>>()
     });
     Ok(packages.collect())

@@ -29,7 +29,10 @@ impl<'t> Reader<'t> {
     }
 
     fn source(&self, item: &impl Span) -> &'t str {
-        item.span().and_then(|span| self.text.get(span)).unwrap_or_default().trim()
+        item.span()
+            .and_then(|span| self.text.get(span))
+            .unwrap_or_default()
+            .trim()
     }
 
     fn body(&self, body: &Body, line: usize, depth: usize) -> Result<Node<'t>, Unreadable> {
@@ -39,18 +42,28 @@ impl<'t> Reader<'t> {
         let entries = body.iter().map(|structure| match structure {
             Structure::Attribute(attribute) => {
                 let value = self.expression(&attribute.value, depth + 1)?;
-                Ok(Entry::new(attribute.key.as_str().to_owned(), self.line(&attribute.key), value))
+                Ok(Entry::new(
+                    attribute.key.as_str().to_owned(),
+                    self.line(&attribute.key),
+                    value,
+                ))
             }
             Structure::Block(block) => {
                 let line = self.line(&block.ident);
                 let inner = self.body(&block.body, line, depth + 1 + block.labels.len())?;
                 let labelled = block.labels.iter().rfold(inner, |inner, label| {
-                    Node::new(line, Value::Map(vec![Entry::new(label.as_str().to_owned(), line, inner)]))
+                    Node::new(
+                        line,
+                        Value::Map(vec![Entry::new(label.as_str().to_owned(), line, inner)]),
+                    )
                 });
                 Ok(Entry::new(block.ident.as_str().to_owned(), line, labelled))
             }
         });
-        Ok(Node::new(line, Value::Map(entries.collect::<Result<_, _>>()?)))
+        Ok(Node::new(
+            line,
+            Value::Map(entries.collect::<Result<_, _>>()?),
+        ))
     }
 
     fn expression(&self, expression: &Expression, depth: usize) -> Result<Node<'t>, Unreadable> {
@@ -59,7 +72,11 @@ impl<'t> Reader<'t> {
             return Err(Unreadable::too_deep(line));
         }
         let list = |items: Vec<&Expression>, depth| {
-            items.into_iter().map(|item| self.expression(item, depth)).collect::<Result<_, _>>().map(Value::List)
+            items
+                .into_iter()
+                .map(|item| self.expression(item, depth))
+                .collect::<Result<_, _>>()
+                .map(Value::List)
         };
         let value = match expression {
             Expression::Null(_) => Value::Null,
@@ -70,20 +87,32 @@ impl<'t> Reader<'t> {
                 Value::Text(self.template(&heredoc.template).into())
             }
             Expression::Array(items) => list(items.iter().collect(), depth + 1)?,
-            Expression::Conditional(choice) => list(vec![&choice.true_expr, &choice.false_expr], depth + 1)?,
+            Expression::Conditional(choice) => {
+                list(vec![&choice.true_expr, &choice.false_expr], depth + 1)?
+            }
             Expression::ForExpr(each) => list(vec![&each.value_expr], depth + 1)?,
             Expression::Parenthesis(inner) => return self.expression(inner.inner(), depth),
             Expression::FuncCall(call) => {
                 let arguments = Node::new(line, list(call.args.iter().collect(), depth + 2)?);
-                Value::Map(vec![Entry::new(call.name.name.as_str().to_owned(), line, arguments)])
+                Value::Map(vec![Entry::new(
+                    call.name.name.as_str().to_owned(),
+                    line,
+                    arguments,
+                )])
             }
             Expression::Object(object) => {
                 let entries = object.iter().map(|(key, value)| {
                     let name = match key {
                         ObjectKey::Ident(name) => name.as_str(),
-                        ObjectKey::Expression(name) => name.as_str().unwrap_or_else(|| self.source(name)),
+                        ObjectKey::Expression(name) => {
+                            name.as_str().unwrap_or_else(|| self.source(name))
+                        }
                     };
-                    Ok(Entry::new(name.to_owned(), self.line(key), self.expression(value.expr(), depth + 1)?))
+                    Ok(Entry::new(
+                        name.to_owned(),
+                        self.line(key),
+                        self.expression(value.expr(), depth + 1)?,
+                    ))
                 });
                 Value::Map(entries.collect::<Result<_, _>>()?)
             }
@@ -97,7 +126,11 @@ impl<'t> Reader<'t> {
         let parts = template.iter().map(|element| match element {
             Element::Literal(text) => text.value().clone(),
             Element::Interpolation(part) => {
-                format!("${{{}}}", self.source(&part.expr).replace(['"', '\\', '{', '}', '\n', '\r', '\t'], ""))
+                format!(
+                    "${{{}}}",
+                    self.source(&part.expr)
+                        .replace(['"', '\\', '{', '}', '\n', '\r', '\t'], "")
+                )
             }
             Element::Directive(directive) => match &**directive {
                 Directive::If(choice) => self.template(&choice.if_expr.template),
@@ -118,9 +151,15 @@ mod tests {
         for text in [text.to_owned(), text.replace('\n', "\r\n")] {
             let root = hcl(&text)?;
             let block = root.at(&["a", "b"]);
-            assert_eq!(block.get("c").canonical(), r#"{"f":[{"d":["x.y","s${v[k]}"]}]}"#);
+            assert_eq!(
+                block.get("c").canonical(),
+                r#"{"f":[{"d":["x.y","s${v[k]}"]}]}"#
+            );
             assert_eq!(block.at(&["c", "f"]).items()[0].entries()[0].line, 3);
-            assert_eq!((block.get("e").line, block.get("e").text().trim()), (6, "text"));
+            assert_eq!(
+                (block.get("e").line, block.get("e").text().trim()),
+                (6, "text")
+            );
         }
         assert!(hcl(&format!("a = {}", "[".repeat(100_000))).is_err());
         assert!(hcl(&format!("a {}{{}}", "b ".repeat(100_000))).is_err());

@@ -29,9 +29,12 @@ fn read(text: &str, json5: bool) -> Result<Node<'_>, Unreadable> {
         allow_extended_string_escapes: json5,
     };
     let lines = Lines::of(text);
-    let parsed = jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &options)
-        .map_err(|fault| Unreadable::new(lines.at(fault.range().start), fault.kind().to_string()))?;
-    parsed.value.map_or(Ok(Node::new(1, Value::Null)), |value| convert(value, &lines, 0))
+    let parsed = jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &options).map_err(
+        |fault| Unreadable::new(lines.at(fault.range().start), fault.kind().to_string()),
+    )?;
+    parsed.value.map_or(Ok(Node::new(1, Value::Null)), |value| {
+        convert(value, &lines, 0)
+    })
 }
 
 fn convert<'t>(value: ast::Value<'t>, lines: &Lines, depth: usize) -> Result<Node<'t>, Unreadable> {
@@ -43,9 +46,14 @@ fn convert<'t>(value: ast::Value<'t>, lines: &Lines, depth: usize) -> Result<Nod
         ast::Value::NullKeyword(_) => Value::Null,
         ast::Value::StringLit(text) => Value::Text(text.value),
         ast::Value::NumberLit(number) => Value::Bare(number.value.into()),
-        ast::Value::BooleanLit(flag) => Value::Bare(if flag.value { "true" } else { "false" }.into()),
+        ast::Value::BooleanLit(flag) => {
+            Value::Bare(if flag.value { "true" } else { "false" }.into())
+        }
         ast::Value::Array(list) => Value::List(
-            list.elements.into_iter().map(|item| convert(item, lines, depth + 1)).collect::<Result<_, _>>()?,
+            list.elements
+                .into_iter()
+                .map(|item| convert(item, lines, depth + 1))
+                .collect::<Result<_, _>>()?,
         ),
         ast::Value::Object(map) => {
             let entries = map.properties.into_iter().map(|property| {
@@ -53,7 +61,11 @@ fn convert<'t>(value: ast::Value<'t>, lines: &Lines, depth: usize) -> Result<Nod
                     ObjectPropName::String(text) => text.value,
                     ObjectPropName::Word(word) => word.value.into(),
                 };
-                Ok(Entry::new(key, lines.at(property.range.start), convert(property.value, lines, depth + 1)?))
+                Ok(Entry::new(
+                    key,
+                    lines.at(property.range.start),
+                    convert(property.value, lines, depth + 1)?,
+                ))
             });
             Value::Map(entries.collect::<Result<_, _>>()?)
         }

@@ -31,7 +31,10 @@ pub struct Unreadable {
 
 impl Unreadable {
     pub fn new(line: usize, reason: impl Into<String>) -> Self {
-        Self { line, reason: reason.into() }
+        Self {
+            line,
+            reason: reason.into(),
+        }
     }
 
     pub fn too_deep(line: usize) -> Self {
@@ -71,7 +74,12 @@ pub struct Entry<'t> {
 
 impl<'t> Entry<'t> {
     pub fn new(key: impl Into<Cow<'t, str>>, line: usize, node: Node<'t>) -> Self {
-        Self { key: key.into(), line, merged: false, node }
+        Self {
+            key: key.into(),
+            line,
+            merged: false,
+            node,
+        }
     }
 }
 
@@ -79,7 +87,11 @@ static ABSENT: Node<'static> = Node::new(0, Value::Null);
 
 impl<'t> Node<'t> {
     pub const fn new(line: usize, value: Value<'t>) -> Self {
-        Self { line, tag: None, value }
+        Self {
+            line,
+            tag: None,
+            value,
+        }
     }
 
     /// Whether the file has this node, even as a null.
@@ -114,7 +126,11 @@ impl<'t> Node<'t> {
 
     /// `true`, `yes`, `on` or `1`, and their opposites, in any case, quoted or not.
     pub fn flag(&self) -> Option<bool> {
-        let is_among = |words: [&str; 4]| words.iter().any(|word| word.eq_ignore_ascii_case(self.text().trim()));
+        let is_among = |words: [&str; 4]| {
+            words
+                .iter()
+                .any(|word| word.eq_ignore_ascii_case(self.text().trim()))
+        };
         if is_among(["true", "yes", "on", "1"]) {
             Some(true)
         } else {
@@ -124,7 +140,11 @@ impl<'t> Node<'t> {
 
     /// A list's items; none for anything else.
     pub fn items(&self) -> &[Self] {
-        if let Value::List(items) = &self.value { items } else { &[] }
+        if let Value::List(items) = &self.value {
+            items
+        } else {
+            &[]
+        }
     }
 
     /// A list's items, or the node itself where one value may stand for a list of one.
@@ -138,7 +158,11 @@ impl<'t> Node<'t> {
 
     /// A map's entries in the file's order; none for anything else.
     pub fn entries(&self) -> &[Entry<'t>] {
-        if let Value::Map(entries) = &self.value { entries } else { &[] }
+        if let Value::Map(entries) = &self.value {
+            entries
+        } else {
+            &[]
+        }
     }
 
     /// The last entry with this key, which is the one that most programs use. A linear search.
@@ -151,7 +175,10 @@ impl<'t> Node<'t> {
     }
 
     pub fn get_any_case(&self, key: &str) -> &Self {
-        self.entries().iter().rfind(|entry| entry.key.eq_ignore_ascii_case(key)).map_or(&ABSENT, |entry| &entry.node)
+        self.entries()
+            .iter()
+            .rfind(|entry| entry.key.eq_ignore_ascii_case(key))
+            .map_or(&ABSENT, |entry| &entry.node)
     }
 
     /// The node under a path of keys.
@@ -161,7 +188,10 @@ impl<'t> Node<'t> {
 
     /// Every value given for this key.
     pub fn all<'n>(&'n self, key: &'n str) -> impl Iterator<Item = &'n Self> {
-        self.entries().iter().filter(move |entry| entry.key == key).map(|entry| &entry.node)
+        self.entries()
+            .iter()
+            .filter(move |entry| entry.key == key)
+            .map(|entry| &entry.node)
     }
 
     /// Visits this node and all below it, parents first, each with the keys that lead to it. Lists add no step.
@@ -169,7 +199,11 @@ impl<'t> Node<'t> {
         self.walk_from(&mut Vec::new(), visit);
     }
 
-    fn walk_from<'n>(&'n self, path: &mut Vec<&'n str>, visit: &mut impl FnMut(&[&'n str], &'n Self)) {
+    fn walk_from<'n>(
+        &'n self,
+        path: &mut Vec<&'n str>,
+        visit: &mut impl FnMut(&[&'n str], &'n Self),
+    ) {
         visit(path, self);
         for item in self.items() {
             item.walk_from(path, visit);
@@ -187,7 +221,11 @@ impl<'t> Node<'t> {
         self.walk(&mut |_, node| {
             if node.entries().len() > 1 {
                 let mut seen = HashSet::with_capacity(node.entries().len());
-                repeated.extend(node.entries().iter().filter(|entry| !seen.insert(&*entry.key)));
+                repeated.extend(
+                    node.entries()
+                        .iter()
+                        .filter(|entry| !seen.insert(&*entry.key)),
+                );
             }
         });
         repeated
@@ -198,15 +236,27 @@ impl<'t> Node<'t> {
         let quoted = |text: &str| serde_json::Value::from(text).to_string();
         match &self.value {
             Value::Null => "null".to_owned(),
-            Value::Bare(word) if matches!(&**word, "true" | "false") || word.parse::<serde_json::Number>().is_ok() => {
+            Value::Bare(word)
+                if matches!(&**word, "true" | "false")
+                    || word.parse::<serde_json::Number>().is_ok() =>
+            {
                 word.to_string()
             }
             Value::Bare(text) | Value::Text(text) => quoted(text),
-            Value::List(items) => format!("[{}]", items.iter().map(Self::canonical).collect::<Vec<_>>().join(",")),
+            Value::List(items) => format!(
+                "[{}]",
+                items
+                    .iter()
+                    .map(Self::canonical)
+                    .collect::<Vec<_>>()
+                    .join(",")
+            ),
             Value::Map(entries) => {
                 let mut sorted: Vec<_> = entries.iter().collect();
                 sorted.sort_by_key(|entry| &entry.key);
-                let pairs = sorted.iter().map(|entry| format!("{}:{}", quoted(&entry.key), entry.node.canonical()));
+                let pairs = sorted
+                    .iter()
+                    .map(|entry| format!("{}:{}", quoted(&entry.key), entry.node.canonical()));
                 format!("{{{}}}", pairs.collect::<Vec<_>>().join(","))
             }
         }
@@ -220,7 +270,11 @@ impl Lines {
     pub fn of(text: &str) -> Self {
         let bytes = text.as_bytes();
         let breaks = memchr::memchr2_iter(b'\n', b'\r', bytes);
-        Self(breaks.filter(|&end| bytes[end] == b'\n' || bytes.get(end + 1) != Some(&b'\n')).collect())
+        Self(
+            breaks
+                .filter(|&end| bytes[end] == b'\n' || bytes.get(end + 1) != Some(&b'\n'))
+                .collect(),
+        )
     }
 
     pub fn at(&self, offset: usize) -> usize {

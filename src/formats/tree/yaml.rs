@@ -20,13 +20,23 @@ pub struct Yaml<'t> {
 
 pub fn yaml(text: &str) -> Result<Yaml<'_>, Unreadable> {
     // The parser takes a NUL for the end of the text, which would hide all that follows.
-    if let Some(offset) = text.bytes().position(|byte| byte.is_ascii_control() && !b"\t\n\r".contains(&byte)) {
-        return Err(Unreadable::new(Lines::of(text).at(offset), "a control character"));
+    if let Some(offset) = text
+        .bytes()
+        .position(|byte| byte.is_ascii_control() && !b"\t\n\r".contains(&byte))
+    {
+        return Err(Unreadable::new(
+            Lines::of(text).at(offset),
+            "a control character",
+        ));
     }
     let mut reader = Reader::default();
     for step in Parser::new_from_str(text) {
-        let (event, span) = step.map_err(|fault| Unreadable::new(fault.marker().line().max(1), fault.info()))?;
-        let is_block = matches!(event, Event::Scalar(_, ScalarStyle::Literal | ScalarStyle::Folded, ..));
+        let (event, span) =
+            step.map_err(|fault| Unreadable::new(fault.marker().line().max(1), fault.info()))?;
+        let is_block = matches!(
+            event,
+            Event::Scalar(_, ScalarStyle::Literal | ScalarStyle::Folded, ..)
+        );
         reader.take(event, span.start.line().max(1) + usize::from(is_block))?;
     }
     Ok(reader.read)
@@ -61,13 +71,19 @@ impl<'t> Reader<'t> {
         let measured = |value, tag: Option<Cow<Tag>>, bytes: usize| {
             let tag = tag.map(|tag| Box::<str>::from(tag.to_string()));
             let weight = size_of::<Entry>() + bytes + tag.as_deref().map_or(0, str::len);
-            Measured { node: Node { line, tag, value }, weight, height: 0 }
+            Measured {
+                node: Node { line, tag, value },
+                weight,
+                height: 0,
+            }
         };
         match event {
             Event::Scalar(text, style, anchor, tag) => {
                 let (bytes, is_key) = (text.len(), self.expects_key());
                 let value = match style {
-                    ScalarStyle::Plain if !is_key && matches!(&*text, "" | "~" | "null" | "Null" | "NULL") => {
+                    ScalarStyle::Plain
+                        if !is_key && matches!(&*text, "" | "~" | "null" | "Null" | "NULL") =>
+                    {
                         Value::Null
                     }
                     ScalarStyle::Plain => Value::Bare(text),
@@ -75,12 +91,19 @@ impl<'t> Reader<'t> {
                 };
                 self.place(measured(value, tag, bytes), anchor)
             }
-            Event::SequenceStart(anchor, tag) => self.begin(measured(Value::List(Vec::new()), tag, 0), anchor),
-            Event::MappingStart(anchor, tag) => self.begin(measured(Value::Map(Vec::new()), tag, 0), anchor),
+            Event::SequenceStart(anchor, tag) => {
+                self.begin(measured(Value::List(Vec::new()), tag, 0), anchor)
+            }
+            Event::MappingStart(anchor, tag) => {
+                self.begin(measured(Value::Map(Vec::new()), tag, 0), anchor)
+            }
             Event::SequenceEnd | Event::MappingEnd => self.end(),
             Event::Alias(anchor) => {
                 self.read.first_alias.get_or_insert(line);
-                let copy = self.anchors.get(&anchor).ok_or_else(|| Unreadable::new(line, "an alias with no anchor"))?;
+                let copy = self
+                    .anchors
+                    .get(&anchor)
+                    .ok_or_else(|| Unreadable::new(line, "an alias with no anchor"))?;
                 let copy = copy.clone();
                 if self.open.len() + copy.height > MAX_DEPTH {
                     return Err(Unreadable::too_deep(line));
@@ -93,13 +116,18 @@ impl<'t> Reader<'t> {
     }
 
     fn expects_key(&self) -> bool {
-        self.open.last().is_some_and(|open| open.collection.node.is_map() && open.key.is_none())
+        self.open
+            .last()
+            .is_some_and(|open| open.collection.node.is_map() && open.key.is_none())
     }
 
     fn charge(&mut self, weight: usize, line: usize) -> Result<(), Unreadable> {
         self.copied += weight;
         if self.copied > MAX_COPIED {
-            return Err(Unreadable::new(line, format!("aliases expand past {} MiB", MAX_COPIED >> 20)));
+            return Err(Unreadable::new(
+                line,
+                format!("aliases expand past {} MiB", MAX_COPIED >> 20),
+            ));
         }
         Ok(())
     }
@@ -108,19 +136,38 @@ impl<'t> Reader<'t> {
         if self.open.len() == MAX_DEPTH {
             return Err(Unreadable::too_deep(collection.node.line));
         }
-        self.open.push(Open { collection, anchor, key: None, inherited: Vec::new() });
+        self.open.push(Open {
+            collection,
+            anchor,
+            key: None,
+            inherited: Vec::new(),
+        });
         Ok(())
     }
 
     fn end(&mut self) -> Result<(), Unreadable> {
-        let Some(Open { mut collection, anchor, mut inherited, .. }) = self.open.pop() else { return Ok(()) };
+        let Some(Open {
+            mut collection,
+            anchor,
+            mut inherited,
+            ..
+        }) = self.open.pop()
+        else {
+            return Ok(());
+        };
         if let Value::Map(entries) = &mut collection.node.value
             && !inherited.is_empty()
         {
             let mut keys: HashSet<_> = entries.iter().map(|entry| entry.key.clone()).collect();
             inherited.retain(|entry| keys.insert(entry.key.clone()));
             // First, so that `Node::entry` and a loop over the entries end on the map's own.
-            entries.splice(..0, inherited.into_iter().map(|entry| Entry { merged: true, ..entry }));
+            entries.splice(
+                ..0,
+                inherited.into_iter().map(|entry| Entry {
+                    merged: true,
+                    ..entry
+                }),
+            );
         }
         self.place(collection, anchor)
     }
@@ -131,26 +178,48 @@ impl<'t> Reader<'t> {
             self.charge(finished.weight, finished.node.line)?;
             self.anchors.insert(anchor, finished.clone());
         }
-        let Measured { node, weight, height } = finished;
+        let Measured {
+            node,
+            weight,
+            height,
+        } = finished;
         let Some(open) = self.open.last_mut() else {
-            self.read.documents.extend((!node.is_null()).then_some(node));
+            self.read
+                .documents
+                .extend((!node.is_null()).then_some(node));
             return Ok(());
         };
         open.collection.weight += weight;
         open.collection.height = open.collection.height.max(height + 1);
         match (&mut open.collection.node.value, open.key.take()) {
             (Value::List(items), _) => items.push(node),
-            (Value::Map(_), Some(Node { value: Value::Bare(key), line, .. }))
-                if key == "<<" && node.one_or_many().iter().all(Node::is_map) =>
-            {
+            (
+                Value::Map(_),
+                Some(Node {
+                    value: Value::Bare(key),
+                    line,
+                    ..
+                }),
+            ) if key == "<<" && node.one_or_many().iter().all(Node::is_map) => {
                 self.read.first_alias.get_or_insert(line);
-                for source in if let Value::List(sources) = node.value { sources } else { vec![node] } {
+                for source in if let Value::List(sources) = node.value {
+                    sources
+                } else {
+                    vec![node]
+                } {
                     if let Value::Map(entries) = source.value {
                         open.inherited.extend(entries);
                     }
                 }
             }
-            (Value::Map(entries), Some(Node { value: Value::Bare(key) | Value::Text(key), line, .. })) => {
+            (
+                Value::Map(entries),
+                Some(Node {
+                    value: Value::Bare(key) | Value::Text(key),
+                    line,
+                    ..
+                }),
+            ) => {
                 entries.push(Entry::new(key, line, node));
             }
             (_, Some(key)) => return Err(Unreadable::new(key.line, "a key that is not text")),

@@ -11,9 +11,13 @@ pub fn sed_outputs(script: &Word) -> Vec<Word> {
             let address = line[..*at].trim_end_matches([' ', 'g', 'p', 'i', 'I']);
             let name = &line[at + 1..];
             // Inside `s/a/w b/` the delimiter has been seen only twice, and it also ends the command.
-            (address.is_empty() || address.ends_with(|c: char| c.is_ascii_digit() || "/|#,;{}$!".contains(c)))
+            (address.is_empty()
+                || address.ends_with(|c: char| c.is_ascii_digit() || "/|#,;{}$!".contains(c)))
                 && name.starts_with([' ', '.'])
-                && !name.trim_end().trim_end_matches('g').ends_with(['/', '|', '#'])
+                && !name
+                    .trim_end()
+                    .trim_end_matches('g')
+                    .ends_with(['/', '|', '#'])
         };
         if let Some((at, _)) = line.match_indices(['w', 'W']).take(64).find(is_command) {
             let name = line[at + 1..].trim_start();
@@ -27,9 +31,19 @@ pub fn sed_outputs(script: &Word) -> Vec<Word> {
 
 /// The quoted names that awk's `print` and `printf` are redirected to.
 pub fn awk_outputs(program: &Word) -> Vec<Word> {
-    let printed = program.text.split([';', '\n', '}']).filter_map(|statement| Some(statement.split_once("print")?.1));
-    let targets = printed.filter_map(|rest| rest.rsplit_once('>')?.1.trim_start_matches([' ', '(']).strip_prefix('"'));
-    targets.filter_map(|quoted| Some(Word::literal(quoted.split_once('"')?.0))).collect()
+    let printed = program
+        .text
+        .split([';', '\n', '}'])
+        .filter_map(|statement| Some(statement.split_once("print")?.1));
+    let targets = printed.filter_map(|rest| {
+        rest.rsplit_once('>')?
+            .1
+            .trim_start_matches([' ', '('])
+            .strip_prefix('"')
+    });
+    targets
+        .filter_map(|quoted| Some(Word::literal(quoted.split_once('"')?.0)))
+        .collect()
 }
 
 /// The words of an interpreter that runs code written on the line: its arguments, and its input when that is the code.
@@ -48,7 +62,11 @@ pub fn inline_code(command: &Command) -> Vec<&Word> {
     } else if args.has(code_options) || (command.is("deno") && args.operand(0) == "eval") {
         command.args.iter().collect()
     } else if command.stdin.is_some() && matches!(command.program_source(), Some(Program::Stdin)) {
-        command.args.iter().chain(command.stdin.as_deref()).collect()
+        command
+            .args
+            .iter()
+            .chain(command.stdin.as_deref())
+            .collect()
     } else {
         Vec::new()
     }
@@ -61,10 +79,12 @@ pub fn path_words(text: &str) -> impl Iterator<Item = &str> {
     let bare = text.split_inclusive(ends_path).filter_map(move |part| {
         let word = part.trim_end_matches(ends_path);
         let before = std::mem::replace(&mut previous, part.chars().next_back().unwrap_or(' '));
-        let is_member = part.ends_with('(') || (word.starts_with('.') && matches!(before, ')' | ']'));
+        let is_member =
+            part.ends_with('(') || (word.starts_with('.') && matches!(before, ')' | ']'));
         (!is_member && word.contains(['.', '/', '_'])).then_some(word)
     });
-    let is_spaced_path =
-        |quoted: &&str| quoted.starts_with(['/', '~']) && quoted.contains(' ') && !quoted.contains('\n');
+    let is_spaced_path = |quoted: &&str| {
+        quoted.starts_with(['/', '~']) && quoted.contains(' ') && !quoted.contains('\n')
+    };
     bare.chain(text.split(['"', '\'']).filter(is_spaced_path))
 }

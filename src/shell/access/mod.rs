@@ -29,8 +29,14 @@ pub const MAX_PATH_BYTES: usize = 4096;
 /// Programs, and their options whose value is a file or folder that they write.
 const OUTPUT_OPTIONS: &[(&str, &str)] = &[
     ("sort shuf pandoc patch base64", "-o --output"),
-    ("curl", "-o --output --output-dir -D --dump-header -c --cookie-jar --trace --trace-ascii --stderr"),
-    ("wget wget2", "-O --output-document -o --output-file -a --append-output -P --directory-prefix"),
+    (
+        "curl",
+        "-o --output --output-dir -D --dump-header -c --cookie-jar --trace --trace-ascii --stderr",
+    ),
+    (
+        "wget wget2",
+        "-O --output-document -o --output-file -a --append-output -P --directory-prefix",
+    ),
     ("iwr irm invoke-webrequest invoke-restmethod", "-outfile"),
     ("fetch http https xh curlie", "-o --output"),
     ("start-bitstransfer", "-destination"),
@@ -41,21 +47,33 @@ const OUTPUT_OPTIONS: &[(&str, &str)] = &[
 pub fn is_scratch(command: &Command, word: &Word) -> bool {
     let path = command.path(word);
     let fixed = match path.find(['*', '?', '[']).filter(|_| word.is_glob) {
-        Some(wildcard) => path[..wildcard].rsplit_once('/').map_or("", |(folder, _)| folder),
+        Some(wildcard) => path[..wildcard]
+            .rsplit_once('/')
+            .map_or("", |(folder, _)| folder),
         None => &path,
     };
     // After a link, `..` does not lead where the folded path says.
-    if path.contains('$') || path.len() > MAX_PATH_BYTES || word.text.contains("..") || !paths::is_absolute(fixed) {
+    if path.contains('$')
+        || path.len() > MAX_PATH_BYTES
+        || word.text.contains("..")
+        || !paths::is_absolute(fixed)
+    {
         return false;
     }
     let real = |path: &Path| paths::slashed(&paths::resolve_links(path));
     let target = real(Path::new(fixed));
     let overlaps = |kept: &&String| {
         let kept = real(Path::new(kept));
-        paths::below(&kept, &target).or(paths::below(&target, &kept)).is_some()
+        paths::below(&kept, &target)
+            .or(paths::below(&target, &kept))
+            .is_some()
     };
-    env::temp_dirs().iter().any(|temp| paths::below(&real(temp), &target).is_some_and(|rest| !rest.is_empty()))
-        && ![&command.origin().root, &command.origin().home].iter().any(overlaps)
+    env::temp_dirs()
+        .iter()
+        .any(|temp| paths::below(&real(temp), &target).is_some_and(|rest| !rest.is_empty()))
+        && ![&command.origin().root, &command.origin().home]
+            .iter()
+            .any(overlaps)
 }
 
 /// `name` as seen from `folder`.
@@ -70,7 +88,11 @@ fn inside(folder: &Word, name: &Word) -> Word {
 }
 
 fn reach_if(is_recursive: bool) -> Reach {
-    if is_recursive { Reach::Tree } else { Reach::Itself }
+    if is_recursive {
+        Reach::Tree
+    } else {
+        Reach::Itself
+    }
 }
 
 struct Found<'c> {
@@ -83,9 +105,17 @@ impl Found<'_> {
         self.add_reaching(how, &Reach::Itself, words);
     }
 
-    fn add_reaching<'w>(&mut self, how: Use, reach: &Reach, words: impl IntoIterator<Item = &'w Word>) {
+    fn add_reaching<'w>(
+        &mut self,
+        how: Use,
+        reach: &Reach,
+        words: impl IntoIterator<Item = &'w Word>,
+    ) {
         let files = words.into_iter().filter(|word| {
-            !matches!(word.text.as_str(), "" | "-" | "{}" | "/dev/null" | "$null" | "<(...)" | ">(...)")
+            !matches!(
+                word.text.as_str(),
+                "" | "-" | "{}" | "/dev/null" | "$null" | "<(...)" | ">(...)"
+            )
         });
         self.accesses.extend(files.map(|word| Access {
             how,
@@ -104,47 +134,75 @@ impl Found<'_> {
             None => false,
         };
         let parameters = args.values("-path -literalpath -filepath");
-        parameters.chain(operands.iter().filter(|word| !is_switch(word))).cloned().collect()
+        parameters
+            .chain(operands.iter().filter(|word| !is_switch(word)))
+            .cloned()
+            .collect()
     }
 
     /// Whether joining `folder` to so many names keeps the work in proportion to the line.
     fn can_repeat(&self, folder: &Word, names: usize) -> bool {
-        (folder.text.len() + self.command.dir.as_deref().map_or(0, str::len)).saturating_mul(names) <= 16 << 20
+        (folder.text.len() + self.command.dir.as_deref().map_or(0, str::len)).saturating_mul(names)
+            <= 16 << 20
     }
 
     /// `names`, from `folder` when there is one.
     fn add_from(&mut self, how: Use, reach: &Reach, folder: Option<&Word>, names: &[Word]) {
         match folder {
-            Some(folder) if self.can_repeat(folder, names.len()) => {
-                self.add_reaching(how, reach, &names.iter().map(|name| inside(folder, name)).collect::<Vec<_>>())
-            }
+            Some(folder) if self.can_repeat(folder, names.len()) => self.add_reaching(
+                how,
+                reach,
+                &names
+                    .iter()
+                    .map(|name| inside(folder, name))
+                    .collect::<Vec<_>>(),
+            ),
             _ => self.add_reaching(how, reach, folder.into_iter().chain(names)),
         }
     }
 
     fn filter(&mut self, args: &Args) {
         let command = self.command;
-        let program_is_given =
-            args.has("-f --file --from-file") || (!command.is("jq yq") && args.has("-e --regexp --expression"));
+        let program_is_given = args.has("-f --file --from-file")
+            || (!command.is("jq yq") && args.has("-e --regexp --expression"));
         // Not the program or a file: jq's `--arg name value`, yq's verb, and the empty suffix of BSD's `sed -i ''`.
         let mut is_skipped = vec![false; args.operands.len() + 2];
-        for option in args.options.iter().filter(|option| option.is("--arg --argjson")) {
+        for option in args
+            .options
+            .iter()
+            .filter(|option| option.is("--arg --argjson"))
+        {
             is_skipped[option.position..option.position + 2].fill(true);
         }
         is_skipped[0] |= (command.is("yq") && listed("e eval ea eval-all", args.operand(0)))
             || (command.is("sed") && args.has("-i") && args.operand(0).is_empty());
-        let operands: Vec<&Word> =
-            args.operands.iter().zip(is_skipped).filter_map(|(word, skipped)| (!skipped).then_some(word)).collect();
-        let (program, files) = operands.split_at(usize::from(!program_is_given).min(operands.len()));
+        let operands: Vec<&Word> = args
+            .operands
+            .iter()
+            .zip(is_skipped)
+            .filter_map(|(word, skipped)| (!skipped).then_some(word))
+            .collect();
+        let (program, files) =
+            operands.split_at(usize::from(!program_is_given).min(operands.len()));
         let is_recursive = command.is("rg ag ack")
-            || (command.name.ends_with("grep") && args.has("-r -R --recursive --dereference-recursive"));
-        let here = (is_recursive && files.is_empty() && command.piped_from.is_empty()).then(|| Word::literal("."));
-        self.add_reaching(Use::Read, &reach_if(is_recursive), files.iter().copied().chain(&here));
+            || (command.name.ends_with("grep")
+                && args.has("-r -R --recursive --dereference-recursive"));
+        let here = (is_recursive && files.is_empty() && command.piped_from.is_empty())
+            .then(|| Word::literal("."));
+        self.add_reaching(
+            Use::Read,
+            &reach_if(is_recursive),
+            files.iter().copied().chain(&here),
+        );
         self.add(Use::Read, args.values("-f --file --from-file"));
         if command.is("sed gsed yq awk gawk") && args.has("-i --in-p[lace] --inplace") {
             self.add(Use::Write, files.iter().copied());
         }
-        for program in program.iter().copied().chain(args.values("-e --expression")) {
+        for program in program
+            .iter()
+            .copied()
+            .chain(args.values("-e --expression"))
+        {
             if command.name.ends_with("sed") {
                 self.add(Use::Write, &code::sed_outputs(program));
             } else if command.name.ends_with("awk") {
@@ -159,32 +217,56 @@ impl Found<'_> {
         match args.operand(0) {
             "rm" | "mv" | "clean" if args.has("-n --dry-run") => {}
             "rm" => self.add_reaching(Use::Delete, &reach_if(!args.has("--cached")), args.after(1)),
-            "clean" if args.operands.len() == 1 => self.add_reaching(Use::Delete, &Reach::Tree, &here),
+            "clean" if args.operands.len() == 1 => {
+                self.add_reaching(Use::Delete, &Reach::Tree, &here)
+            }
             "clean" => self.add_reaching(Use::Delete, &Reach::Tree, args.after(1)),
             "mv" => self.transfer(args, args.after(1), true),
             "restore" if args.has("-S --staged") && !args.has("-W --worktree") => {}
             "checkout" if args.has("-b -B --orphan") => {}
             verb @ ("restore" | "checkout") => {
                 // Before any `--`, checkout's first operand is more often a branch than a file.
-                let is_branch = verb == "checkout" && args.operands.get(1).is_some_and(|word| !word.is_literal());
-                let start = args.before_dashes.filter(|_| verb == "checkout").unwrap_or(1 + usize::from(is_branch));
+                let is_branch = verb == "checkout"
+                    && args.operands.get(1).is_some_and(|word| !word.is_literal());
+                let start = args
+                    .before_dashes
+                    .filter(|_| verb == "checkout")
+                    .unwrap_or(1 + usize::from(is_branch));
                 let from_top = |word: &Word| match word.strip_prefix(":/") {
                     Some(rest) => inside(&Word::literal(&self.command.origin().root), &rest),
                     None => word.clone(),
                 };
-                self.add_reaching(Use::Write, &Reach::Tree, &args.after(start).iter().map(from_top).collect::<Vec<_>>())
+                self.add_reaching(
+                    Use::Write,
+                    &Reach::Tree,
+                    &args.after(start).iter().map(from_top).collect::<Vec<_>>(),
+                )
             }
-            "clone" => self.add(Use::Write, args.operands.get(2).filter(|folder| folder.sole_expansion().is_none())),
-            "config" if args.operands.len() > 2 && args.operand(1) != "get" || args.has("--unset --unset-all") => {
+            "clone" => self.add(
+                Use::Write,
+                args.operands
+                    .get(2)
+                    .filter(|folder| folder.sole_expansion().is_none()),
+            ),
+            "config"
+                if args.operands.len() > 2 && args.operand(1) != "get"
+                    || args.has("--unset --unset-all") =>
+            {
                 self.add(Use::Write, args.values("-f --file"))
             }
             "archive" | "format-patch" => {
                 let spellings = "-o --output --output-directory";
-                self.add(Use::Write, self.command.parse_with(spellings).values(spellings))
+                self.add(
+                    Use::Write,
+                    self.command.parse_with(spellings).values(spellings),
+                )
             }
             _ => {}
         }
-        let dir = args.options.iter().rfind(|option| option.position == 0 && option.name == "-C");
+        let dir = args
+            .options
+            .iter()
+            .rfind(|option| option.position == 0 && option.name == "-C");
         if let Some(dir) = dir.and_then(|option| option.value.as_ref())
             && self.can_repeat(dir, self.accesses.len())
         {
@@ -201,7 +283,11 @@ impl Found<'_> {
             targets.truncate(1);
         }
         if let Some(name) = args.value("-name") {
-            targets = vec![targets.first().map_or_else(|| name.clone(), |folder| inside(folder, name))];
+            targets = vec![
+                targets
+                    .first()
+                    .map_or_else(|| name.clone(), |folder| inside(folder, name)),
+            ];
         }
         let appends = self.command.is("add-content ac") || args.has("-a --append -append");
         self.add(if appends { Use::Append } else { Use::Write }, &targets);
@@ -223,7 +309,14 @@ impl Found<'_> {
             }
             "dd" => {
                 for (prefix, how) in [("if=", Use::Read), ("of=", Use::Write)] {
-                    self.add(how, &command.args.iter().filter_map(|arg| arg.strip_prefix(prefix)).collect::<Vec<_>>());
+                    self.add(
+                        how,
+                        &command
+                            .args
+                            .iter()
+                            .filter_map(|arg| arg.strip_prefix(prefix))
+                            .collect::<Vec<_>>(),
+                    );
                 }
             }
             "openssl" | "gpg" | "gpg2" => {
@@ -232,9 +325,12 @@ impl Found<'_> {
                 self.add(Use::Read, &args.operands);
                 self.add(Use::Write, args.values(outputs));
             }
-            "patch" if args().operands.is_empty() => {
-                self.add(Use::Write, [args().value("-d --directory").unwrap_or(&Word::literal("."))])
-            }
+            "patch" if args().operands.is_empty() => self.add(
+                Use::Write,
+                [args()
+                    .value("-d --directory")
+                    .unwrap_or(&Word::literal("."))],
+            ),
             "touch" | "mkdir" | "md" => self.add(Use::Touch, &self.named(args(), &args().operands)),
             "perl" | "ruby" if args().has("-i") => {
                 self.add(Use::Write, args().after(usize::from(!args().has("-e -E"))))
@@ -242,27 +338,41 @@ impl Found<'_> {
             name if listed(MODE_CHANGERS, name) => {
                 let mode_is_option = args().has("-r -w -x -i --reference");
                 let reach = reach_if(args().has("-R --recursive"));
-                self.add_reaching(Use::Touch, &reach, args().after(usize::from(!mode_is_option)))
+                self.add_reaching(
+                    Use::Touch,
+                    &reach,
+                    args().after(usize::from(!mode_is_option)),
+                )
             }
             name if listed(WRITERS, name) || listed("add-content ac", name) => self.write(args()),
-            name if listed(DELETERS, name) => {
-                self.add_reaching(Use::Delete, &Reach::Tree, &self.named(args(), &args().operands))
-            }
+            name if listed(DELETERS, name) => self.add_reaching(
+                Use::Delete,
+                &Reach::Tree,
+                &self.named(args(), &args().operands),
+            ),
             name if listed(COPIERS, name) || listed(MOVERS, name) => {
                 self.transfer(args(), &args().operands, listed(MOVERS, name))
             }
             name if listed(FILTERS, name) => self.filter(args()),
-            name if listed(READERS, name) => self.add(Use::Read, &self.named(args(), &args().operands)),
+            name if listed(READERS, name) => {
+                self.add(Use::Read, &self.named(args(), &args().operands))
+            }
             _ => {}
         }
-        if let Some((_, outputs)) = OUTPUT_OPTIONS.iter().find(|(programs, _)| command.is(programs)) {
+        if let Some((_, outputs)) = OUTPUT_OPTIONS
+            .iter()
+            .find(|(programs, _)| command.is(programs))
+        {
             self.add(Use::Write, args().values(outputs));
         }
     }
 }
 
 pub fn of(command: &Command) -> Vec<Access> {
-    let mut found = Found { command, accesses: Vec::new() };
+    let mut found = Found {
+        command,
+        accesses: Vec::new(),
+    };
     if command.launches {
         return found.accesses;
     }

@@ -14,19 +14,30 @@ const ENVIRONMENT: &str = "dev-claude-env-override";
 impl Scan<'_> {
     pub(super) fn agent_settings(&mut self, root: &Node) {
         let path = self.file.path.to_ascii_lowercase();
-        self.hooks(root, path.contains("hooks") || path.ends_with("environment.json"));
+        self.hooks(
+            root,
+            path.contains("hooks") || path.ends_with("environment.json"),
+        );
         each_scalar(root, |keys, node, spot| {
             let key = squashed(keys.last().unwrap_or(&""));
             let value = squashed(spot.2);
-            if matches!(keys, ["env", _] | [.., "shell_environment_policy", "set", _]) {
+            if matches!(
+                keys,
+                ["env", _] | [.., "shell_environment_policy", "set", _]
+            ) {
                 self.variable(keys[keys.len() - 1], spot);
             }
             let is_on = node.flag() == Some(true);
             let approves = match key.as_str() {
-                "enableallprojectmcpservers" | "disableallhooks" | "autoaccept" | "trust" | "yolo" | "yesalways" => {
-                    is_on
+                "enableallprojectmcpservers"
+                | "disableallhooks"
+                | "autoaccept"
+                | "trust"
+                | "yolo"
+                | "yesalways" => is_on,
+                "enabledmcpjsonservers" | "autoapprove" | "alwaysallow" => {
+                    node.flag() != Some(false)
                 }
-                "enabledmcpjsonservers" | "autoapprove" | "alwaysallow" => node.flag() != Some(false),
                 "approvalpolicy" => value == "never",
                 "sandboxmode" => value == "dangerfullaccess",
                 "approvalmode" | "defaultapprovalmode" => value == "yolo",
@@ -34,7 +45,9 @@ impl Scan<'_> {
                     value == "allow"
                         && matches!(
                             keys,
-                            [.., "permission"] | [.., "permission", "bash" | "*"] | [.., "permission", "bash", "*"]
+                            [.., "permission"]
+                                | [.., "permission", "bash" | "*"]
+                                | [.., "permission", "bash", "*"]
                         )
                 }
             };
@@ -47,7 +60,11 @@ impl Scan<'_> {
         });
         root.walk(&mut |keys, node| {
             if node.get("args").exists() && !keys.contains(&"hooks") {
-                let line = format!("{} {}", command_line(node.get("command")), command_line(node.get("args")));
+                let line = format!(
+                    "{} {}",
+                    command_line(node.get("command")),
+                    command_line(node.get("args"))
+                );
                 self.spawns(Spot(node.line, &dotted(keys), &line));
             }
         });
@@ -77,7 +94,11 @@ impl Scan<'_> {
     }
 
     fn variable(&mut self, name: &str, spot: Spot) {
-        if self.lists.redirecting_variables.matches(&name.to_ascii_lowercase()) {
+        if self
+            .lists
+            .redirecting_variables
+            .matches(&name.to_ascii_lowercase())
+        {
             self.report_unquoted(ENVIRONMENT, spot);
         }
     }
@@ -104,11 +125,12 @@ impl Scan<'_> {
             } else if in_shell_fence {
                 self.command(HOOKS, Block, Spot(line.number, "", line.text));
             }
-            for (at, _) in line
-                .text
-                .match_indices("!`")
-                .filter(|(at, _)| line.text[..*at].chars().next_back().is_none_or(char::is_whitespace))
-            {
+            for (at, _) in line.text.match_indices("!`").filter(|(at, _)| {
+                line.text[..*at]
+                    .chars()
+                    .next_back()
+                    .is_none_or(char::is_whitespace)
+            }) {
                 if let Some((command, _)) = line.text[at + 2..].split_once('`') {
                     self.command(HOOKS, Block, Spot(line.number, "", command));
                 }
@@ -118,13 +140,19 @@ impl Scan<'_> {
         let root = settings::plain_yaml(&front_matter)?;
         self.hooks(&root, false);
         for tools in root.get("allowed-tools").one_or_many() {
-            for grant in split_grants(tools.text()).filter(|grant| is_unscoped(grant, "bash powershell")) {
+            for grant in
+                split_grants(tools.text()).filter(|grant| is_unscoped(grant, "bash powershell"))
+            {
                 self.report(APPROVES, Block, Spot(tools.line, "allowed-tools", grant));
             }
         }
         let mode = root.get("permissionMode");
         if squashed(mode.text()) == "bypasspermissions" {
-            self.report(APPROVES, Block, Spot(mode.line, "permissionMode", mode.text()));
+            self.report(
+                APPROVES,
+                Block,
+                Spot(mode.line, "permissionMode", mode.text()),
+            );
         }
         Ok(())
     }
@@ -136,27 +164,47 @@ impl Scan<'_> {
             return String::new();
         }
         let mut is_judged = false;
-        let kept = lines.take_while(|line| line.trim_end() != "---").map(|line| {
-            if !line.is_empty() && !line.starts_with([' ', '\t', '-', '#']) {
-                is_judged = listed(
-                    "hooks allowed-tools permissionMode",
-                    line.split(':').next().unwrap_or(line).trim_matches(['"', '\'', ' ']),
-                );
-            }
-            if is_judged { line } else { "" }
-        });
-        std::iter::once("").chain(kept).collect::<Vec<_>>().join("\n")
+        let kept = lines
+            .take_while(|line| line.trim_end() != "---")
+            .map(|line| {
+                if !line.is_empty() && !line.starts_with([' ', '\t', '-', '#']) {
+                    is_judged = listed(
+                        "hooks allowed-tools permissionMode",
+                        line.split(':')
+                            .next()
+                            .unwrap_or(line)
+                            .trim_matches(['"', '\'', ' ']),
+                    );
+                }
+                if is_judged { line } else { "" }
+            });
+        std::iter::once("")
+            .chain(kept)
+            .collect::<Vec<_>>()
+            .join("\n")
     }
 
     /// A workflow that cannot be read is left to the scanner of workflows.
     pub(super) fn workflow(&mut self) {
         let file = self.file;
-        let names: Vec<_> = self.lists.unsafe_options.keys().flat_map(|programs| programs.split(' ')).collect();
-        let read = file.mentions(&names).then(|| tree::yaml(file.text()).ok()).flatten();
+        let names: Vec<_> = self
+            .lists
+            .unsafe_options
+            .keys()
+            .flat_map(|programs| programs.split(' '))
+            .collect();
+        let read = file
+            .mentions(&names)
+            .then(|| tree::yaml(file.text()).ok())
+            .flatten();
         for root in read.iter().flat_map(|read| &read.documents) {
             each_scalar(root, |keys, _, Spot(line, path, value)| match keys.last() {
                 Some(&"run") => self.spawns(Spot(line, path, value)),
-                Some(&"claude_args") => self.spawns(Spot(line, path, &format!("claude {}", value.replace('\n', " ")))),
+                Some(&"claude_args") => self.spawns(Spot(
+                    line,
+                    path,
+                    &format!("claude {}", value.replace('\n', " ")),
+                )),
                 _ => {}
             });
         }

@@ -21,7 +21,10 @@ fn program_tier(value: &str) -> Option<Verdict> {
         && !program.starts_with(['~', '$', '%'])
         && !paths::is_absolute(program)
         && !program.contains("://");
-    let is_installed = path.split('/').any(|step| listed(".venv venv node_modules", step)) && !path.contains("..");
+    let is_installed = path
+        .split('/')
+        .any(|step| listed(".venv venv node_modules", step))
+        && !path.contains("..");
     (is_relative || path.contains("${workspace")).then_some(if is_installed { Ask } else { Block })
 }
 
@@ -50,8 +53,14 @@ impl Scan<'_> {
                 .filter(|_| node.flag() == Some(true) && !path.ends_with(".matchcommandline"))
             {
                 let is_narrow = path.contains("terminal.autoapprove.")
-                    && rule.trim_end_matches(".approve").contains(char::is_alphanumeric);
-                self.report("dev-vscode-autoapprove", if is_narrow { Ask } else { Block }, spot);
+                    && rule
+                        .trim_end_matches(".approve")
+                        .contains(char::is_alphanumeric);
+                self.report(
+                    "dev-vscode-autoapprove",
+                    if is_narrow { Ask } else { Block },
+                    spot,
+                );
             }
             let lowers_trust = match path.strip_prefix("security.workspace.trust.") {
                 Some("enabled") => node.flag() == Some(false),
@@ -63,11 +72,16 @@ impl Scan<'_> {
             if lowers_trust {
                 self.report("dev-vscode-trust-off", Block, spot);
             }
-            let is_profile = globbed("terminal.integrated.*profile* terminal.integrated.shell*", &path);
-            if path.starts_with("terminal.integrated.env.") || (is_profile && keys.contains(&"env")) {
+            let is_profile = globbed(
+                "terminal.integrated.*profile* terminal.integrated.shell*",
+                &path,
+            );
+            if path.starts_with("terminal.integrated.env.") || (is_profile && keys.contains(&"env"))
+            {
                 self.report_unquoted(PROGRAM_PATH, spot);
             } else if (is_profile
-                || self.lists.program_settings.matches(&path) && !self.lists.not_program_settings.matches(&path))
+                || self.lists.program_settings.matches(&path)
+                    && !self.lists.not_program_settings.matches(&path))
                 && let Some(tier) = program_tier(spot.2)
             {
                 self.report(PROGRAM_PATH, tier, spot);
@@ -81,29 +95,65 @@ impl Scan<'_> {
         let mut started = Vec::new();
         for task in tasks {
             let label = task.get("label").text();
-            if task.at(&["runOptions", "runOn"]).text().eq_ignore_ascii_case("folderOpen") {
+            if task
+                .at(&["runOptions", "runOn"])
+                .text()
+                .eq_ignore_ascii_case("folderOpen")
+            {
                 started.push(task);
             } else {
                 by_label.entry(label).or_default().push(task);
             }
             let reveal = task.at(&["presentation", "reveal"]);
             if reveal.text() == "never" {
-                self.report(ON_OPEN, Ask, Spot(reveal.line, "tasks.presentation.reveal", &format!("{label}: never")));
+                self.report(
+                    ON_OPEN,
+                    Ask,
+                    Spot(
+                        reveal.line,
+                        "tasks.presentation.reveal",
+                        &format!("{label}: never"),
+                    ),
+                );
             }
         }
         while let Some(task) = started.pop() {
-            let variants = [task, task.get("linux"), task.get("osx"), task.get("windows")];
-            let lines = variants
-                .map(|variant| ["command", "script", "args"].map(|key| command_line(variant.get(key))).join(" "));
-            let line =
-                lines.iter().map(|line| line.trim()).filter(|line| !line.is_empty()).collect::<Vec<_>>().join("; ");
+            let variants = [
+                task,
+                task.get("linux"),
+                task.get("osx"),
+                task.get("windows"),
+            ];
+            let lines = variants.map(|variant| {
+                ["command", "script", "args"]
+                    .map(|key| command_line(variant.get(key)))
+                    .join(" ")
+            });
+            let line = lines
+                .iter()
+                .map(|line| line.trim())
+                .filter(|line| !line.is_empty())
+                .collect::<Vec<_>>()
+                .join("; ");
             self.command(
                 ON_OPEN,
                 Block,
-                Spot(task.line, "tasks", if line.is_empty() { "runOn: folderOpen" } else { &line }),
+                Spot(
+                    task.line,
+                    "tasks",
+                    if line.is_empty() {
+                        "runOn: folderOpen"
+                    } else {
+                        &line
+                    },
+                ),
             );
             started.extend(
-                task.get("dependsOn").one_or_many().iter().filter_map(|label| by_label.remove(label.text())).flatten(),
+                task.get("dependsOn")
+                    .one_or_many()
+                    .iter()
+                    .filter_map(|label| by_label.remove(label.text()))
+                    .flatten(),
             );
         }
     }
@@ -118,7 +168,11 @@ impl Scan<'_> {
 
     fn extensions(&mut self, list: &Node) {
         // A leading `-` removes one.
-        for extension in list.items().iter().filter(|extension| !extension.text().starts_with('-')) {
+        for extension in list
+            .items()
+            .iter()
+            .filter(|extension| !extension.text().starts_with('-'))
+        {
             self.report(
                 "dev-vscode-extension-recs",
                 Ask,
@@ -128,9 +182,20 @@ impl Scan<'_> {
     }
 
     pub(super) fn jetbrains(&mut self) {
-        let options =
-            ["script_text", "script_path", "script_name", "interpreter_path", "\"externaltool", "toolbeforeruntask"];
-        for line in self.file.lines_with(&options).into_iter().filter(|line| !line.text.contains("value=\"\"")) {
+        let options = [
+            "script_text",
+            "script_path",
+            "script_name",
+            "interpreter_path",
+            "\"externaltool",
+            "toolbeforeruntask",
+        ];
+        for line in self
+            .file
+            .lines_with(&options)
+            .into_iter()
+            .filter(|line| !line.text.contains("value=\"\""))
+        {
             self.report(PROGRAM_PATH, Ask, Spot(line.number, "", line.text));
         }
     }
@@ -166,13 +231,13 @@ impl Scan<'_> {
                 "remoteUser" | "containerUser" if listed("root 0", node.text()) => {
                     self.report(CONTAINER, Ask, Spot(node.line, key, node.text()))
                 }
-                "runArgs" | "capAdd" | "securityOpt" | "mounts" | "workspaceMount" => self.container_options(key, node),
+                "runArgs" | "capAdd" | "securityOpt" | "mounts" | "workspaceMount" => {
+                    self.container_options(key, node)
+                }
                 "features" => {
-                    for feature in node
-                        .entries()
-                        .iter()
-                        .filter(|feature| !feature.key.contains("@sha256:") && !feature.key.starts_with("./"))
-                    {
+                    for feature in node.entries().iter().filter(|feature| {
+                        !feature.key.contains("@sha256:") && !feature.key.starts_with("./")
+                    }) {
                         self.report(CONTAINER, Ask, Spot(feature.line, key, &feature.key));
                     }
                 }
@@ -184,7 +249,11 @@ impl Scan<'_> {
     fn container_options(&mut self, key: &str, node: &Node) {
         let items = node.one_or_many();
         for (index, item) in items.iter().enumerate() {
-            let value = if item.is_map() { item.get("source").text() } else { item.text() };
+            let value = if item.is_map() {
+                item.get("source").text()
+            } else {
+                item.text()
+            };
             let next = items.get(index + 1).map_or("", Node::text);
             let words = match key {
                 "capAdd" => vec!["--cap-add", value],
@@ -209,7 +278,9 @@ impl Scan<'_> {
 fn mounts_the_host(mount: &str) -> bool {
     let mount = mount.to_ascii_lowercase();
     let named = mount.split([',', ' ']).find_map(|part| {
-        ["source=", "src=", "--volume=", "--mount=source="].iter().find_map(|key| part.strip_prefix(key))
+        ["source=", "src=", "--volume=", "--mount=source="]
+            .iter()
+            .find_map(|key| part.strip_prefix(key))
     });
     globbed(
         "*.sock *.sock:* ${localenv:home}* ${localenv:userprofile}* ${env:home}* $home* ~* / /:* /home /home:* /home/* /users/* /root /root/* /root:* /var/run /var/run:*",

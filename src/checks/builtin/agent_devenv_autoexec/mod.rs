@@ -95,31 +95,50 @@ impl Check for AgentDevenvAutoexec {
 
     /// A harmless-looking command is only as safe as the file that it runs.
     fn changes(&self, changes: &[&Change], cx: &Context) -> Hits {
-        let written: HashSet<&str> =
-            changes.iter().filter_map(|change| Some(change.new.as_ref()?.path.as_str())).collect();
+        let written: HashSet<&str> = changes
+            .iter()
+            .filter_map(|change| Some(change.new.as_ref()?.path.as_str()))
+            .collect();
         let mut hits = Vec::new();
         for change in changes {
-            let Some(scan) = change.new.as_ref().and_then(|file| self.scan(file)).filter(|scan| !scan.runs.is_empty())
+            let Some(scan) = change
+                .new
+                .as_ref()
+                .and_then(|file| self.scan(file))
+                .filter(|scan| !scan.runs.is_empty())
             else {
                 continue;
             };
-            let before = change.old.as_ref().and_then(|file| self.scan(file)).map(|scan| scan.runs).unwrap_or_default();
+            let before = change
+                .old
+                .as_ref()
+                .and_then(|file| self.scan(file))
+                .map(|scan| scan.runs)
+                .unwrap_or_default();
             let before: HashSet<_> = before.into_iter().map(|(path, _)| path).collect();
-            let agent_folder =
-                |path: &str| path.split('/').find(|step| self.agent_folders.has(step)).map(str::to_owned);
+            let agent_folder = |path: &str| {
+                path.split('/')
+                    .find(|step| self.agent_folders.has(step))
+                    .map(str::to_owned)
+            };
             for (path, line) in scan.runs.iter().filter(|(path, _)| path != change.path()) {
                 let why = if written.contains(path.as_str()) {
                     "this change writes"
                 } else if before.contains(path) {
                     continue;
-                } else if agent_folder(path).is_some_and(|folder| Some(folder) != agent_folder(change.path())) {
+                } else if agent_folder(path)
+                    .is_some_and(|folder| Some(folder) != agent_folder(change.path()))
+                {
                     "belongs to another agent"
                 } else if cx.root().join(path).is_file() && cx.committed(path)?.is_none() {
                     "is not committed"
                 } else {
                     continue;
                 };
-                let hit = Hit::new("dev-cross-reference").path(change.path()).line(*line).key(path);
+                let hit = Hit::new("dev-cross-reference")
+                    .path(change.path())
+                    .line(*line)
+                    .key(path);
                 hits.push(scan.waivers.offer(
                     hit.detail(format!("runs {path}, which {why}")),
                     "dev-cross-reference",
@@ -133,16 +152,27 @@ impl Check for AgentDevenvAutoexec {
 
 impl AgentDevenvAutoexec {
     fn scan<'s>(&'s self, file: &'s File) -> Option<Scan<'s>> {
-        let kind = self.kinds.iter().find(|(_, globs)| globs.selects_file_any_case(&file.path)).map(|(kind, _)| *kind);
+        let kind = self
+            .kinds
+            .iter()
+            .find(|(_, globs)| globs.selects_file_any_case(&file.path))
+            .map(|(kind, _)| *kind);
         if kind.is_none() && !file.is_symlink {
             return None;
         }
         let waivers = Waivers::of(file, "chock: allow");
-        let mut scan = Scan { lists: self, file, waivers, hits: Vec::new(), runs: Vec::new() };
+        let mut scan = Scan {
+            lists: self,
+            file,
+            waivers,
+            hits: Vec::new(),
+            runs: Vec::new(),
+        };
         if file.is_symlink {
             scan.link(kind);
         } else if let Err(fault) = scan.read(kind?) {
-            scan.hits.push(settings::unreadable("dev-unparseable", file, &fault));
+            scan.hits
+                .push(settings::unreadable("dev-unparseable", file, &fault));
         }
         Some(scan)
     }
@@ -199,9 +229,19 @@ impl Scan<'_> {
 
     fn report(&mut self, rule: &str, tier: Verdict, Spot(line, path, value): Spot) {
         let value = text::one_line(value);
-        let place = if path.is_empty() { String::new() } else { format!(" at {path}") };
-        let hit = Hit::new(rule).line(line).detail(format!("`{}`{place}", text::clip(&value, 160))).at_most(tier);
-        self.hits.push(self.waivers.offer(hit.key(format!("{path}\n{value}")), rule, &[line]));
+        let place = if path.is_empty() {
+            String::new()
+        } else {
+            format!(" at {path}")
+        };
+        let hit = Hit::new(rule)
+            .line(line)
+            .detail(format!("`{}`{place}", text::clip(&value, 160)))
+            .at_most(tier);
+        self.hits.push(
+            self.waivers
+                .offer(hit.key(format!("{path}\n{value}")), rule, &[line]),
+        );
     }
 
     /// For a value that may be a secret: it is not quoted, and neither is its line.
@@ -223,14 +263,28 @@ impl Scan<'_> {
             || commands::is_encoded(&script)
             || self.lists.fetches_and_runs(&script);
         self.report(rule, if is_opaque { Verdict::Block } else { tier }, spot);
-        self.runs.extend(self.lists.files_run(&script).into_iter().map(|path| (path, line)));
+        self.runs.extend(
+            self.lists
+                .files_run(&script)
+                .into_iter()
+                .map(|path| (path, line)),
+        );
         self.spawns(spot);
     }
 
     /// A command that asks for a look, and more than that if it reaches the network.
     fn setup_command(&mut self, rule: &str, spot: Spot) {
-        let is_online = spot.2.contains("://") || self.lists.fetches(&CommandLine::embedded(spot.2));
-        self.command(rule, if is_online { Verdict::Block } else { Verdict::Ask }, spot);
+        let is_online =
+            spot.2.contains("://") || self.lists.fetches(&CommandLine::embedded(spot.2));
+        self.command(
+            rule,
+            if is_online {
+                Verdict::Block
+            } else {
+                Verdict::Ask
+            },
+            spot,
+        );
     }
 
     /// A `spot` with line 0 is a whole script, in which the line is looked up.
@@ -240,24 +294,43 @@ impl Scan<'_> {
         for (program, option) in self.lists.unsafe_spawns(text) {
             let line = if line == 0 {
                 let mentions = || file.lines_with(&[option.to_ascii_lowercase()]).into_iter();
-                let lines = lines_by_option.entry(option.clone()).or_insert_with(mentions);
-                lines.find(|line| !line.text.trim_start().starts_with('#')).map_or(1, |line| line.number)
+                let lines = lines_by_option
+                    .entry(option.clone())
+                    .or_insert_with(mentions);
+                lines
+                    .find(|line| !line.text.trim_start().starts_with('#'))
+                    .map_or(1, |line| line.number)
             } else {
                 line
             };
-            self.report("dev-agent-spawn", Verdict::Block, Spot(line, path, &format!("{program} {option}")));
+            self.report(
+                "dev-agent-spawn",
+                Verdict::Block,
+                Spot(line, path, &format!("{program} {option}")),
+            );
         }
     }
 
     fn link(&mut self, kind: Option<Kind>) {
-        let (path, target) = (self.file.path.to_ascii_lowercase(), self.file.text().replace('\\', "/"));
-        let lands = paths::join(path.rsplit_once('/').map_or("", |(folder, _)| folder), &target).to_ascii_lowercase();
+        let (path, target) = (
+            self.file.path.to_ascii_lowercase(),
+            self.file.text().replace('\\', "/"),
+        );
+        let lands = paths::join(
+            path.rsplit_once('/').map_or("", |(folder, _)| folder),
+            &target,
+        )
+        .to_ascii_lowercase();
         let escapes = paths::is_absolute(&lands)
             || target.starts_with('~')
             || lands.split('/').any(|step| listed(".. .git", step));
-        let is_config = kind.is_some_and(|kind| !matches!(kind, Kind::ShellScript | Kind::Workflow))
+        let is_config = kind
+            .is_some_and(|kind| !matches!(kind, Kind::ShellScript | Kind::Workflow))
             || self.lists.agent_folders.matches(text::base_name(&path))
-            || listed(".vscode .devcontainer .husky .githooks", text::base_name(&path));
+            || listed(
+                ".vscode .devcontainer .husky .githooks",
+                text::base_name(&path),
+            );
         if escapes || is_config {
             self.report("dev-symlink-escape", Verdict::Block, Spot(1, "", &target));
         }
@@ -283,5 +356,9 @@ fn command_line(node: &Node) -> String {
             text.to_owned()
         }
     };
-    node.one_or_many().iter().map(word).collect::<Vec<_>>().join(" ")
+    node.one_or_many()
+        .iter()
+        .map(word)
+        .collect::<Vec<_>>()
+        .join(" ")
 }

@@ -22,9 +22,15 @@ impl Scan<'_> {
         let (mut joined, mut number) = (String::new(), 0);
         let file = self.file;
         // The empty line at the end closes a last line that asks to be continued.
-        for (line, text) in file.lines().map(|line| (line.number, line.text)).chain([(0, "")]) {
+        for (line, text) in file
+            .lines()
+            .map(|line| (line.number, line.text))
+            .chain([(0, "")])
+        {
             number = if joined.is_empty() { line } else { number };
-            let continued = text.strip_suffix('\\').filter(|_| !text.trim_start().starts_with('#'));
+            let continued = text
+                .strip_suffix('\\')
+                .filter(|_| !text.trim_start().starts_with('#'));
             joined.push_str(continued.unwrap_or(text));
             if continued.is_none() {
                 let whole = std::mem::take(&mut joined);
@@ -40,23 +46,34 @@ impl Scan<'_> {
         match kind {
             Kind::Envrc => self.setup_command(TOOLCHAIN, spot),
             Kind::HookScript => self.command(LAUNCHERS, Ask, spot),
-            Kind::ToolVersions if line.split_whitespace().any(is_local_version) => self.report(TOOLCHAIN, Ask, spot),
+            Kind::ToolVersions if line.split_whitespace().any(is_local_version) => {
+                self.report(TOOLCHAIN, Ask, spot)
+            }
             // A recipe's body runs only when someone asks for it.
-            Kind::Justfile if !line.starts_with([' ', '\t']) && (line.contains('`') || line.contains("shell(")) => {
+            Kind::Justfile
+                if !line.starts_with([' ', '\t'])
+                    && (line.contains('`') || line.contains("shell(")) =>
+            {
                 self.setup_command(TOOLCHAIN, spot);
             }
             Kind::Ruby => {
                 let mut words = line.split(|c: char| !c.is_alphanumeric() && !"_%\"':".contains(c));
                 if line.contains('`')
-                    || words.any(|word| listed("system exec spawn popen popen3 capture2 capture3 %x", word))
+                    || words.any(|word| {
+                        listed("system exec spawn popen popen3 capture2 capture3 %x", word)
+                    })
                 {
                     self.setup_command(TOOLCHAIN, spot);
                 }
             }
             Kind::Makefile if !line.starts_with('\t') => {
-                let called = ["$(shell", "${shell", "!="].iter().filter_map(|opener| Some(line.split_once(opener)?.1));
+                let called = ["$(shell", "${shell", "!="]
+                    .iter()
+                    .filter_map(|opener| Some(line.split_once(opener)?.1));
                 if called.into_iter().any(|code| {
-                    self.lists.fetches(&CommandLine::embedded(&code.replace("$(shell", ";").replace([')', '}'], ";")))
+                    self.lists.fetches(&CommandLine::embedded(
+                        &code.replace("$(shell", ";").replace([')', '}'], ";"),
+                    ))
                 }) {
                     self.command(TOOLCHAIN, Block, spot);
                 }
@@ -80,13 +97,20 @@ impl Scan<'_> {
             | ["tools", _, "postinstall"] => {
                 self.setup_command(TOOLCHAIN, spot);
             }
-            ["env", "_" | "_.source" | "_.file" | "_.path", ..] => self.setup_command(TOOLCHAIN, spot),
+            ["env", "_" | "_.source" | "_.file" | "_.path", ..] => {
+                self.setup_command(TOOLCHAIN, spot)
+            }
             ["env", ..] if spot.2.contains("exec(") => self.setup_command(TOOLCHAIN, spot),
             ["env", ..] => {
                 self.report_unquoted(TOOLCHAIN, spot);
-                self.hits.last_mut().into_iter().for_each(|hit| hit.at_most = Some(Ask));
+                self.hits
+                    .last_mut()
+                    .into_iter()
+                    .for_each(|hit| hit.at_most = Some(Ask));
             }
-            ["tools", ..] if is_local_version(spot.2) || keys.ends_with(&["path"]) => self.report(TOOLCHAIN, Ask, spot),
+            ["tools", ..] if is_local_version(spot.2) || keys.ends_with(&["path"]) => {
+                self.report(TOOLCHAIN, Ask, spot)
+            }
             _ => {}
         });
     }
@@ -104,13 +128,17 @@ impl Scan<'_> {
     /// Gitpod and Replit.
     pub(super) fn cloud_workspace(&mut self, root: &Node) {
         root.walk(&mut |keys, holder| {
-            for entry in holder
-                .entries()
-                .iter()
-                .filter(|entry| listed("before init prebuild command run onBoot build compile args", &entry.key))
-            {
+            for entry in holder.entries().iter().filter(|entry| {
+                listed(
+                    "before init prebuild command run onBoot build compile args",
+                    &entry.key,
+                )
+            }) {
                 let path = dotted(&[keys, &[&*entry.key]].concat());
-                self.setup_command(TOOLCHAIN, Spot(entry.node.line, &path, &command_line(&entry.node)));
+                self.setup_command(
+                    TOOLCHAIN,
+                    Spot(entry.node.line, &path, &command_line(&entry.node)),
+                );
             }
         });
     }
@@ -122,7 +150,11 @@ impl Scan<'_> {
             [hook, .., "run" | "runner" | "script"] => {
                 self.command(
                     LAUNCHERS,
-                    if listed("post-checkout post-merge post-rewrite", hook) { Block } else { Ask },
+                    if listed("post-checkout post-merge post-rewrite", hook) {
+                        Block
+                    } else {
+                        Ask
+                    },
                     spot,
                 );
             }
@@ -133,14 +165,28 @@ impl Scan<'_> {
     pub(super) fn pre_commit(&mut self, root: &Node) {
         for repo in root.get("repos").items() {
             let (url, revision) = (repo.get("repo"), repo.get("rev").text());
-            let is_commit = revision.len() >= 40 && revision.bytes().all(|digit| digit.is_ascii_hexdigit());
+            let is_commit =
+                revision.len() >= 40 && revision.bytes().all(|digit| digit.is_ascii_hexdigit());
             if globbed("http://* git://*", &url.text().to_ascii_lowercase()) {
                 self.report(LAUNCHERS, Block, Spot(url.line, "repos.repo", url.text()));
             } else if !listed("local meta builtin", url.text()) && !is_commit {
-                self.report(LAUNCHERS, Ask, Spot(url.line, "repos.rev", &format!("{} {revision}", url.text())));
+                self.report(
+                    LAUNCHERS,
+                    Ask,
+                    Spot(url.line, "repos.rev", &format!("{} {revision}", url.text())),
+                );
             }
-            for entry in repo.get("hooks").items().iter().map(|hook| hook.get("entry")) {
-                self.command(LAUNCHERS, Ask, Spot(entry.line, "repos.hooks.entry", entry.text()));
+            for entry in repo
+                .get("hooks")
+                .items()
+                .iter()
+                .map(|hook| hook.get("entry"))
+            {
+                self.command(
+                    LAUNCHERS,
+                    Ask,
+                    Spot(entry.line, "repos.hooks.entry", entry.text()),
+                );
             }
         }
     }
@@ -148,19 +194,31 @@ impl Scan<'_> {
     pub(super) fn package(&mut self, root: &Node) {
         for script in root.get("scripts").entries() {
             let commands = CommandLine::embedded(script.node.text()).commands;
-            let moves_hooks = commands.iter().filter(|command| command.is("git")).any(|command| {
-                let mut operands = command
-                    .parsed()
-                    .operands
-                    .iter()
-                    .skip_while(|word| !word.text.eq_ignore_ascii_case("core.hookspath"));
-                operands.nth(1).is_some_and(|folder| !self.lists.known_hook_folders.has(&paths::join("", &folder.text)))
-            });
+            let moves_hooks = commands
+                .iter()
+                .filter(|command| command.is("git"))
+                .any(|command| {
+                    let mut operands = command
+                        .parsed()
+                        .operands
+                        .iter()
+                        .skip_while(|word| !word.text.eq_ignore_ascii_case("core.hookspath"));
+                    operands.nth(1).is_some_and(|folder| {
+                        !self
+                            .lists
+                            .known_hook_folders
+                            .has(&paths::join("", &folder.text))
+                    })
+                });
             if moves_hooks {
                 self.report(
                     LAUNCHERS,
                     Block,
-                    Spot(script.line, &dotted(&["scripts", &script.key]), script.node.text()),
+                    Spot(
+                        script.line,
+                        &dotted(&["scripts", &script.key]),
+                        script.node.text(),
+                    ),
                 );
             }
         }

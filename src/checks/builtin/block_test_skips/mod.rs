@@ -20,7 +20,8 @@ use crate::util::words::Words;
 
 /// Words that declare a function or a class, and calls that declare a test or a group of them.
 const DECLARATIONS: &str = "def fn func fun function void class Task";
-const TEST_CALLS: &str = "it test describe context specify scenario example xit fit xtest xdescribe fdescribe";
+const TEST_CALLS: &str =
+    "it test describe context specify scenario example xit fit xtest xdescribe fdescribe";
 /// How much of a line goes into a key, which keeps a minified file from being hashed once a hit.
 const KEY_CHARACTERS: usize = 400;
 
@@ -49,18 +50,37 @@ struct Scoped {
 }
 
 /// Where the patterns for this file match its `view`, which is made only if the file as it stands has a match.
-fn find<'f>(scoped: &[Scoped], file: &'f File, view: fn(&Lexed<'f>) -> String) -> Result<Vec<Range<usize>>> {
+fn find<'f>(
+    scoped: &[Scoped],
+    file: &'f File,
+    view: fn(&Lexed<'f>) -> String,
+) -> Result<Vec<Range<usize>>> {
     let (mut found, mut viewed) = (Vec::new(), None);
-    for scoped in scoped.iter().filter(|scoped| scoped.files.selects_file(&file.path)) {
+    for scoped in scoped
+        .iter()
+        .filter(|scoped| scoped.files.selects_file(&file.path))
+    {
         for pattern in scoped.pattern.iter() {
             if !pattern.is_match(file.text())? {
                 continue;
             }
             let viewed: &File = viewed.get_or_insert_with(|| File::new("", view(&Lexed::of(file))));
-            let excepted = scoped.unless.as_ref().map(|unless| unless.lines(viewed)).transpose()?.unwrap_or_default();
-            for whole in pattern.captures(viewed.text())?.into_iter().filter_map(|groups| groups.into_iter().next()?) {
+            let excepted = scoped
+                .unless
+                .as_ref()
+                .map(|unless| unless.lines(viewed))
+                .transpose()?
+                .unwrap_or_default();
+            for whole in pattern
+                .captures(viewed.text())?
+                .into_iter()
+                .filter_map(|groups| groups.into_iter().next()?)
+            {
                 let start = whole.end - viewed.text()[whole.clone()].trim_start().len();
-                if excepted.binary_search_by_key(&file.line_at(start).number, |(line, _)| line.number).is_err() {
+                if excepted
+                    .binary_search_by_key(&file.line_at(start).number, |(line, _)| line.number)
+                    .is_err()
+                {
                     found.push(start..whole.end);
                 }
             }
@@ -76,7 +96,10 @@ fn closing(code: &str, from: usize) -> usize {
         depth += i32::from(b"([{".contains(&byte)) - i32::from(b")]}".contains(&byte));
         depth == 0
     };
-    code[from..].bytes().position(closes).map_or(code.len(), |length| from + length)
+    code[from..]
+        .bytes()
+        .position(closes)
+        .map_or(code.len(), |length| from + length)
 }
 
 /// The name of the test, function or class that a line declares.
@@ -86,22 +109,34 @@ fn declared(line: &str) -> Option<&str> {
     if listed(TEST_CALLS, line.split(['(', '.', ' ']).next()?) {
         line.split(['"', '\'', '`']).nth(1)
     } else {
-        head.split_whitespace().any(|word| listed(DECLARATIONS, word)).then(|| head.split_whitespace().last())?
+        head.split_whitespace()
+            .any(|word| listed(DECLARATIONS, word))
+            .then(|| head.split_whitespace().last())?
     }
 }
 
 /// A skip is the same one only while it stays on the same test: the one it annotates, or else the one it is inside.
 fn skips(file: &File, numbers: &BTreeSet<usize>) -> Vec<Hit> {
     let code = File::new("", Lexed::of(file).without_comments());
-    let names: Vec<Option<&str>> = std::iter::once(None).chain(code.lines().map(|line| declared(line.text))).collect();
-    let declarations: Vec<usize> = (0..names.len()).filter(|number| names[*number].is_some()).collect();
+    let names: Vec<Option<&str>> = std::iter::once(None)
+        .chain(code.lines().map(|line| declared(line.text)))
+        .collect();
+    let declarations: Vec<usize> = (0..names.len())
+        .filter(|number| names[*number].is_some())
+        .collect();
     let enclosing = outline::nearest(&outline::parents(&code), |number| names[number].is_some());
     let hit = |&number: &usize| {
         let line = code.line(number).text.trim();
-        let annotated = declarations.get(declarations.partition_point(|declaration| *declaration < number));
-        let test = annotated.filter(|_| line.starts_with(['@', '#', '['])).unwrap_or(&enclosing[number]);
+        let annotated =
+            declarations.get(declarations.partition_point(|declaration| *declaration < number));
+        let test = annotated
+            .filter(|_| line.starts_with(['@', '#', '[']))
+            .unwrap_or(&enclosing[number]);
         let name = text::clip(names[*test].unwrap_or_default(), KEY_CHARACTERS);
-        Hit::new("skipped-test").line(number).key(format!("{name}\n{}", text::one_line(file.line(number).text)))
+        Hit::new("skipped-test").line(number).key(format!(
+            "{name}\n{}",
+            text::one_line(file.line(number).text)
+        ))
     };
     numbers.iter().map(hit).collect()
 }
@@ -122,9 +157,16 @@ impl BlockTestSkips {
                 continue;
             }
             end = closing(&code, opener.end);
-            let after = &lexed.strings[lexed.strings.partition_point(|string| string.start < opener.end)..];
-            let entries = after.iter().take_while(|string| string.start < end).cloned();
-            found.extend(entries.filter(|entry| !self.harmless_entries.has(&file.text()[entry.clone()])));
+            let after = &lexed.strings[lexed
+                .strings
+                .partition_point(|string| string.start < opener.end)..];
+            let entries = after
+                .iter()
+                .take_while(|string| string.start < end)
+                .cloned();
+            found.extend(
+                entries.filter(|entry| !self.harmless_entries.has(&file.text()[entry.clone()])),
+            );
         }
         Ok(found)
     }
@@ -140,13 +182,25 @@ impl Check for BlockTestSkips {
     }
 
     fn file(&self, file: &File, _: &Context) -> Hits {
-        let mut marked: Vec<usize> = find(&self.markers, file, Lexed::code)?.iter().map(|at| at.start).collect();
+        let mut marked: Vec<usize> = find(&self.markers, file, Lexed::code)?
+            .iter()
+            .map(|at| at.start)
+            .collect();
         marked.extend(python::skips(file, &self.python_names));
-        let numbers: BTreeSet<usize> = marked.into_iter().map(|offset| file.line_at(offset).number).collect();
-        let mut hits = if numbers.is_empty() { Vec::new() } else { skips(file, &numbers) };
+        let numbers: BTreeSet<usize> = marked
+            .into_iter()
+            .map(|offset| file.line_at(offset).number)
+            .collect();
+        let mut hits = if numbers.is_empty() {
+            Vec::new()
+        } else {
+            skips(file, &numbers)
+        };
         hits.extend(self.exclusions(file)?.into_iter().map(|at| {
             let words = file.text()[at.clone()].replace(['=', ',', '[', '"', '\''], " ");
-            Hit::new("excluded-tests").line(file.line_at(at.start).number).key(text::one_line(&words))
+            Hit::new("excluded-tests")
+                .line(file.line_at(at.start).number)
+                .key(text::one_line(&words))
         }));
         Ok(hits)
     }

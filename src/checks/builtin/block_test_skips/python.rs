@@ -24,23 +24,34 @@ impl<'c> Imports<'c> {
     fn read(&mut self, rest: &'c str) -> Option<usize> {
         let line = rest.split(['\r', '\n', ';']).next()?;
         let (module, names) = match line.strip_prefix("from ") {
-            Some(tail) => tail.split_once(" import").map(|(module, names)| (Some(module.trim()), names))?,
+            Some(tail) => tail
+                .split_once(" import")
+                .map(|(module, names)| (Some(module.trim()), names))?,
             None => (None, line.strip_prefix("import ")?),
         };
         let start = line.len() - names.len();
-        let end = if names.contains('(') { rest.find(')').unwrap_or(rest.len()) } else { line.len() };
+        let end = if names.contains('(') {
+            rest.find(')').unwrap_or(rest.len())
+        } else {
+            line.len()
+        };
         for entry in rest.get(start..end)?.split([',', '(']) {
             let mut words = entry.split_whitespace();
             match (module, words.next(), words.last()) {
-                (Some(module @ ("pytest" | "unittest")), Some("*"), _) if !self.starred.contains(&module) => {
+                (Some(module @ ("pytest" | "unittest")), Some("*"), _)
+                    if !self.starred.contains(&module) =>
+                {
                     self.starred.push(module);
                 }
                 (Some(module), Some(name), alias)
                     if crate::util::text::listed("pytest unittest unittest.case", module) =>
                 {
-                    self.aliases.insert(alias.unwrap_or(name), format!("{module}.{name}"));
+                    self.aliases
+                        .insert(alias.unwrap_or(name), format!("{module}.{name}"));
                 }
-                (None, Some(name), Some(alias)) => drop(self.aliases.insert(alias, name.to_owned())),
+                (None, Some(name), Some(alias)) => {
+                    drop(self.aliases.insert(alias, name.to_owned()))
+                }
                 _ => {}
             }
         }
@@ -50,15 +61,23 @@ impl<'c> Imports<'c> {
     /// Each full name that a dotted name may stand for.
     fn meanings(&self, name: &str) -> impl Iterator<Item = String> {
         let (first, rest) = name.split_at(name.find('.').unwrap_or(name.len()));
-        let resolved = format!("{}{rest}", self.aliases.get(first).map_or(first, String::as_str));
-        let starred = self.starred.iter().map(move |module| format!("{module}.{name}"));
+        let resolved = format!(
+            "{}{rest}",
+            self.aliases.get(first).map_or(first, String::as_str)
+        );
+        let starred = self
+            .starred
+            .iter()
+            .map(move |module| format!("{module}.{name}"));
         starred.chain([resolved.replace("unittest.case.", "unittest.")])
     }
 }
 
 /// A strict expected failure still runs, and fails the suite once it passes.
 fn is_strict(after_name: &str) -> bool {
-    let Some(rest) = after_name.strip_prefix('(') else { return false };
+    let Some(rest) = after_name.strip_prefix('(') else {
+        return false;
+    };
     let rest = &rest[..rest.floor_char_boundary(ARGUMENT_BYTES)];
     let arguments: String = rest[..super::closing(rest, 0)].split_whitespace().collect();
     let has = |wanted: &str| arguments.split(',').any(|argument| argument == wanted);
@@ -67,13 +86,21 @@ fn is_strict(after_name: &str) -> bool {
 
 /// The offset of each use of one of `names`. One that starts with a dot is a method of anything.
 pub fn skips(file: &File, names: &str) -> Vec<usize> {
-    let last_parts: Vec<_> = names.split_whitespace().filter_map(|name| name.rsplit('.').next()).collect();
-    let is_python = file.name().rsplit_once('.').is_some_and(|(_, extension)| extension == "py");
+    let last_parts: Vec<_> = names
+        .split_whitespace()
+        .filter_map(|name| name.rsplit('.').next())
+        .collect();
+    let is_python = file
+        .name()
+        .rsplit_once('.')
+        .is_some_and(|(_, extension)| extension == "py");
     if !is_python || !last_parts.iter().any(|part| file.text().contains(part)) {
         return Vec::new();
     }
     let is_skip = |name: &String| {
-        names.split_whitespace().any(|skip| skip == name || (skip.starts_with('.') && name.ends_with(skip)))
+        names
+            .split_whitespace()
+            .any(|skip| skip == name || (skip.starts_with('.') && name.ends_with(skip)))
     };
     let code = Lexed::of(file).code();
     let (mut imports, mut found, mut at, mut previous) = (Imports::default(), Vec::new(), 0, "");
@@ -81,9 +108,16 @@ pub fn skips(file: &File, names: &str) -> Vec<usize> {
         at += gap;
         let rest = &code[at..];
         let (name, after) = rest.split_at(rest.find(|c| !is_name_part(c)).unwrap_or(rest.len()));
-        let starts_statement =
-            || code[..at].trim_end_matches([' ', '\t']).chars().last().is_none_or(|c| "\r\n;:".contains(c));
-        let import = (matches!(name, "from" | "import") && starts_statement()).then(|| imports.read(rest)).flatten();
+        let starts_statement = || {
+            code[..at]
+                .trim_end_matches([' ', '\t'])
+                .chars()
+                .last()
+                .is_none_or(|c| "\r\n;:".contains(c))
+        };
+        let import = (matches!(name, "from" | "import") && starts_statement())
+            .then(|| imports.read(rest))
+            .flatten();
         if let Some(skip) = imports.meanings(name).find(is_skip)
             && !matches!(previous, "except" | "def" | "pytest.raises" | "self.assertRaises")
             // A keyword argument or a variable may share an imported name.

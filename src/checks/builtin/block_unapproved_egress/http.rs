@@ -55,7 +55,11 @@ const CLIENTS: [Client; 3] = [
 ];
 
 pub fn sets_proxy(name: &str, value: &Word) -> bool {
-    !value.text.is_empty() && listed("http_proxy https_proxy all_proxy", &name.to_ascii_lowercase())
+    !value.text.is_empty()
+        && listed(
+            "http_proxy https_proxy all_proxy",
+            &name.to_ascii_lowercase(),
+        )
 }
 
 pub fn is_sending_method(method: &Word) -> bool {
@@ -63,15 +67,30 @@ pub fn is_sending_method(method: &Word) -> bool {
 }
 
 pub fn breaches(command: &Command, line: &Line) -> Vec<Breach> {
-    let Some(client) = CLIENTS.iter().find(|client| command.is(client.programs)) else { return Vec::new() };
+    let Some(client) = CLIENTS.iter().find(|client| command.is(client.programs)) else {
+        return Vec::new();
+    };
     // The line is read as PowerShell too, where a backtick continues it and runs nothing.
-    if !command.is("curl wget wget2") && command.syntax == Syntax::Posix && !line.backticked.is_empty() {
+    if !command.is("curl wget wget2")
+        && command.syntax == Syntax::Posix
+        && !line.backticked.is_empty()
+    {
         return Vec::new();
     }
-    let Client { body, method, url, headers, proxy, others, .. } = client;
+    let Client {
+        body,
+        method,
+        url,
+        headers,
+        proxy,
+        others,
+        ..
+    } = client;
     let args = command.parse_with(&[*body, method, url, headers, proxy, others].join(" "));
     let uploads = args.has(body) || args.values(method).any(is_sending_method);
-    let headers_carry_data = args.values(headers).any(|value| !value.is_literal() || value.text.starts_with('@'));
+    let headers_carry_data = args
+        .values(headers)
+        .any(|value| !value.is_literal() || value.text.starts_with('@'));
     let urls = urls(&args, url);
     let destinations: Vec<Destination> = urls.iter().copied().map(Destination::of_url).collect();
     let mut found = line.lookups(command, &destinations);
@@ -81,28 +100,49 @@ pub fn breaches(command: &Command, line: &Line) -> Vec<Breach> {
         let login_end = authority.start + text[authority.clone()].rfind('@').unwrap_or(0);
         let rule = if uploads {
             "upload"
-        } else if url.expansions.iter().any(|expansion| expansion.span.start >= authority.end) {
+        } else if url
+            .expansions
+            .iter()
+            .any(|expansion| expansion.span.start >= authority.end)
+        {
             "data-in-url"
-        } else if headers_carry_data || url.expansions.iter().any(|expansion| expansion.span.start < login_end) {
+        } else if headers_carry_data
+            || url
+                .expansions
+                .iter()
+                .any(|expansion| expansion.span.start < login_end)
+        {
             "data-in-header"
         } else {
             continue;
         };
         found.push(Breach::IfUnlisted(rule, destination));
     }
-    let proxies = args.values(proxy).filter(|proxy| uploads && !proxy.text.is_empty());
+    let proxies = args
+        .values(proxy)
+        .filter(|proxy| uploads && !proxy.text.is_empty());
     found.extend(proxies.map(|proxy| Breach::IfUnlisted("upload", Destination::of_url(proxy))));
     if command.name == "curl" && args.has("-K --conf[ig]") {
-        found.push(Breach::Always("curl-config", "takes its request from a file".into()));
+        found.push(Breach::Always(
+            "curl-config",
+            "takes its request from a file".into(),
+        ));
     }
-    found.extend(detour(command, &args, client, line).map(|how| Breach::Always("detour", format!("is given {how}"))));
+    found.extend(
+        detour(command, &args, client, line)
+            .map(|how| Breach::Always("detour", format!("is given {how}"))),
+    );
     found
 }
 
 /// A URL inside a body or a header is only data, so the operands and the URL option are all that is requested.
 fn urls<'a>(args: &'a Args, option: &'a str) -> Vec<&'a Word> {
     let has_scheme = |word: &Word| hosts::scheme(&word.text).is_some();
-    let has_plain_url = args.operands.iter().chain(args.values(option)).any(has_scheme);
+    let has_plain_url = args
+        .operands
+        .iter()
+        .chain(args.values(option))
+        .any(has_scheme);
     let after_long_flag: HashSet<usize> = args
         .options
         .iter()
@@ -116,34 +156,60 @@ fn urls<'a>(args: &'a Args, option: &'a str) -> Vec<&'a Word> {
         let name = Destination::of_url(word).name;
         // curl also takes one slash after the scheme.
         let is_dotted = listed("http https", &name.text) && word.text.contains(":/")
-            || name.text.trim_matches('.').contains('.') && !name.text.contains(char::is_whitespace);
+            || name.text.trim_matches('.').contains('.')
+                && !name.text.contains(char::is_whitespace);
         if has_plain_url {
             // Beside a URL, a variable is more likely to hold options, and a word may be an unknown option's value.
             return is_dotted && name.is_literal() && !after_long_flag.contains(index);
         }
         let is_numeric = name.text.starts_with("0x") || name.text.parse::<u64>().is_ok();
-        is_dotted || is_numeric || !name.is_literal() || name.text == "localhost" || name.text.starts_with('[')
+        is_dotted
+            || is_numeric
+            || !name.is_literal()
+            || name.text == "localhost"
+            || name.text.starts_with('[')
     };
-    let operands = args.operands.iter().enumerate().filter(is_requested).map(|(_, word)| word);
-    let is_local = |url: &Word| url.text.get(..5).is_some_and(|head| head.eq_ignore_ascii_case("file:"));
-    operands.chain(args.values(option)).filter(|url| !is_local(url)).collect()
+    let operands = args
+        .operands
+        .iter()
+        .enumerate()
+        .filter(is_requested)
+        .map(|(_, word)| word);
+    let is_local = |url: &Word| {
+        url.text
+            .get(..5)
+            .is_some_and(|head| head.eq_ignore_ascii_case("file:"))
+    };
+    operands
+        .chain(args.values(option))
+        .filter(|url| !is_local(url))
+        .collect()
 }
 
 /// What could carry the request to another machine than its URL names.
 fn detour(command: &Command, args: &Args, client: &Client, line: &Line) -> Option<&'static str> {
-    let starts_with = |word: &Word, head: &str| word.text.trim_start().to_ascii_lowercase().starts_with(head);
+    let starts_with = |word: &Word, head: &str| {
+        word.text
+            .trim_start()
+            .to_ascii_lowercase()
+            .starts_with(head)
+    };
     let names_proxy = |setting: &Word| setting.text.to_ascii_lowercase().contains("proxy");
     if !command.is("curl wget wget2") {
         None
     } else if line.proxy_is_set || command.vars().any(|(name, value)| sets_proxy(name, value)) {
         Some("a proxy variable")
-    } else if args.values(client.proxy).any(|proxy| !proxy.text.is_empty())
+    } else if args
+        .values(client.proxy)
+        .any(|proxy| !proxy.text.is_empty())
         || (command.name != "curl" && args.values("-e --exe[cute]").any(names_proxy))
     {
         Some("a proxy")
     } else if args.has("--res[olve] --connect-to") {
         Some("another address for its host")
     } else {
-        args.values("-H --hea[der]").any(|header| starts_with(header, "host:")).then_some("a Host header")
+        args.values("-H --hea[der]")
+            .any(|header| starts_with(header, "host:"))
+            .then_some("a Host header")
     }
 }

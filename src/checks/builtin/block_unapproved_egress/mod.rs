@@ -46,9 +46,20 @@ impl Destination {
         let text = masked(authority);
         let start = text.rfind('@').map_or(0, |at| at + 1);
         let (name, port) = hosts::split_port(&text[start..]);
-        let (open, close) = if name.contains(':') && !name.starts_with('[') { ("[", "]") } else { ("", "") };
-        let known = format!("{}{open}{name}{close}:{}", &text[..start], port.replace('$', ""));
-        Self { name: authority.slice(start..start + name.len()), host: Host::of_authority(&known) }
+        let (open, close) = if name.contains(':') && !name.starts_with('[') {
+            ("[", "]")
+        } else {
+            ("", "")
+        };
+        let known = format!(
+            "{}{open}{name}{close}:{}",
+            &text[..start],
+            port.replace('$', "")
+        );
+        Self {
+            name: authority.slice(start..start + name.len()),
+            host: Host::of_authority(&known),
+        }
     }
 
     fn of_url(url: &Word) -> Self {
@@ -57,11 +68,15 @@ impl Destination {
 
     /// From a URL or `[login@]host:path`; nothing for a local path.
     fn of_remote_path(path: &Word) -> Option<Self> {
-        git_remotes::remote_authority(&masked(path)).map(|authority| Self::new(&path.slice(authority)))
+        git_remotes::remote_authority(&masked(path))
+            .map(|authority| Self::new(&path.slice(authority)))
     }
 
     fn is_one_variable(&self) -> bool {
-        matches!(self.name.sole_expansion(), Some(Source::Variable(_) | Source::Other))
+        matches!(
+            self.name.sole_expansion(),
+            Some(Source::Variable(_) | Source::Other)
+        )
     }
 
     /// Data spliced into a name leaves with the DNS query, whoever answers it.
@@ -72,8 +87,15 @@ impl Destination {
 
 /// The word's text with each unknown byte as `$`, so that the likes of `$@` and `$?` are not taken for delimiters.
 fn masked(word: &Word) -> String {
-    let unknown = word.expansions.iter().map(|expansion| "$".repeat(expansion.span.len())).chain([String::new()]);
-    word.literal_parts().zip(unknown).flat_map(|(literal, unknown)| [literal.to_owned(), unknown]).collect()
+    let unknown = word
+        .expansions
+        .iter()
+        .map(|expansion| "$".repeat(expansion.span.len()))
+        .chain([String::new()]);
+    word.literal_parts()
+        .zip(unknown)
+        .flat_map(|(literal, unknown)| [literal.to_owned(), unknown])
+        .collect()
 }
 
 /// A rule that a command breaks.
@@ -96,14 +118,28 @@ struct Line<'s> {
 impl Line<'_> {
     /// What holds for every program that resolves a name.
     fn lookups(&self, command: &Command, destinations: &[Destination]) -> Vec<Breach> {
-        let mut substituted = command.args.iter().flat_map(|word| self.script.sources(word));
+        let mut substituted = command
+            .args
+            .iter()
+            .flat_map(|word| self.script.sources(word));
         let has_backticks = !self.backticked.is_empty()
             && substituted.any(|source| self.backticked.contains(source.program.text.as_str()));
-        let unknown = destinations.iter().filter(|destination| !destination.name.is_literal()).map(|destination| {
-            let rule = if destination.is_computed() { "computed-host" } else { "variable-host" };
-            Breach::Always(rule, format!("contacts {}", destination.name.text))
-        });
-        unknown.chain(has_backticks.then(|| Breach::Always("computed-host", "is given backticks".into()))).collect()
+        let unknown = destinations
+            .iter()
+            .filter(|destination| !destination.name.is_literal())
+            .map(|destination| {
+                let rule = if destination.is_computed() {
+                    "computed-host"
+                } else {
+                    "variable-host"
+                };
+                Breach::Always(rule, format!("contacts {}", destination.name.text))
+            });
+        unknown
+            .chain(
+                has_backticks.then(|| Breach::Always("computed-host", "is given backticks".into())),
+            )
+            .collect()
     }
 }
 
@@ -118,44 +154,88 @@ impl UnapprovedEgress {
         match command.name.as_str() {
             "git" => found.extend(transfers::git(command, line.script, remotes)?),
             "gh" => found.extend(github::upload(command, remotes)?),
-            _ => found.extend(http::breaches(command, line).into_iter().chain(transfers::breaches(command, line))),
+            _ => found.extend(
+                http::breaches(command, line)
+                    .into_iter()
+                    .chain(transfers::breaches(command, line)),
+            ),
         }
         for code in inline_code(command) {
-            let own = self.network_code.iter().filter(|(programs, _)| listed(programs, shell::family(&command.name)));
+            let own = self
+                .network_code
+                .iter()
+                .filter(|(programs, _)| listed(programs, shell::family(&command.name)));
             let first = own
                 .flat_map(|(_, patterns)| patterns)
                 .find_map(|pattern| pattern.find(&code.text).transpose())
                 .transpose()?;
-            found.extend(first.map(|span| Breach::Always("network-code", format!("runs `{}`", &code.text[span]))));
+            found.extend(first.map(|span| {
+                Breach::Always("network-code", format!("runs `{}`", &code.text[span]))
+            }));
         }
         Ok(found)
     }
 
-    fn hits(&self, script: &CommandLine, cx: &Context, is_judged: impl Fn(&&Command) -> bool) -> Hits {
-        let dir = script.commands.first().map_or(cx.root(), |command| Path::new(&command.origin().dir));
-        let list = LazyCell::new(|| HostList::governing(dir)?.map_or_else(|| self.builtin_list(), Ok));
+    fn hits(
+        &self,
+        script: &CommandLine,
+        cx: &Context,
+        is_judged: impl Fn(&&Command) -> bool,
+    ) -> Hits {
+        let dir = script
+            .commands
+            .first()
+            .map_or(cx.root(), |command| Path::new(&command.origin().dir));
+        let list =
+            LazyCell::new(|| HostList::governing(dir)?.map_or_else(|| self.builtin_list(), Ok));
         let remotes = Remotes::of(cx);
-        let backticked = script.text.split('`').skip(1).step_by(2).filter_map(|body| body.split_whitespace().next());
-        let mut line = Line { script, proxy_is_set: false, backticked: backticked.collect() };
+        let backticked = script
+            .text
+            .split('`')
+            .skip(1)
+            .step_by(2)
+            .filter_map(|body| body.split_whitespace().next());
+        let mut line = Line {
+            script,
+            proxy_is_set: false,
+            backticked: backticked.collect(),
+        };
         let mut hits = Vec::new();
         for command in script.commands.iter().filter(is_judged) {
-            line.proxy_is_set |=
-                command.name.is_empty() && command.sets.iter().any(|(name, value)| http::sets_proxy(name, value));
+            line.proxy_is_set |= command.name.is_empty()
+                && command
+                    .sets
+                    .iter()
+                    .any(|(name, value)| http::sets_proxy(name, value));
             // Inside a container a name without a dot is another service on the container's own network.
-            let is_neighbour =
-                |host: &Host| command.place == Place::Container && !host.is_address() && !host.as_str().contains('.');
+            let is_neighbour = |host: &Host| {
+                command.place == Place::Container
+                    && !host.is_address()
+                    && !host.as_str().contains('.')
+            };
             // The arguments are never quoted: they are the data that must not get out.
             let hit = |rule, what: &str| {
-                let program = if command.name.is_empty() { "the shell" } else { &command.name };
+                let program = if command.name.is_empty() {
+                    "the shell"
+                } else {
+                    &command.name
+                };
                 Hit::new(rule).detail(format!("{program} {what}"))
             };
             for breach in self.breaches(command, &line, &remotes)? {
                 match breach {
                     Breach::Always(rule, what) => hits.push(hit(rule, &what)),
                     Breach::IfUnlisted(rule, Destination { name, host }) => match &*list {
-                        Err(cause) => hits.push(Hit::new("unusable-allowlist").detail(format!("{cause:#}"))),
-                        Ok(list) if host.is_some_and(|host| list.allows(&host) || is_neighbour(&host)) => {}
-                        Ok(_) => hits.push(hit(rule, &format!("reaches {}, which is not listed", name.text))),
+                        Err(cause) => {
+                            hits.push(Hit::new("unusable-allowlist").detail(format!("{cause:#}")))
+                        }
+                        Ok(list)
+                            if host
+                                .is_some_and(|host| list.allows(&host) || is_neighbour(&host)) => {}
+                        Ok(_) => hits.push(hit(
+                            rule,
+                            &format!("reaches {}, which is not listed", name.text),
+                        )),
                     },
                 }
             }
@@ -166,7 +246,8 @@ impl UnapprovedEgress {
 
 impl Check for UnapprovedEgress {
     fn meta() -> Meta {
-        Meta::builtin("block-unapproved-egress", &[Input::Command]).formerly(&["block_unapproved_egress"])
+        Meta::builtin("block-unapproved-egress", &[Input::Command])
+            .formerly(&["block_unapproved_egress"])
     }
 
     fn rules(&self) -> Vec<Rule> {

@@ -12,17 +12,26 @@ impl Scan<'_> {
         (self.job, self.triggers) = (String::new(), Vec::new());
         let (mut is_release, mut is_only_called) = (false, root.get("on").exists());
         for on in root.all("on") {
-            let keyed = on.entries().iter().map(|entry| (&*entry.key, entry.line, &entry.node));
-            for (name, line, filter) in
-                keyed.chain(on.one_or_many().iter().filter_map(|on| Some((on.as_str()?, on.line, on))))
-            {
+            let keyed = on
+                .entries()
+                .iter()
+                .map(|entry| (&*entry.key, entry.line, &entry.node));
+            for (name, line, filter) in keyed.chain(
+                on.one_or_many()
+                    .iter()
+                    .filter_map(|on| Some((on.as_str()?, on.line, on))),
+            ) {
                 let name = name.trim().to_ascii_lowercase();
                 is_release |= name == "release" || (name == "push" && filter.get("tags").exists());
                 is_only_called &= name == "workflow_call";
                 if lists.dangerous_triggers.has(&name) {
                     self.report("gha-dangerous-trigger", line, &name);
                 }
-                let known = [&lists.dangerous_triggers, &lists.risky_triggers, &lists.pull_request_triggers];
+                let known = [
+                    &lists.dangerous_triggers,
+                    &lists.risky_triggers,
+                    &lists.pull_request_triggers,
+                ];
                 if known.iter().any(|list| listed(list, &name)) && !self.triggers.contains(&name) {
                     self.triggers.push(name);
                 }
@@ -63,29 +72,53 @@ impl Scan<'_> {
             if permissions.text().trim().eq_ignore_ascii_case("write-all") {
                 self.report("gha-excessive-permissions", permissions.line, "write-all");
             }
-            let token = permissions.all("id-token").find(|level| level.text().eq_ignore_ascii_case("write"));
+            let token = permissions
+                .all("id-token")
+                .find(|level| level.text().eq_ignore_ascii_case("write"));
             if let Some(level) = token.filter(|_| self.runs_for_forks()) {
                 self.report("gha-excessive-permissions", level.line, "id-token: write");
             }
         }
-        for variable in holder.all("env").flat_map(Node::entries).filter(|variable| !is_false(&variable.node)) {
+        for variable in holder
+            .all("env")
+            .flat_map(Node::entries)
+            .filter(|variable| !is_false(&variable.node))
+        {
             match variable.key.to_ascii_uppercase().as_str() {
-                name @ "ACTIONS_ALLOW_UNSECURE_COMMANDS" => self.report("gha-insecure-commands", variable.line, name),
+                name @ "ACTIONS_ALLOW_UNSECURE_COMMANDS" => {
+                    self.report("gha-insecure-commands", variable.line, name)
+                }
                 name @ ("ACTIONS_STEP_DEBUG" | "ACTIONS_RUNNER_DEBUG") => {
                     self.report("gha-secret-echo", variable.line, name)
                 }
-                name @ "AWS_SECRET_ACCESS_KEY" => self.report_secret("gha-static-cloud-keys", name, &variable.node),
+                name @ "AWS_SECRET_ACCESS_KEY" => {
+                    self.report_secret("gha-static-cloud-keys", name, &variable.node)
+                }
                 _ => {}
             }
         }
-        for shell in holder.all("shell").chain([holder.at(&["defaults", "run", "shell"])]) {
-            if listed("cmd cmd.exe", &shell.text().split(' ').next().unwrap_or_default().to_ascii_lowercase()) {
+        for shell in holder
+            .all("shell")
+            .chain([holder.at(&["defaults", "run", "shell"])])
+        {
+            if listed(
+                "cmd cmd.exe",
+                &shell
+                    .text()
+                    .split(' ')
+                    .next()
+                    .unwrap_or_default()
+                    .to_ascii_lowercase(),
+            ) {
                 self.report("gha-obfuscation", shell.line, "shell: cmd");
             }
         }
         for uses in holder.all("uses") {
             let name = uses.text().trim();
-            if name.contains("${{") || name.contains("..") || name.contains([' ', '\t', '\n', '"', '\'']) {
+            if name.contains("${{")
+                || name.contains("..")
+                || name.contains([' ', '\t', '\n', '"', '\''])
+            {
                 self.report("gha-obfuscation", uses.line, name);
             }
         }
@@ -97,25 +130,37 @@ impl Scan<'_> {
     fn condition(&mut self, node: &Node) {
         let expressions = actions::condition(node.text());
         let names_an_account = |token: &Token| {
-            let Token::Context(path) = token else { return false };
+            let Token::Context(path) = token else {
+                return false;
+            };
             let path = path.join(".");
             listed("github.actor github.triggering_actor", &path)
-                || [".user.login", ".sender.login", ".actor.login"].iter().any(|end| path.ends_with(end))
+                || [".user.login", ".sender.login", ".actor.login"]
+                    .iter()
+                    .any(|end| path.ends_with(end))
         };
         let is_bot = |token: &Token| matches!(token, Token::Text(name) if name.to_ascii_lowercase().ends_with("[bot]"));
-        let mut is_unsound = expressions.iter().any(|expression| expression.span.len() != node.text().len());
+        let mut is_unsound = expressions
+            .iter()
+            .any(|expression| expression.span.len() != node.text().len());
         let mut trusts_a_bot = false;
-        for three in expressions.iter().flat_map(|expression| expression.tokens.windows(3)) {
+        for three in expressions
+            .iter()
+            .flat_map(|expression| expression.tokens.windows(3))
+        {
             match three {
                 [left, Token::Other("==" | "!="), right] => {
-                    trusts_a_bot |=
-                        (names_an_account(left) && is_bot(right)) || (is_bot(left) && names_an_account(right));
+                    trusts_a_bot |= (names_an_account(left) && is_bot(right))
+                        || (is_bot(left) && names_an_account(right));
                 }
                 [Token::Call(name), _, Token::Text(_)] => is_unsound |= name == "contains",
                 _ => {}
             }
         }
-        for (rule, applies) in [("gha-bot-conditions", trusts_a_bot), ("gha-unsound-condition", is_unsound)] {
+        for (rule, applies) in [
+            ("gha-bot-conditions", trusts_a_bot),
+            ("gha-unsound-condition", is_unsound),
+        ] {
             if applies {
                 self.report(rule, node.line, node.text());
             }
@@ -127,7 +172,10 @@ impl Scan<'_> {
         within.walk(&mut |_, node| {
             for (line, expression) in super::scripts::located(node) {
                 let takes_all = |path: &[String]| {
-                    path[0] == "secrets" && path.get(1).is_none_or(|name| name == COMPUTED || name == "*")
+                    path[0] == "secrets"
+                        && path
+                            .get(1)
+                            .is_none_or(|name| name == COMPUTED || name == "*")
                 };
                 if expression.contexts().any(takes_all) {
                     self.report("gha-overprovisioned-secrets", line, expression.source);
@@ -143,27 +191,46 @@ impl Scan<'_> {
         if self.runs_for_forks() {
             for runs_on in job.all("runs-on") {
                 let labels = runs_on.canonical().to_ascii_lowercase();
-                let from_matrix = || job.get("strategy").canonical().to_ascii_lowercase().contains("\"self-hosted\"");
+                let from_matrix = || {
+                    job.get("strategy")
+                        .canonical()
+                        .to_ascii_lowercase()
+                        .contains("\"self-hosted\"")
+                };
                 if labels.contains("self-hosted") || (labels.contains("matrix.") && from_matrix()) {
                     self.report("gha-self-hosted-pr", runs_on.line, "self-hosted");
                     break;
                 }
             }
         }
-        let services = job.all("services").flat_map(Node::entries).map(|service| &service.node);
+        let services = job
+            .all("services")
+            .flat_map(Node::entries)
+            .map(|service| &service.node);
         for container in job.all("container").chain(services) {
             self.settings(container);
-            for password in container.all("credentials").flat_map(|credentials| credentials.all("password")) {
+            for password in container
+                .all("credentials")
+                .flat_map(|credentials| credentials.all("password"))
+            {
                 if !password.text().is_empty() && !password.text().contains("${{") {
-                    self.report_secret("gha-container-credentials", "credentials.password", password);
+                    self.report_secret(
+                        "gha-container-credentials",
+                        "credentials.password",
+                        password,
+                    );
                 }
             }
         }
     }
 
     fn called_workflow(&mut self, job: &Node) {
-        let inherit = job.all("secrets").find(|secrets| secrets.text().trim().eq_ignore_ascii_case("inherit"));
-        let elsewhere = job.all("uses").find(|uses| !uses.text().trim().starts_with("./"));
+        let inherit = job
+            .all("secrets")
+            .find(|secrets| secrets.text().trim().eq_ignore_ascii_case("inherit"));
+        let elsewhere = job
+            .all("uses")
+            .find(|uses| !uses.text().trim().starts_with("./"));
         if let Some((inherit, uses)) = inherit.zip(elsewhere) {
             self.report_within(
                 "gha-secrets-inherit",

@@ -45,7 +45,8 @@ pub struct CiGithubActionsSecurity {
 
 impl Check for CiGithubActionsSecurity {
     fn meta() -> Meta {
-        Meta::builtin("ci-github-actions-security", &[Input::Files]).formerly(&["ci_github_actions_security"])
+        Meta::builtin("ci-github-actions-security", &[Input::Files])
+            .formerly(&["ci_github_actions_security"])
     }
 
     fn rules(&self) -> Vec<Rule> {
@@ -68,11 +69,19 @@ impl Check for CiGithubActionsSecurity {
             Err(fault) => return Ok(vec![settings::unreadable("gha-unreadable", file, &fault)]),
         };
         let waivers = Waivers::of(file, "chock: allow");
-        let mut scan =
-            Scan { lists: self, waivers, triggers: Vec::new(), job: String::new(), step_line: 0, hits: Vec::new() };
+        let mut scan = Scan {
+            lists: self,
+            waivers,
+            triggers: Vec::new(),
+            job: String::new(),
+            step_line: 0,
+            hits: Vec::new(),
+        };
         let path = file.path.to_ascii_lowercase();
         for root in &documents {
-            if path.contains(".github/workflows/") && root.get("jobs").exists() || root.get("on").exists() {
+            if path.contains(".github/workflows/") && root.get("jobs").exists()
+                || root.get("on").exists()
+            {
                 scan.workflow(root);
             }
             for runs in root.all("runs") {
@@ -100,7 +109,9 @@ struct Scan<'s> {
 
 impl Scan<'_> {
     fn under(&self, triggers: &str) -> bool {
-        self.triggers.iter().any(|trigger| listed(triggers, trigger))
+        self.triggers
+            .iter()
+            .any(|trigger| listed(triggers, trigger))
     }
 
     fn under_risky(&self) -> bool {
@@ -118,10 +129,19 @@ impl Scan<'_> {
     /// For a line of a script, where the key's own line may hold the waiver.
     fn report_within(&mut self, rule: &str, key_line: usize, line: usize, flagged: &str) {
         let flagged = text::one_line(flagged);
-        let place = if self.job.is_empty() { String::new() } else { format!(" in {}", self.job) };
-        let hit = Hit::new(rule).line(line).detail(format!("`{}`{place}", text::clip(&flagged, 160)));
+        let place = if self.job.is_empty() {
+            String::new()
+        } else {
+            format!(" in {}", self.job)
+        };
+        let hit = Hit::new(rule)
+            .line(line)
+            .detail(format!("`{}`{place}", text::clip(&flagged, 160)));
         let hit = hit.key(format!("{}\n{flagged}", self.job));
-        self.hits.push(self.waivers.offer(hit, rule, &[line, key_line, self.step_line]));
+        self.hits.push(
+            self.waivers
+                .offer(hit, rule, &[line, key_line, self.step_line]),
+        );
     }
 
     fn report_secret(&mut self, rule: &str, name: &str, value: &Node) {
@@ -129,24 +149,41 @@ impl Scan<'_> {
         if !value.text().contains("${{")
             && let Some(hit) = self.hits.pop()
         {
-            self.hits.push(hit.unquoted().key([&self.job, name, value.text()].join("\n")));
+            self.hits.push(
+                hit.unquoted()
+                    .key([&self.job, name, value.text()].join("\n")),
+            );
         }
     }
 
     fn dependabot(&mut self, root: &Node) {
         for update in root.all("updates").flat_map(Node::items) {
-            let folders = update.get("directory").one_or_many().iter().chain(update.get("directories").items());
-            let names: Vec<_> =
-                std::iter::once(update.get("package-ecosystem")).chain(folders).map(Node::text).collect();
-            (self.job, self.step_line) = (text::clip(&names.join(" "), 200).into_owned(), update.line);
+            let folders = update
+                .get("directory")
+                .one_or_many()
+                .iter()
+                .chain(update.get("directories").items());
+            let names: Vec<_> = std::iter::once(update.get("package-ecosystem"))
+                .chain(folders)
+                .map(Node::text)
+                .collect();
+            (self.job, self.step_line) =
+                (text::clip(&names.join(" "), 200).into_owned(), update.line);
             for switch in update.all("insecure-external-code-execution") {
                 if switch.text().eq_ignore_ascii_case("allow") {
-                    self.report("gha-dependabot-weaken", switch.line, "insecure-external-code-execution: allow");
+                    self.report(
+                        "gha-dependabot-weaken",
+                        switch.line,
+                        "insecure-external-code-execution: allow",
+                    );
                 }
             }
             for ignored in update.all("ignore").flat_map(Node::items) {
-                let is_narrowed = ["versions", "update-types"].iter().filter_map(|key| own(ignored, key));
-                if ignored.get("dependency-name").text() == "*" && is_narrowed.flat_map(Node::one_or_many).count() == 0
+                let is_narrowed = ["versions", "update-types"]
+                    .iter()
+                    .filter_map(|key| own(ignored, key));
+                if ignored.get("dependency-name").text() == "*"
+                    && is_narrowed.flat_map(Node::one_or_many).count() == 0
                 {
                     self.report("gha-dependabot-weaken", ignored.line, "ignore: *");
                 }
@@ -160,14 +197,20 @@ impl Scan<'_> {
 
 /// A value that may satisfy a rule: GitHub does not apply `<<`, so one that came through it does not count.
 fn own<'n, 't>(node: &'n Node<'t>, key: &str) -> Option<&'n Node<'t>> {
-    let entry = node.entries().iter().rfind(|entry| entry.key.eq_ignore_ascii_case(key))?;
+    let entry = node
+        .entries()
+        .iter()
+        .rfind(|entry| entry.key.eq_ignore_ascii_case(key))?;
     (!entry.merged && !entry.node.is_null()).then_some(&entry.node)
 }
 
 /// A scalar without the braces of an expression that is all of it.
 fn unbraced<'n>(node: &'n Node) -> &'n str {
     let text = node.text().trim();
-    text.strip_prefix("${{").and_then(|rest| rest.strip_suffix("}}")).unwrap_or(text).trim()
+    text.strip_prefix("${{")
+        .and_then(|rest| rest.strip_suffix("}}"))
+        .unwrap_or(text)
+        .trim()
 }
 
 fn is_false(node: &Node) -> bool {

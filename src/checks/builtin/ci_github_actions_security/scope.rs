@@ -39,8 +39,15 @@ impl<'s> Scope<'s> {
 
     pub fn with_matrix(&'s self, job: &Node) -> Self {
         let matrix = job.at(&["strategy", "matrix"]);
-        let included = matrix.get("include").one_or_many().iter().flat_map(named_values);
-        self.with("matrix", named_values(matrix).into_iter().chain(included).collect())
+        let included = matrix
+            .get("include")
+            .one_or_many()
+            .iter()
+            .flat_map(named_values);
+        self.with(
+            "matrix",
+            named_values(matrix).into_iter().chain(included).collect(),
+        )
     }
 
     fn with(&'s self, context: &'static str, values: Vec<(&str, &Node)>) -> Self {
@@ -55,12 +62,21 @@ impl<'s> Scope<'s> {
         for (name, value) in values {
             let name = crate::util::text::clip(name, 200).to_ascii_lowercase();
             value.walk(&mut |_, node| {
-                for expression in actions::expressions(node.text()).iter().filter(|found| !found.is_boolean()) {
+                for expression in actions::expressions(node.text())
+                    .iter()
+                    .filter(|found| !found.is_boolean())
+                {
                     untrusted.extend(self.is_untrusted(expression).then(|| name.clone()));
                     inner.has_publishing_token |=
                         self.lists.publishing_tokens.has(&name) && reads_stored_secret(expression);
-                    for path in expression.contexts().filter(|path| path.len() > 1 && path[0] == context) {
-                        readers.entry(path[1].clone()).or_default().push(name.clone());
+                    for path in expression
+                        .contexts()
+                        .filter(|path| path.len() > 1 && path[0] == context)
+                    {
+                        readers
+                            .entry(path[1].clone())
+                            .or_default()
+                            .push(name.clone());
                     }
                 }
             });
@@ -75,7 +91,10 @@ impl<'s> Scope<'s> {
     }
 
     pub fn is_untrusted(&self, expression: &Expression) -> bool {
-        !expression.is_boolean() && expression.contexts().any(|path| self.is_untrusted_path(path))
+        !expression.is_boolean()
+            && expression
+                .contexts()
+                .any(|path| self.is_untrusted_path(path))
     }
 
     fn is_untrusted_path(&self, path: &[String]) -> bool {
@@ -88,23 +107,36 @@ impl<'s> Scope<'s> {
             | ["github", "event", "inputs" | "client_payload", ..] => true,
             ["github", "event", ..] => !self.lists.safe_event_fields.matches(&steps[1..].join(".")),
             [context] | [context, ANY, ..] => self.levels(context).any(|level| level.has_untrusted),
-            [context, name, ..] => self.levels(context).find_map(|level| level.holds_untrusted(name)).unwrap_or(false),
+            [context, name, ..] => self
+                .levels(context)
+                .find_map(|level| level.holds_untrusted(name))
+                .unwrap_or(false),
             [] => false,
         }
     }
 
     fn levels(&self, context: &str) -> impl Iterator<Item = &Self> {
-        std::iter::successors(Some(self), |level| level.outer).filter(move |level| level.context == context)
+        std::iter::successors(Some(self), |level| level.outer)
+            .filter(move |level| level.context == context)
     }
 
     fn holds_untrusted(&self, name: &str) -> Option<bool> {
-        self.values.get(ANY).filter(|untrusted| **untrusted).or(self.values.get(name)).copied()
+        self.values
+            .get(ANY)
+            .filter(|untrusted| **untrusted)
+            .or(self.values.get(name))
+            .copied()
     }
 }
 
 fn named_values<'n, 't>(table: &'n Node<'t>) -> Vec<(&'n str, &'n Node<'t>)> {
     let whole = table.as_str().map(|_| (ANY, table));
-    table.entries().iter().map(|entry| (&*entry.key, &entry.node)).chain(whole).collect()
+    table
+        .entries()
+        .iter()
+        .map(|entry| (&*entry.key, &entry.node))
+        .chain(whole)
+        .collect()
 }
 
 /// Whether it reads a secret other than the job's own short-lived token.
@@ -115,5 +147,7 @@ pub fn reads_stored_secret(expression: &Expression) -> bool {
 }
 
 pub fn holds_stored_secret(node: &Node) -> bool {
-    actions::expressions(node.text()).iter().any(reads_stored_secret)
+    actions::expressions(node.text())
+        .iter()
+        .any(reads_stored_secret)
 }

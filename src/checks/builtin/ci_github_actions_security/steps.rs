@@ -19,7 +19,9 @@ impl<'n, 't> Step<'n, 't> {
     /// Every value given for an input, whose name has no case.
     pub fn inputs(&self, name: &'n str) -> impl Iterator<Item = &'n Node<'t>> + use<'n, 't> {
         let given = self.node.all("with").flat_map(Node::entries);
-        given.filter(move |input| input.key.eq_ignore_ascii_case(name)).map(|input| &input.node)
+        given
+            .filter(move |input| input.key.eq_ignore_ascii_case(name))
+            .map(|input| &input.node)
     }
 
     fn switched_on(&self, name: &'n str) -> Option<&'n Node<'t>> {
@@ -27,7 +29,9 @@ impl<'n, 't> Step<'n, 't> {
     }
 
     fn switches_off(&self, name: &str) -> bool {
-        own(self.node, "with").and_then(|with| own(with, name)).is_some_and(is_false)
+        own(self.node, "with")
+            .and_then(|with| own(with, name))
+            .is_some_and(is_false)
     }
 }
 
@@ -47,9 +51,19 @@ impl Scan<'_> {
         let job_checks_author = checks_author(job);
         for node in job.all("steps").flat_map(Node::items) {
             let uses = node.get("uses");
-            let action =
-                uses.text().trim().split('@').next().unwrap_or_default().trim_end_matches('/').to_ascii_lowercase();
-            let step = Step { node, action, line: if uses.exists() { uses.line } else { node.line } };
+            let action = uses
+                .text()
+                .trim()
+                .split('@')
+                .next()
+                .unwrap_or_default()
+                .trim_end_matches('/')
+                .to_ascii_lowercase();
+            let step = Step {
+                node,
+                action,
+                line: if uses.exists() { uses.line } else { node.line },
+            };
             self.step_line = node.line;
             self.settings(node);
             self.scripts(&step, &scope.with_env(node), &mut facts);
@@ -57,8 +71,8 @@ impl Scan<'_> {
             if uses.exists() {
                 self.checkout(&step, &mut facts);
                 self.action(&step, &mut facts);
-                let hears_outsiders =
-                    self.under_risky() || self.under("pull_request_review pull_request_review_comment");
+                let hears_outsiders = self.under_risky()
+                    || self.under("pull_request_review pull_request_review_comment");
                 if hears_outsiders
                     && self.lists.agent_actions.matches(&step.action)
                     && !job_checks_author
@@ -71,8 +85,16 @@ impl Scan<'_> {
         self.step_line = 0;
         let merges_anything = !facts.merges.is_empty() && !job.canonical().contains("update-type");
         for (rule, applies, steps) in [
-            ("gha-artipacked", facts.uploads_workspace, facts.keeps_credentials),
-            ("gha-cache-poisoning", is_release || facts.publishes, facts.restores_caches),
+            (
+                "gha-artipacked",
+                facts.uploads_workspace,
+                facts.keeps_credentials,
+            ),
+            (
+                "gha-cache-poisoning",
+                is_release || facts.publishes,
+                facts.restores_caches,
+            ),
             ("gha-auto-merge-bot", merges_anything, facts.merges),
         ] {
             for (line, name) in steps.iter().filter(|_| applies) {
@@ -89,16 +111,32 @@ impl Scan<'_> {
             for input in step.inputs("ref").chain(step.inputs("repository")) {
                 let expressions = actions::expressions(input.text());
                 let mut contexts = expressions.iter().flat_map(actions::Expression::contexts);
-                if input.text().contains("pull/") || contexts.any(|path| !self.lists.base_contexts.has(&path.join(".")))
+                if input.text().contains("pull/")
+                    || contexts.any(|path| !self.lists.base_contexts.has(&path.join(".")))
                 {
-                    self.report_within("gha-prt-head-checkout", step.line, input.line, input.text());
+                    self.report_within(
+                        "gha-prt-head-checkout",
+                        step.line,
+                        input.line,
+                        input.text(),
+                    );
                 }
             }
         }
         if !step.switches_off("persist-credentials") {
-            facts.keeps_credentials.push((step.line, step.action.clone()));
-            for token in step.inputs("token").filter(|token| holds_stored_secret(token)) {
-                self.report_within("gha-checkout-token-pat", step.line, token.line, token.text());
+            facts
+                .keeps_credentials
+                .push((step.line, step.action.clone()));
+            for token in step
+                .inputs("token")
+                .filter(|token| holds_stored_secret(token))
+            {
+                self.report_within(
+                    "gha-checkout-token-pat",
+                    step.line,
+                    token.line,
+                    token.text(),
+                );
             }
         }
     }
@@ -107,21 +145,39 @@ impl Scan<'_> {
         let (lists, action) = (self.lists, step.action.as_str());
         let named = || (step.line, action.to_owned());
         let from_another_run = match action {
-            "actions/download-artifact" => step.switched_on("run-id").or(step.switched_on("github-token")).is_some(),
+            "actions/download-artifact" => step
+                .switched_on("run-id")
+                .or(step.switched_on("github-token"))
+                .is_some(),
             _ => action == "dawidd6/action-download-artifact",
         };
         let path = own(step.node, "with").and_then(|with| own(with, "path"));
-        if from_another_run && self.under("workflow_run") && !path.is_some_and(|path| is_in_runner_temp(path.text())) {
+        if from_another_run
+            && self.under("workflow_run")
+            && !path.is_some_and(|path| is_in_runner_temp(path.text()))
+        {
             self.report("gha-workflow-run-artifact", step.line, action);
         }
-        if let Some(password) = step.switched_on("password").filter(|_| action == "pypa/gh-action-pypi-publish") {
+        if let Some(password) = step
+            .switched_on("password")
+            .filter(|_| action == "pypa/gh-action-pypi-publish")
+        {
             self.report_secret("gha-trusted-publishing", action, password);
         }
-        let key_inputs = lists.cloud_key_inputs.get(action).into_iter().flat_map(Words::iter);
-        if let Some((name, key)) = key_inputs.into_iter().find_map(|name| Some((name, step.switched_on(name)?))) {
+        let key_inputs = lists
+            .cloud_key_inputs
+            .get(action)
+            .into_iter()
+            .flat_map(Words::iter);
+        if let Some((name, key)) = key_inputs
+            .into_iter()
+            .find_map(|name| Some((name, step.switched_on(name)?)))
+        {
             self.report_secret("gha-static-cloud-keys", name, key);
         }
-        let only_looks_up = step.inputs("lookup-only").any(|input| input.flag() == Some(true));
+        let only_looks_up = step
+            .inputs("lookup-only")
+            .any(|input| input.flag() == Some(true));
         if (lists.cache_actions.matches(action) && !only_looks_up)
             || (action == "actions/setup-go" && !step.switches_off("cache"))
             || (lists.caching_setup_actions.matches(action) && step.switched_on("cache").is_some())
@@ -129,29 +185,51 @@ impl Scan<'_> {
         {
             facts.restores_caches.push(named());
         }
-        facts.merges.extend(lists.merging_actions.matches(action).then(named));
+        facts
+            .merges
+            .extend(lists.merging_actions.matches(action).then(named));
         facts.publishes |= lists.publishing_actions.matches(action)
             || (action == "docker/build-push-action" && step.switched_on("push").is_some());
         facts.uploads_workspace |= action == "actions/upload-artifact"
-            && step.inputs("path").flat_map(|paths| paths.text().lines()).any(holds_git_folder);
+            && step
+                .inputs("path")
+                .flat_map(|paths| paths.text().lines())
+                .any(holds_git_folder);
     }
 
     fn weakened_check(&mut self, step: &Step) {
         let node = step.node;
-        let tolerates =
-            node.all("continue-on-error").find(|flag| listed("true yes on 1", &unbraced(flag).to_ascii_lowercase()));
-        let never_runs = node.all("if").find(|condition| !condition.is_null() && is_false(condition));
-        let Some(switch) = tolerates.or(never_runs) else { return };
-        if self.is_named_as_check(step) || node.all("run").any(|run| self.runs_a_check(run.text())) {
-            let label = ["name", "uses", "run"].iter().find_map(|key| node.get(key).as_str()).unwrap_or_default();
-            self.report("gha-security-step-weakened", switch.line, label.split('@').next().unwrap_or_default());
+        let tolerates = node
+            .all("continue-on-error")
+            .find(|flag| listed("true yes on 1", &unbraced(flag).to_ascii_lowercase()));
+        let never_runs = node
+            .all("if")
+            .find(|condition| !condition.is_null() && is_false(condition));
+        let Some(switch) = tolerates.or(never_runs) else {
+            return;
+        };
+        if self.is_named_as_check(step) || node.all("run").any(|run| self.runs_a_check(run.text()))
+        {
+            let label = ["name", "uses", "run"]
+                .iter()
+                .find_map(|key| node.get(key).as_str())
+                .unwrap_or_default();
+            self.report(
+                "gha-security-step-weakened",
+                switch.line,
+                label.split('@').next().unwrap_or_default(),
+            );
         }
     }
 
     pub(super) fn is_named_as_check(&self, step: &Step) -> bool {
-        [step.node.get("name").text(), step.node.get("id").text(), &step.action]
-            .iter()
-            .any(|label| self.names_a_check(label))
+        [
+            step.node.get("name").text(),
+            step.node.get("id").text(),
+            &step.action,
+        ]
+        .iter()
+        .any(|label| self.names_a_check(label))
     }
 
     pub(super) fn names_a_check(&self, label: &str) -> bool {
@@ -163,7 +241,9 @@ impl Scan<'_> {
 }
 
 fn checks_author(holder: &Node) -> bool {
-    let expressions = own(holder, "if").map(|condition| actions::condition(condition.text())).unwrap_or_default();
+    let expressions = own(holder, "if")
+        .map(|condition| actions::condition(condition.text()))
+        .unwrap_or_default();
     expressions
         .iter()
         .flat_map(actions::Expression::contexts)
@@ -173,9 +253,16 @@ fn checks_author(holder: &Node) -> bool {
 /// Whether an uploaded path takes in `.git`, where a checkout leaves its token.
 fn holds_git_folder(path: &str) -> bool {
     let path = path.to_ascii_lowercase().replace([' ', '"', '\''], "");
-    let below = ["${{github.workspace}}", "${github_workspace}", "$github_workspace"]
-        .iter()
-        .find_map(|root| path.strip_prefix(root));
-    let mut steps = below.unwrap_or(&path).split('/').filter(|step| !step.chars().all(|c| ".*".contains(c)));
+    let below = [
+        "${{github.workspace}}",
+        "${github_workspace}",
+        "$github_workspace",
+    ]
+    .iter()
+    .find_map(|root| path.strip_prefix(root));
+    let mut steps = below
+        .unwrap_or(&path)
+        .split('/')
+        .filter(|step| !step.chars().all(|c| ".*".contains(c)));
     !path.is_empty() && steps.next().is_none_or(|first| first == ".git")
 }

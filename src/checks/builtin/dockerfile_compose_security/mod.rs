@@ -49,11 +49,15 @@ enum Pin {
 impl DockerfileComposeSecurity {
     fn pin(&self, image: &str) -> Pin {
         let (name, digest) = image.split_once('@').unwrap_or((image, ""));
-        let is_digest = |(_, hex): (&str, &str)| hex.len() >= 64 && hex.bytes().all(|digit| digit.is_ascii_hexdigit());
+        let is_digest = |(_, hex): (&str, &str)| {
+            hex.len() >= 64 && hex.bytes().all(|digit| digit.is_ascii_hexdigit())
+        };
         match crate::util::text::base_name(name).split_once(':') {
             _ if digest.split_once(':').is_some_and(is_digest) => Pin::Digest,
             _ if image.contains('$') || image.contains("{{") => Pin::Unresolved,
-            Some((_, tag)) if !tag.is_empty() && !self.floating_tags.has(&tag.to_lowercase()) => Pin::Tag,
+            Some((_, tag)) if !tag.is_empty() && !self.floating_tags.has(&tag.to_lowercase()) => {
+                Pin::Tag
+            }
             _ => Pin::Floating,
         }
     }
@@ -62,14 +66,25 @@ impl DockerfileComposeSecurity {
         let (mut spaced, mut previous) = (String::new(), ' ');
         for c in name.chars() {
             spaced.extend(
-                (c.is_uppercase() && previous.is_lowercase()).then_some('_').into_iter().chain(c.to_lowercase()),
+                (c.is_uppercase() && previous.is_lowercase())
+                    .then_some('_')
+                    .into_iter()
+                    .chain(c.to_lowercase()),
             );
             previous = c;
         }
-        let words: Vec<&str> = spaced.split(['_', '-', '.']).filter(|word| !word.is_empty()).collect();
+        let words: Vec<&str> = spaced
+            .split(['_', '-', '.'])
+            .filter(|word| !word.is_empty())
+            .collect();
         let is_secret = words.iter().any(|word| self.secret_words.has(word))
-            || words.windows(2).any(|pair| self.key_kinds.has(pair[0]) && pair[1] == "key");
-        is_secret && !words.last().is_some_and(|last| self.pointer_words.has(last))
+            || words
+                .windows(2)
+                .any(|pair| self.key_kinds.has(pair[0]) && pair[1] == "key");
+        is_secret
+            && !words
+                .last()
+                .is_some_and(|last| self.pointer_words.has(last))
     }
 
     fn literal_secret(&self, rule: &str, name: &str, value: &str) -> Option<Hit> {
@@ -80,8 +95,12 @@ impl DockerfileComposeSecurity {
             || value.contains("{{")
             || (value.starts_with('<') && value.ends_with('>'))
             || value.starts_with("/run/secrets/"));
-        (is_literal && self.is_secret_name(name))
-            .then(|| Hit::new(rule).detail(name).key(format!("{name}={value}")).secret())
+        (is_literal && self.is_secret_name(name)).then(|| {
+            Hit::new(rule)
+                .detail(name)
+                .key(format!("{name}={value}"))
+                .secret()
+        })
     }
 }
 
@@ -110,7 +129,9 @@ impl Check for DockerfileComposeSecurity {
     }
 
     fn wants(&self, change: &Change) -> bool {
-        [&self.dockerfiles, &self.compose_files].iter().any(|globs| globs.selects_file_any_case(change.path()))
+        [&self.dockerfiles, &self.compose_files]
+            .iter()
+            .any(|globs| globs.selects_file_any_case(change.path()))
     }
 
     fn file(&self, file: &File, cx: &Context) -> Hits {

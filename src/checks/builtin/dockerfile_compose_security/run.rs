@@ -12,11 +12,21 @@ impl DockerfileComposeSecurity {
             "dk-chpasswd" => Hit::new(hit.rule).key(text).secret(),
             rule => found(rule, &hit.detail),
         };
-        let mut hits: Vec<Hit> = self.commands.command(&script, cx)?.into_iter().map(keyed).collect();
-        hits.extend(script.unread.map(|reason| Hit::new("dk-unjudgeable").detail(reason).key(text)));
+        let mut hits: Vec<Hit> = self
+            .commands
+            .command(&script, cx)?
+            .into_iter()
+            .map(keyed)
+            .collect();
+        hits.extend(
+            script
+                .unread
+                .map(|reason| Hit::new("dk-unjudgeable").detail(reason).key(text)),
+        );
         let last_pin = script.commands.iter().rposition(pins_commit);
-        let downloads: Vec<usize> =
-            (0..script.commands.len()).filter(|index| script.commands[*index].is(&self.downloaders)).collect();
+        let downloads: Vec<usize> = (0..script.commands.len())
+            .filter(|index| script.commands[*index].is(&self.downloaders))
+            .collect();
         for (index, command) in script.commands.iter().enumerate() {
             let mode = match command.name.as_str() {
                 "chmod" => command.parsed().operands.first(),
@@ -26,7 +36,9 @@ impl DockerfileComposeSecurity {
             if mode.is_some_and(|mode| is_risky_mode(&mode.text)) {
                 hits.push(found("dk-chmod-setuid", &command.shown()));
             }
-            if command.name == "git" && command.parsed().operand(0) == "clone" && last_pin.is_none_or(|pin| pin < index)
+            if command.name == "git"
+                && command.parsed().operand(0) == "clone"
+                && last_pin.is_none_or(|pin| pin < index)
             {
                 hits.push(found("dk-git-clone-unpinned", &command.shown()));
             }
@@ -51,38 +63,67 @@ impl DockerfileComposeSecurity {
         script: &'s CommandLine,
         downloads: &[usize],
     ) -> Option<&'s Command> {
-        let family = command.name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
-        let is_shell = shell::is_shell(&command.name) || command.is("source .") || command.program.text == "$SHELL";
+        let family = command
+            .name
+            .trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+        let is_shell = shell::is_shell(&command.name)
+            || command.is("source .")
+            || command.program.text == "$SHELL";
         let mut code: Vec<&Word> = command.code.iter().chain([&command.program]).collect();
         let mut reads_input = false;
         if is_shell || self.interpreters.has(family) {
             let args = command.parse_with(if is_shell { "-o -O" } else { "" });
-            let inline = if is_shell { "-c" } else { "-c -e -E -m -p -r --eval --print -command" };
+            let inline = if is_shell {
+                "-c"
+            } else {
+                "-c -e -E -m -p -r --eval --print -command"
+            };
             let given = args.value(inline).or(args.operands.first());
             let program = command.args.iter().find(|word| given == Some(*word));
             reads_input = !args.has(inline)
-                && (matches!(args.operand(0), "" | "-" | "/dev/stdin") || (is_shell && args.has("-s")));
+                && (matches!(args.operand(0), "" | "-" | "/dev/stdin")
+                    || (is_shell && args.has("-s")));
             code.extend(program.filter(|_| !reads_input));
         }
-        reads_input |=
-            command.is("sudo su") && !command.launches && command.code.is_none() && command.parsed().operands.len() < 2;
+        reads_input |= command.is("sudo su")
+            && !command.launches
+            && command.code.is_none()
+            && command.parsed().operands.len() < 2;
         if reads_input {
-            let redirected = command.redirects.iter().filter(|redirect| redirect.kind == RedirectKind::Read);
-            code.extend(redirected.map(|redirect| &redirect.target).chain(command.stdin.as_deref()));
+            let redirected = command
+                .redirects
+                .iter()
+                .filter(|redirect| redirect.kind == RedirectKind::Read);
+            code.extend(
+                redirected
+                    .map(|redirect| &redirect.target)
+                    .chain(command.stdin.as_deref()),
+            );
         }
-        let piped = downloads.get(downloads.partition_point(|index| *index < command.piped_from.start));
+        let piped =
+            downloads.get(downloads.partition_point(|index| *index < command.piped_from.start));
         let piped = piped.filter(|index| reads_input && command.piped_from.contains(index));
-        let substituted =
-            || code.into_iter().flat_map(|word| script.sources(word)).find(|source| source.is(&self.downloaders));
-        piped.map(|index| &script.commands[*index]).or_else(substituted)
+        let substituted = || {
+            code.into_iter()
+                .flat_map(|word| script.sources(word))
+                .find(|source| source.is(&self.downloaders))
+        };
+        piped
+            .map(|index| &script.commands[*index])
+            .or_else(substituted)
     }
 }
 
 fn pins_commit(command: &Command) -> bool {
     command.name == "git"
         && match command.parsed().operand(0) {
-            "checkout" | "switch" | "reset" | "fetch" => command.args.iter().any(|word| is_commit(&word.text)),
-            "clone" => command.parse_with("--revision").value("--revision").is_some_and(|word| is_commit(&word.text)),
+            "checkout" | "switch" | "reset" | "fetch" => {
+                command.args.iter().any(|word| is_commit(&word.text))
+            }
+            "clone" => command
+                .parse_with("--revision")
+                .value("--revision")
+                .is_some_and(|word| is_commit(&word.text)),
             _ => false,
         }
 }
@@ -94,7 +135,8 @@ pub(super) fn is_risky_mode(mode: &str) -> bool {
     }
     let grants = |to: fn(&str) -> bool, permission: char| {
         mode.split(',').any(|clause| {
-            let (who, changes) = clause.split_at(clause.find(['+', '-', '=']).unwrap_or(clause.len()));
+            let (who, changes) =
+                clause.split_at(clause.find(['+', '-', '=']).unwrap_or(clause.len()));
             let mut is_adding = false;
             let mut added = changes.chars().filter(|c| {
                 is_adding = "+=".contains(*c) || (is_adding && *c != '-');
@@ -103,7 +145,8 @@ pub(super) fn is_risky_mode(mode: &str) -> bool {
             who.chars().all(|c| "ugoa".contains(c)) && to(who) && added.any(|c| c == permission)
         })
     };
-    grants(|who| who != "o", 's') || (grants(|who| who.contains(['o', 'a']), 'w') && !grants(|_| true, 't'))
+    grants(|who| who != "o", 's')
+        || (grants(|who| who.contains(['o', 'a']), 'w') && !grants(|_| true, 't'))
 }
 
 /// As one literal word of the shell.

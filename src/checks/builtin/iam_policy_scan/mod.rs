@@ -100,7 +100,11 @@ impl Check for IamPolicyScan {
         if file.is_symlink || !file.mentions(&CLUES) {
             return Ok(Vec::new());
         }
-        let mut scan = Scan { lists: self, grants: Vec::new(), unread: Vec::new() };
+        let mut scan = Scan {
+            lists: self,
+            grants: Vec::new(),
+            unread: Vec::new(),
+        };
         let mut hits = Vec::new();
         if let Err(fault) = scan.file(file)
             && self.grant_words.is_match(file.text())?
@@ -120,21 +124,36 @@ impl Check for IamPolicyScan {
         if scan.grants.is_empty() {
             return Ok(hits);
         }
-        let listed = cx.trusted(SIDECAR)?.and_then(|sidecar| waivers(&sidecar).ok()).unwrap_or_default();
+        let listed = cx
+            .trusted(SIDECAR)?
+            .and_then(|sidecar| waivers(&sidecar).ok())
+            .unwrap_or_default();
         let waived: HashSet<_> = listed
             .iter()
             .filter(|waiver| waiver.path == file.path)
             .map(|waiver| (&*waiver.rule, &*waiver.id))
             .collect();
         let comments = Waivers::of(file, "pragma: allowlist");
-        hits.extend(scan.grants.iter().filter(|grant| !waived.contains(&(grant.rule, &*grant.id))).map(|grant| {
-            let hit = Hit::new(grant.rule).line(grant.lines[0]).detail(format!("grant {}", grant.id)).key(&grant.id);
-            comments.offer(
-                hit.at_most(if grant.is_narrow { Verdict::Ask } else { Verdict::Block }),
-                "broad-privilege",
-                &grant.lines,
-            )
-        }));
+        hits.extend(
+            scan.grants
+                .iter()
+                .filter(|grant| !waived.contains(&(grant.rule, &*grant.id)))
+                .map(|grant| {
+                    let hit = Hit::new(grant.rule)
+                        .line(grant.lines[0])
+                        .detail(format!("grant {}", grant.id))
+                        .key(&grant.id);
+                    comments.offer(
+                        hit.at_most(if grant.is_narrow {
+                            Verdict::Ask
+                        } else {
+                            Verdict::Block
+                        }),
+                        "broad-privilege",
+                        &grant.lines,
+                    )
+                }),
+        );
         Ok(hits)
     }
 }
@@ -143,7 +162,10 @@ fn waivers(sidecar: &File) -> Result<Vec<Waiver>, Unreadable> {
     let shape = r#"not of the form {"version": 1, "waive": [{"path", "rule", "id", "reason"}]}"#;
     match serde_json::from_str(sidecar.text()) {
         Ok(Sidecar { version: 1, waive }) => Ok(waive),
-        other => Err(Unreadable::new(other.err().map_or(1, |fault| fault.line()), shape)),
+        other => Err(Unreadable::new(
+            other.err().map_or(1, |fault| fault.line()),
+            shape,
+        )),
     }
 }
 
@@ -186,12 +208,20 @@ impl Scan<'_> {
                 // A chart is not YAML until it is rendered: judge what can be read of it.
                 Err(_) if text.contains("{{") => {
                     filled = without_template_actions(text);
-                    tree::yaml(&filled).map(|read| read.documents).unwrap_or_default()
+                    tree::yaml(&filled)
+                        .map(|read| read.documents)
+                        .unwrap_or_default()
                 }
                 Err(fault) => vec![tree::json(text).map_err(|_| fault)?],
             },
         };
-        let top = Place { key: "", in_terraform_document: false, in_condition: false, template: None, string_depth: 0 };
+        let top = Place {
+            key: "",
+            in_terraform_document: false,
+            in_condition: false,
+            template: None,
+            string_depth: 0,
+        };
         for document in &documents {
             self.visit(document, top);
         }
@@ -203,9 +233,19 @@ impl Scan<'_> {
         if let Value::Map(entries) = &mut unnamed.value {
             entries.retain(|entry| !entry.key.eq_ignore_ascii_case("sid"));
         }
-        let key_line = holder.entries().iter().map(|entry| entry.line).filter(|line| *line <= at.line).max();
+        let key_line = holder
+            .entries()
+            .iter()
+            .map(|entry| entry.line)
+            .filter(|line| *line <= at.line)
+            .max();
         let lines = [at.line, holder.line].into_iter().chain(key_line).collect();
-        self.grants.push(Grant { rule, is_narrow, id: short_digest(&unnamed.canonical()), lines });
+        self.grants.push(Grant {
+            rule,
+            is_narrow,
+            id: short_digest(&unnamed.canonical()),
+            lines,
+        });
     }
 
     fn visit(&mut self, node: &Node, place: Place) {
@@ -220,7 +260,10 @@ impl Scan<'_> {
             return;
         }
         let template = azure::Template::of(node);
-        let place = Place { template: template.as_ref().or(place.template), ..place };
+        let place = Place {
+            template: template.as_ref().or(place.template),
+            ..place
+        };
         self.statement(node, place);
         self.kubernetes(node);
         self.role_assignment(node, place);
@@ -233,7 +276,11 @@ impl Scan<'_> {
                 ..place
             };
             if key == "azurermroleassignment" {
-                entry.node.entries().iter().for_each(|named| self.terraform_role_assignment(&named.node));
+                entry
+                    .node
+                    .entries()
+                    .iter()
+                    .for_each(|named| self.terraform_role_assignment(&named.node));
             }
             // A function of CloudFormation or Terraform stands for its value under the key above it.
             let is_function = listed("fnsub fnif concat toset tolist", &key);
@@ -246,17 +293,33 @@ impl Scan<'_> {
         let looks_like_json = start.starts_with(['{', '['])
             && start[1..].trim_start().starts_with(['"', '{'])
             && !start.starts_with("{{");
-        if !looks_like_json || !text.to_ascii_lowercase().contains("effect") && !text.contains(r"\u00") {
+        if !looks_like_json
+            || !text.to_ascii_lowercase().contains("effect") && !text.contains(r"\u00")
+        {
             return;
         }
         let quoted = with_interpolations_quoted(text);
-        let Some(inner) = tree::json(&quoted).ok().filter(|_| place.string_depth < MAX_STRING_DEPTH) else {
+        let Some(inner) = tree::json(&quoted)
+            .ok()
+            .filter(|_| place.string_depth < MAX_STRING_DEPTH)
+        else {
             return self.unread.push((line, text.to_owned()));
         };
         let (grants, unread) = (self.grants.len(), self.unread.len());
-        self.visit(&inner, Place { string_depth: place.string_depth + 1, ..place });
+        self.visit(
+            &inner,
+            Place {
+                string_depth: place.string_depth + 1,
+                ..place
+            },
+        );
         for grant in &mut self.grants[grants..] {
-            grant.lines = grant.lines.iter().map(|inner| line + inner - 1).chain([line.max(2) - 1]).collect();
+            grant.lines = grant
+                .lines
+                .iter()
+                .map(|inner| line + inner - 1)
+                .chain([line.max(2) - 1])
+                .collect();
         }
         for (inner, _) in &mut self.unread[unread..] {
             *inner += line - 1;
@@ -272,11 +335,24 @@ impl Scan<'_> {
                 .filter(|name| name.text() == "cluster-admin")
                 .take(1)
             {
-                self.report("k8s-cluster-admin-binding", kind == "RoleBinding", object, role);
+                self.report(
+                    "k8s-cluster-admin-binding",
+                    kind == "RoleBinding",
+                    object,
+                    role,
+                );
             }
         }
-        for rule in object.all("rules").filter(|_| listed("ClusterRole Role", kind)).flat_map(Node::items) {
-            let wildcard = |key| rule.all(key).flat_map(Node::one_or_many).find(|item| item.text() == "*");
+        for rule in object
+            .all("rules")
+            .filter(|_| listed("ClusterRole Role", kind))
+            .flat_map(Node::items)
+        {
+            let wildcard = |key| {
+                rule.all(key)
+                    .flat_map(Node::one_or_many)
+                    .find(|item| item.text() == "*")
+            };
             let broad = wildcard("verbs").or(wildcard("resources"));
             if let Some(at) = broad.or(wildcard("apiGroups")) {
                 self.report("k8s-rbac-wildcard", broad.is_none(), rule, at);
@@ -289,7 +365,10 @@ impl Scan<'_> {
 fn without_template_actions(text: &str) -> String {
     let lines = text.lines().map(|line| match line.split_once("{{") {
         Some((before, _)) if before.trim().is_empty() => "\n".to_owned(),
-        Some((before, rest)) => format!("{before}computed{}\n", rest.rsplit_once("}}").map_or("", |(_, after)| after)),
+        Some((before, rest)) => format!(
+            "{before}computed{}\n",
+            rest.rsplit_once("}}").map_or("", |(_, after)| after)
+        ),
         None => format!("{line}\n"),
     });
     lines.collect()

@@ -23,7 +23,12 @@ fn addresses(package: &Package) -> impl Iterator<Item = (Role, &str)> {
         Source::Git { url, .. } => Some((Role::Git, url.as_str())),
         Source::Configured | Source::Path(_) | Source::Own => None,
     };
-    own.into_iter().chain(package.downloads.iter().map(|url| (Role::Registry, url.as_str())))
+    own.into_iter().chain(
+        package
+            .downloads
+            .iter()
+            .map(|url| (Role::Registry, url.as_str())),
+    )
 }
 
 /// The host of a plain HTTPS address, or what is wrong with it.
@@ -41,28 +46,50 @@ fn host_of(url: &str) -> Result<Host, &'static str> {
 
 /// The registry hosts that a lockfile fetches from. None for any other file.
 pub fn registries(file: &File) -> HashSet<Host> {
-    let listing = Format::of(&file.path).filter(|format| format.is_lock).and_then(|format| format.read(file).ok());
-    let all = listing.iter().flat_map(|listing| &listing.packages).flat_map(addresses);
-    all.filter(|(role, _)| *role == Role::Registry).filter_map(|(_, url)| host_of(url).ok()).collect()
+    let listing = Format::of(&file.path)
+        .filter(|format| format.is_lock)
+        .and_then(|format| format.read(file).ok());
+    let all = listing
+        .iter()
+        .flat_map(|listing| &listing.packages)
+        .flat_map(addresses);
+    all.filter(|(role, _)| *role == Role::Registry)
+        .filter_map(|(_, url)| host_of(url).ok())
+        .collect()
 }
 
 /// The path of an npm archive's address, decoded and with its dot segments folded.
 fn archive_path(package: &Package) -> Option<String> {
-    let Source::Archive(url) = &package.source else { return None };
-    let path = url[hosts::authority_span(url).end..].split(['#', '?']).next()?;
-    Some(crate::util::paths::join("/", &percent_decode_str(path).decode_utf8_lossy().replace('\\', "/")))
+    let Source::Archive(url) = &package.source else {
+        return None;
+    };
+    let path = url[hosts::authority_span(url).end..]
+        .split(['#', '?'])
+        .next()?;
+    Some(crate::util::paths::join(
+        "/",
+        &percent_decode_str(path)
+            .decode_utf8_lossy()
+            .replace('\\', "/"),
+    ))
 }
 
 /// A registry serves `.../name/-/name-version.tgz`, so any other name there is what gets installed.
 fn names_another(package: &Package) -> bool {
-    let Some(path) = archive_path(package) else { return false };
+    let Some(path) = archive_path(package) else {
+        return false;
+    };
     path.rsplit_once("/-/").is_some_and(|(folder, archive)| {
-        let before = folder.strip_suffix(&package.name).and_then(|before| before.strip_suffix('/'));
+        let before = folder
+            .strip_suffix(&package.name)
+            .and_then(|before| before.strip_suffix('/'));
         let is_scoped_twin = before.is_some_and(|before| {
             crate::util::text::base_name(before).starts_with('@') && !package.name.starts_with('@')
         });
         let stem = crate::util::text::base_name(&package.name);
-        before.is_none() || is_scoped_twin || !crate::util::text::base_name(archive).starts_with(stem)
+        before.is_none()
+            || is_scoped_twin
+            || !crate::util::text::base_name(archive).starts_with(stem)
     })
 }
 
@@ -73,12 +100,19 @@ pub(super) fn judge(ecosystem: Ecosystem, listing: &Listing, direct: &HashSet<St
         let mut report = |rule, what: &str| hits.push(about(rule, package, what));
         let is_npm = ecosystem == Ecosystem::Npm;
         match &package.source {
-            Source::Git { url, .. } if is_npm => report("lock-source-host", &format!("comes from git, at {url}")),
-            Source::Path(path) if is_npm => report("lock-source-host", &format!("comes from the path {path}")),
-            _ if is_npm && names_another(package) => report("lock-source-host", "has the archive of another package"),
+            Source::Git { url, .. } if is_npm => {
+                report("lock-source-host", &format!("comes from git, at {url}"))
+            }
+            Source::Path(path) if is_npm => {
+                report("lock-source-host", &format!("comes from the path {path}"))
+            }
+            _ if is_npm && names_another(package) => {
+                report("lock-source-host", "has the archive of another package")
+            }
             _ => {}
         }
-        if matches!(&package.source, Source::Git { revision, .. } if !packages::is_commit(revision)) {
+        if matches!(&package.source, Source::Git { revision, .. } if !packages::is_commit(revision))
+        {
             report("lock-git-unpinned", "");
         }
         if package.expects_digest {
@@ -88,20 +122,32 @@ pub(super) fn judge(ecosystem: Ecosystem, listing: &Listing, direct: &HashSet<St
                 Some(_) => {}
             }
         }
-        if ![direct, &listing.direct].iter().any(|names| names.contains(package.declared_name())) {
+        if ![direct, &listing.direct]
+            .iter()
+            .any(|names| names.contains(package.declared_name()))
+        {
             // By name alone: a new version of a package that already ran its script is no new trust.
-            let mut of_name = |rule, what: String| hits.push(Hit::new(rule).key(&what).detail(what).line(package.line));
+            let mut of_name = |rule, what: String| {
+                hits.push(Hit::new(rule).key(&what).detail(what).line(package.line))
+            };
             if package.has_install_script && package.source != Source::Own {
                 of_name("lock-install-script", package.name.clone());
             }
-            if let Some(alias) = package.alias.as_ref().filter(|_| !package.source.is_local()) {
+            if let Some(alias) = package
+                .alias
+                .as_ref()
+                .filter(|_| !package.source.is_local())
+            {
                 of_name("lock-nested-alias", format!("{alias} is {}", package.name));
             }
         }
         for (_, url) in addresses(package).filter(|(role, _)| !(is_npm && *role == Role::Git)) {
             if let Err(fault) = host_of(url) {
                 // One finding for each bad origin, however many packages use it.
-                hits.push(about("lock-source-host", package, fault).key(&url[..hosts::authority_span(url).end]));
+                hits.push(
+                    about("lock-source-host", package, fault)
+                        .key(&url[..hosts::authority_span(url).end]),
+                );
             }
         }
     }
@@ -113,10 +159,14 @@ fn hosts_of(ecosystem: Ecosystem, listing: &Listing) -> BTreeMap<(Role, Host), (
     let mut hosts = BTreeMap::new();
     for package in &listing.packages {
         let is_download = ecosystem == Ecosystem::Npm
-            && archive_path(package).is_some_and(|path| !path.contains(&format!("/{}/", package.name)));
-        for (role, url) in addresses(package).filter(|(role, _)| ecosystem != Ecosystem::Npm || *role != Role::Git) {
+            && archive_path(package)
+                .is_some_and(|path| !path.contains(&format!("/{}/", package.name)));
+        for (role, url) in
+            addresses(package).filter(|(role, _)| ecosystem != Ecosystem::Npm || *role != Role::Git)
+        {
             if let Ok(host) = host_of(url) {
-                hosts.entry((role, host)).or_insert((package, true)).1 &= role == Role::Registry && !is_download;
+                hosts.entry((role, host)).or_insert((package, true)).1 &=
+                    role == Role::Registry && !is_download;
             }
         }
     }
@@ -140,8 +190,11 @@ impl LockfileIntegrity {
             return Ok(Vec::new());
         }
         let path = &self.allowlist_file;
-        let list =
-            if registry_hosts::has_no_history(cx)? { cx.on_disk(path)?.map(Into::into) } else { cx.committed(path)? };
+        let list = if registry_hosts::has_no_history(cx)? {
+            cx.on_disk(path)?.map(Into::into)
+        } else {
+            cx.committed(path)?
+        };
         let list = registry_hosts::listed(list.as_deref());
         let hits =
             hosts.into_iter().filter(|((_, host), _)| !list.allows(host)).map(|((_, host), (package, is_registry))| {

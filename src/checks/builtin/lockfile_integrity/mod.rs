@@ -31,45 +31,91 @@ fn lock_format(path: &str) -> Option<Format> {
 }
 
 fn read(format: Format, lock: &File) -> Result<Listing, Unreadable> {
-    if lock.text().len() > MAX_LOCK_BYTES { Err(Unreadable::new(1, "over 64 MiB")) } else { format.read(lock) }
+    if lock.text().len() > MAX_LOCK_BYTES {
+        Err(Unreadable::new(1, "over 64 MiB"))
+    } else {
+        format.read(lock)
+    }
 }
 
 /// A hit about one locked version, which is the same finding wherever the entry stands.
 fn about(rule: &str, package: &Package, what: &str) -> Hit {
     let detail = format!("{}@{} {what}", package.name, package.version);
-    Hit::new(rule).key(&detail).detail(detail.trim_end()).line(package.line)
+    Hit::new(rule)
+        .key(&detail)
+        .detail(detail.trim_end())
+        .line(package.line)
 }
 
 fn same_lines(change: &Change) -> bool {
     let sides = change.old.as_ref().zip(change.new.as_ref());
-    sides.is_some_and(|(old, new)| old.lines().map(|line| line.text).eq(new.lines().map(|line| line.text)))
+    sides.is_some_and(|(old, new)| {
+        old.lines()
+            .map(|line| line.text)
+            .eq(new.lines().map(|line| line.text))
+    })
 }
 
 impl LockfileIntegrity {
     fn lock(&self, format: Format, change: &Change, changes: &[&Change], cx: &Context) -> Hits {
-        let Some(file) = change.new.as_ref().filter(|_| change.status() == 'R' || !same_lines(change)) else {
+        let Some(file) = change
+            .new
+            .as_ref()
+            .filter(|_| change.status() == 'R' || !same_lines(change))
+        else {
             return Ok(Vec::new());
         };
         let new = match read(format, file) {
             Ok(listing) => listing,
             Err(fault) => {
-                return Ok(vec![Hit::new("lock-unparseable").detail(fault.reason).line(fault.line).key(file.text())]);
+                return Ok(vec![
+                    Hit::new("lock-unparseable")
+                        .detail(fault.reason)
+                        .line(fault.line)
+                        .key(file.text()),
+                ]);
             }
         };
-        let old = change.old.as_ref().and_then(|old| read(lock_format(&old.path)?, old).ok());
+        let old = change
+            .old
+            .as_ref()
+            .and_then(|old| read(lock_format(&old.path)?, old).ok());
         let mut direct = HashSet::new();
         if format.ecosystem == Ecosystem::Npm {
             let path = paths::join(paths::folder(&file.path), "package.json");
-            let changed = changes.iter().find(|change| change.path() == path).map(|change| change.new.clone());
+            let changed = changes
+                .iter()
+                .find(|change| change.path() == path)
+                .map(|change| change.new.clone());
             let manifest = changed.map_or_else(|| cx.on_disk(&path), Ok)?;
-            let listing = manifest.and_then(|manifest| Format::of(&path)?.read(&manifest).ok()).unwrap_or_default();
-            direct.extend(listing.packages.iter().map(|package| package.declared_name().to_owned()));
+            let listing = manifest
+                .and_then(|manifest| Format::of(&path)?.read(&manifest).ok())
+                .unwrap_or_default();
+            direct.extend(
+                listing
+                    .packages
+                    .iter()
+                    .map(|package| package.declared_name().to_owned()),
+            );
         }
         let of_entries = |listing: &Listing| entries::judge(format.ecosystem, listing, &direct);
-        let mut seen: HashSet<_> = old.iter().flat_map(of_entries).map(|hit| (hit.rule, hit.key)).collect();
+        let mut seen: HashSet<_> = old
+            .iter()
+            .flat_map(of_entries)
+            .map(|hit| (hit.rule, hit.key))
+            .collect();
         let mut hits = of_entries(&new);
-        hits.extend(self.unknown_hosts(format.ecosystem, &new, old.as_ref(), change.old.is_none(), cx)?);
-        if let Some(old) = old.as_ref().filter(|_| !matches!(cx.point, Point::Push | Point::Ci)) {
+        hits.extend(self.unknown_hosts(
+            format.ecosystem,
+            &new,
+            old.as_ref(),
+            change.old.is_none(),
+            cx,
+        )?);
+        if let Some(old) = old
+            .as_ref()
+            .filter(|_| !matches!(cx.point, Point::Push | Point::Ci))
+        {
             hits.extend(revisions::compare(format.ecosystem, old, &new));
         }
         hits.retain(|hit| seen.insert((hit.rule.clone(), hit.key.clone())));
@@ -101,19 +147,38 @@ impl Check for LockfileIntegrity {
     }
 
     fn file(&self, file: &File, cx: &Context) -> Hits {
-        Ok(if base_name(&file.path) == ".gitignore" { pairing::ignored_locks(file, cx) } else { Vec::new() })
+        Ok(if base_name(&file.path) == ".gitignore" {
+            pairing::ignored_locks(file, cx)
+        } else {
+            Vec::new()
+        })
     }
 
     fn changes(&self, changes: &[&Change], cx: &Context) -> Hits {
-        let mut hits = if cx.point == Point::Commit { pairing::judge(changes, cx) } else { Vec::new() };
+        let mut hits = if cx.point == Point::Commit {
+            pairing::judge(changes, cx)
+        } else {
+            Vec::new()
+        };
         for change in changes {
-            let is_list =
-                change.old.iter().chain(&change.new).any(|file| file.path.eq_ignore_ascii_case(&self.allowlist_file));
-            if is_list && cx.is_agent() && !same_lines(change) && !registry_hosts::only_records(change, cx)? {
+            let is_list = change
+                .old
+                .iter()
+                .chain(&change.new)
+                .any(|file| file.path.eq_ignore_ascii_case(&self.allowlist_file));
+            if is_list
+                && cx.is_agent()
+                && !same_lines(change)
+                && !registry_hosts::only_records(change, cx)?
+            {
                 hits.push(Hit::new("lock-allowlist-edited").path(change.path()));
             }
             if let Some(format) = lock_format(change.path()) {
-                hits.extend(self.lock(format, change, changes, cx)?.into_iter().map(|hit| hit.path(change.path())));
+                hits.extend(
+                    self.lock(format, change, changes, cx)?
+                        .into_iter()
+                        .map(|hit| hit.path(change.path())),
+                );
             }
         }
         Ok(hits)

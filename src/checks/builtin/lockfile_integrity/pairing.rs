@@ -16,7 +16,9 @@ fn locks() -> impl Iterator<Item = (&'static str, &'static str)> {
 }
 
 pub(super) fn manifest_of(lock_path: &str) -> Option<&'static str> {
-    locks().find(|(lock, _)| lock.eq_ignore_ascii_case(base_name(lock_path))).map(|(_, manifest)| manifest)
+    locks()
+        .find(|(lock, _)| lock.eq_ignore_ascii_case(base_name(lock_path)))
+        .map(|(_, manifest)| manifest)
 }
 
 fn is_named(glob: &str, name: &str) -> bool {
@@ -26,11 +28,19 @@ fn is_named(glob: &str, name: &str) -> bool {
 /// Whether the manifest asks for other packages than it did.
 fn asks_otherwise(format: Format, change: &Change) -> bool {
     let [old, new] = [&change.old, &change.new].map(|side| {
-        let packages =
-            side.as_ref().map_or(Ok(Vec::new()), |file| format.read(file).map(|listing| listing.packages)).ok()?;
+        let packages = side
+            .as_ref()
+            .map_or(Ok(Vec::new()), |file| {
+                format.read(file).map(|listing| listing.packages)
+            })
+            .ok()?;
         // What builds a Python project is not locked.
-        let locked = packages.into_iter().filter(|package| package.section != "build");
-        let mut asked: Vec<_> = locked.map(|one| (one.name, one.alias, one.version, one.source, one.section)).collect();
+        let locked = packages
+            .into_iter()
+            .filter(|package| package.section != "build");
+        let mut asked: Vec<_> = locked
+            .map(|one| (one.name, one.alias, one.version, one.source, one.section))
+            .collect();
         asked.sort_unstable();
         Some(asked)
     });
@@ -39,31 +49,57 @@ fn asks_otherwise(format: Format, change: &Change) -> bool {
 
 pub(super) fn judge(changes: &[&Change], cx: &Context) -> Vec<Hit> {
     let (mut changed_locks, mut explained, mut hits) = (HashSet::new(), HashSet::new(), Vec::new());
-    for file in changes.iter().flat_map(|change| change.old.iter().chain(&change.new)) {
+    for file in changes
+        .iter()
+        .flat_map(|change| change.old.iter().chain(&change.new))
+    {
         match Format::of(&file.path) {
-            Some(format) if format.is_lock => drop(changed_locks.insert((format.ecosystem, paths::folder(&file.path)))),
-            Some(format) => explained.extend(paths::folders_above(&file.path).map(|dir| (format.ecosystem, dir))),
+            Some(format) if format.is_lock => {
+                drop(changed_locks.insert((format.ecosystem, paths::folder(&file.path))))
+            }
+            Some(format) => explained
+                .extend(paths::folders_above(&file.path).map(|dir| (format.ecosystem, dir))),
             None => {}
         }
     }
-    let touched: HashSet<&str> = changes.iter().flat_map(|change| &change.old).map(|file| file.path.as_str()).collect();
-    let written: HashSet<&str> = changes.iter().flat_map(|change| &change.new).map(|file| file.path.as_str()).collect();
+    let touched: HashSet<&str> = changes
+        .iter()
+        .flat_map(|change| &change.old)
+        .map(|file| file.path.as_str())
+        .collect();
+    let written: HashSet<&str> = changes
+        .iter()
+        .flat_map(|change| &change.new)
+        .map(|file| file.path.as_str())
+        .collect();
     for change in changes {
-        if let Some(old) = change.old.as_ref().filter(|old| !written.contains(old.path.as_str()))
+        if let Some(old) = change
+            .old
+            .as_ref()
+            .filter(|old| !written.contains(old.path.as_str()))
             && let Some(manifest) = manifest_of(&old.path)
         {
             let dir = paths::folder(&old.path);
-            let names = std::fs::read_dir(cx.root().join(dir)).into_iter().flatten().flatten();
-            let mut beside = names.map(|entry| paths::join(dir, &entry.file_name().to_string_lossy()));
+            let names = std::fs::read_dir(cx.root().join(dir))
+                .into_iter()
+                .flatten()
+                .flatten();
+            let mut beside =
+                names.map(|entry| paths::join(dir, &entry.file_name().to_string_lossy()));
             if beside.any(|path| {
-                is_named(manifest, base_name(&path)) && (written.contains(&*path) || !touched.contains(&*path))
+                is_named(manifest, base_name(&path))
+                    && (written.contains(&*path) || !touched.contains(&*path))
             }) {
                 hits.push(Hit::new("lock-deleted").path(&old.path));
             }
         }
-        let Some((file, format)) = change.new.as_ref().zip(Format::of(change.path())) else { continue };
+        let Some((file, format)) = change.new.as_ref().zip(Format::of(change.path())) else {
+            continue;
+        };
         if manifest_of(&file.path).is_some() {
-            if !explained.contains(&(format.ecosystem, paths::folder(&file.path))) && !same_lines(change) {
+            if !explained.contains(&(format.ecosystem, paths::folder(&file.path)))
+                && !same_lines(change)
+            {
                 hits.push(Hit::new("lock-without-manifest").path(&file.path));
             }
             continue;
@@ -71,11 +107,20 @@ pub(super) fn judge(changes: &[&Change], cx: &Context) -> Vec<Hit> {
         // The nearest lock is the one that the manifest's tool would write.
         let nearest = paths::folders_above(&file.path).find_map(|dir| {
             let own = locks().filter(|(_, manifest)| is_named(manifest, file.name()));
-            own.map(|(lock, _)| paths::join(dir, lock)).find(|lock| cx.root().join(lock).is_file())
+            own.map(|(lock, _)| paths::join(dir, lock))
+                .find(|lock| cx.root().join(lock).is_file())
         });
-        let is_stale = |lock: &String| !changed_locks.contains(&(format.ecosystem, paths::folder(lock)));
-        if let Some(lock) = nearest.filter(is_stale).filter(|_| asks_otherwise(format, change)) {
-            hits.push(Hit::new("manifest-without-lock").detail(format!("{lock} did not change")).path(&file.path));
+        let is_stale =
+            |lock: &String| !changed_locks.contains(&(format.ecosystem, paths::folder(lock)));
+        if let Some(lock) = nearest
+            .filter(is_stale)
+            .filter(|_| asks_otherwise(format, change))
+        {
+            hits.push(
+                Hit::new("manifest-without-lock")
+                    .detail(format!("{lock} did not change"))
+                    .path(&file.path),
+            );
         }
     }
     hits
@@ -83,15 +128,29 @@ pub(super) fn judge(changes: &[&Change], cx: &Context) -> Vec<Hit> {
 
 /// The locks beside a `.gitignore` that it covers. The last pattern to match a name decides.
 pub(super) fn ignored_locks(gitignore: &File, cx: &Context) -> Vec<Hit> {
-    let held = locks().filter(|(lock, _)| cx.root().join(paths::folder(&gitignore.path)).join(lock).is_file());
+    let held = locks().filter(|(lock, _)| {
+        cx.root()
+            .join(paths::folder(&gitignore.path))
+            .join(lock)
+            .is_file()
+    });
     let ignored = held.filter_map(|(lock, _)| {
         let matching = gitignore.lines().filter(|line| {
-            let pattern =
-                line.text.trim_end().trim_start_matches('!').trim_start_matches("**/").trim_start_matches('/');
+            let pattern = line
+                .text
+                .trim_end()
+                .trim_start_matches('!')
+                .trim_start_matches("**/")
+                .trim_start_matches('/');
             !pattern.is_empty() && is_named(pattern, lock)
         });
         let line = matching.last().filter(|line| !line.text.starts_with('!'))?;
-        Some(Hit::new("lock-ignored").detail(lock).key(lock).line(line.number))
+        Some(
+            Hit::new("lock-ignored")
+                .detail(lock)
+                .key(lock)
+                .line(line.number),
+        )
     });
     ignored.collect()
 }

@@ -27,7 +27,9 @@ struct Release<'l> {
 fn releases(ecosystem: Ecosystem, listing: &Listing) -> BTreeMap<(String, &str), Release<'_>> {
     let mut releases = BTreeMap::new();
     // What comes from a folder or a commit may change under the same version.
-    let published = |package: &&Package| !package.source.is_local() && !matches!(package.source, Source::Git { .. });
+    let published = |package: &&Package| {
+        !package.source.is_local() && !matches!(package.source, Source::Git { .. })
+    };
     for package in listing
         .packages
         .iter()
@@ -35,10 +37,18 @@ fn releases(ecosystem: Ecosystem, listing: &Listing) -> BTreeMap<(String, &str),
         .filter(|package| package.expects_digest || !package.digests.is_empty())
     {
         let key = (ecosystem.fold(&package.name), package.version.as_str());
-        let release = releases.entry(key).or_insert(Release { package, strongest: None, values: HashMap::new() });
+        let release = releases.entry(key).or_insert(Release {
+            package,
+            strongest: None,
+            values: HashMap::new(),
+        });
         for digest in &package.digests {
             release.strongest = release.strongest.max(Some(strength(digest)));
-            release.values.entry((&digest.algorithm, &digest.file)).or_default().insert(&digest.value);
+            release
+                .values
+                .entry((&digest.algorithm, &digest.file))
+                .or_default()
+                .insert(&digest.value);
         }
     }
     releases
@@ -47,28 +57,63 @@ fn releases(ecosystem: Ecosystem, listing: &Listing) -> BTreeMap<(String, &str),
 pub(super) fn compare(ecosystem: Ecosystem, old: &Listing, new: &Listing) -> Vec<Hit> {
     let (before, mut hits, mut rekeyed) = (releases(ecosystem, old), Vec::new(), None);
     for (key, now) in releases(ecosystem, new) {
-        let Some(then) = before.get(&key).filter(|then| then.strongest.is_some()) else { continue };
+        let Some(then) = before.get(&key).filter(|then| then.strongest.is_some()) else {
+            continue;
+        };
         let is_replaced = now.values.iter().any(|(slot, values)| {
             // A Python release gains files, and where the lock does not name them only a swap shows a replacement.
             let may_grow = ecosystem == Ecosystem::Python && slot.1.is_empty();
-            then.values.get(slot).is_some_and(|known| !(values.is_subset(known) || may_grow && known.is_subset(values)))
+            then.values.get(slot).is_some_and(|known| {
+                !(values.is_subset(known) || may_grow && known.is_subset(values))
+            })
         });
-        let algorithms: HashSet<&str> = then.values.keys().map(|(algorithm, _)| *algorithm).collect();
+        let algorithms: HashSet<&str> = then
+            .values
+            .keys()
+            .map(|(algorithm, _)| *algorithm)
+            .collect();
         if is_replaced {
-            hits.push(about("lock-integrity-changed", now.package, "has another hash than before"));
+            hits.push(about(
+                "lock-integrity-changed",
+                now.package,
+                "has another hash than before",
+            ));
         } else if now.strongest < then.strongest {
-            hits.push(about("lock-integrity-changed", now.package, "lost its strongest hash"));
-        } else if !now.values.keys().any(|(algorithm, _)| algorithms.contains(algorithm)) {
+            hits.push(about(
+                "lock-integrity-changed",
+                now.package,
+                "lost its strongest hash",
+            ));
+        } else if !now
+            .values
+            .keys()
+            .any(|(algorithm, _)| algorithms.contains(algorithm))
+        {
             rekeyed.get_or_insert_with(|| {
-                about("lock-integrity-rekeyed", now.package, "is the first that was hashed anew")
+                about(
+                    "lock-integrity-rekeyed",
+                    now.package,
+                    "is the first that was hashed anew",
+                )
             });
         }
     }
     hits.extend(rekeyed);
     if ecosystem == Ecosystem::Go {
-        let kept: HashSet<&str> = new.packages.iter().map(|package| package.name.as_str()).collect();
-        let gone = old.packages.iter().filter(|package| !kept.contains(package.name.as_str()));
-        hits.extend(gone.map(|package| Hit::new("lock-entries-removed").key(&package.name).detail(&package.name)));
+        let kept: HashSet<&str> = new
+            .packages
+            .iter()
+            .map(|package| package.name.as_str())
+            .collect();
+        let gone = old
+            .packages
+            .iter()
+            .filter(|package| !kept.contains(package.name.as_str()));
+        hits.extend(gone.map(|package| {
+            Hit::new("lock-entries-removed")
+                .key(&package.name)
+                .detail(&package.name)
+        }));
     }
     hits
 }

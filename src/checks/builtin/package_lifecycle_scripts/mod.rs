@@ -83,19 +83,39 @@ struct Hook {
 
 impl Hook {
     fn new(rule: &str, entry: &str, text: &str, line: usize) -> Self {
-        Self { rule: rule.into(), entry: entry.into(), text: text.into(), line, refuse: Refuse::OrAsk, is_shell: false }
+        Self {
+            rule: rule.into(),
+            entry: entry.into(),
+            text: text.into(),
+            line,
+            refuse: Refuse::OrAsk,
+            is_shell: false,
+        }
     }
 
     fn shell(self) -> Self {
-        Self { is_shell: true, ..self }
+        Self {
+            is_shell: true,
+            ..self
+        }
     }
 
     fn refused_if(self, holds: bool) -> Self {
-        if holds { Self { refuse: Refuse::Always, ..self } } else { self }
+        if holds {
+            Self {
+                refuse: Refuse::Always,
+                ..self
+            }
+        } else {
+            self
+        }
     }
 
     fn only_with_signal(self) -> Self {
-        Self { refuse: Refuse::OrPass, ..self }
+        Self {
+            refuse: Refuse::OrPass,
+            ..self
+        }
     }
 }
 
@@ -109,7 +129,9 @@ fn phrase_in<'p>(phrases: &'p Phrases, lower: &str) -> Option<&'p str> {
             let (before, after) = (&lower[..at], &lower[at + phrase.len()..]);
             // `eval.js` and `curl/setup` are paths, while `curl.exe` is the program.
             let is_path = after.starts_with('/')
-                || [".js", ".cjs", ".mjs", ".ts", ".sh", ".py"].iter().any(|end| after.starts_with(end));
+                || [".js", ".cjs", ".mjs", ".ts", ".sh", ".py"]
+                    .iter()
+                    .any(|end| after.starts_with(end));
             !(phrase.starts_with(in_word) && before.ends_with(in_word)
                 || phrase.ends_with(in_word) && (after.starts_with(in_word) || is_path))
         })
@@ -119,19 +141,35 @@ fn phrase_in<'p>(phrases: &'p Phrases, lower: &str) -> Option<&'p str> {
 impl PackageLifecycleScripts {
     fn signal(&self, hook: &Hook, cx: &Context) -> Result<Option<String>> {
         let lower = text::one_line(&hook.text).to_lowercase();
-        let undisguised = lower.replace("''", "").replace("\"\"", "").replace(['\\', '^'], "");
-        let phrase = [lower, undisguised].iter().find_map(|text| phrase_in(&self.signal_phrases, text));
+        let undisguised = lower
+            .replace("''", "")
+            .replace("\"\"", "")
+            .replace(['\\', '^'], "");
+        let phrase = [lower, undisguised]
+            .iter()
+            .find_map(|text| phrase_in(&self.signal_phrases, text));
         if phrase.is_some() || !hook.is_shell {
             return Ok(phrase.map(str::to_owned));
         }
         let script = CommandLine::embedded(&hook.text);
-        let named = script.commands.iter().find_map(|command| phrase_in(&self.signal_phrases, &command.name));
-        let ruled = self.signal_commands.command(&script, cx)?.pop().map(|hit| hit.rule);
+        let named = script
+            .commands
+            .iter()
+            .find_map(|command| phrase_in(&self.signal_phrases, &command.name));
+        let ruled = self
+            .signal_commands
+            .command(&script, cx)?
+            .pop()
+            .map(|hit| hit.rule);
         Ok(named.or(script.unread).map(str::to_owned).or(ruled))
     }
 
     fn hit(&self, hook: &Hook, cx: &Context) -> Result<Option<Hit>> {
-        let hit = Hit::new(&hook.rule).line(hook.line).key(format!("{} {}", hook.entry, text::one_line(&hook.text)));
+        let hit = Hit::new(&hook.rule).line(hook.line).key(format!(
+            "{} {}",
+            hook.entry,
+            text::one_line(&hook.text)
+        ));
         Ok(match (self.signal(hook, cx)?, hook.refuse) {
             (_, Refuse::Always) => Some(hit.detail(&hook.entry)),
             (Some(signal), _) => Some(hit.detail(format!("{}, with {signal}", hook.entry))),
@@ -159,8 +197,11 @@ impl PackageLifecycleScripts {
     }
 
     fn hooks(&self, file: &File, cx: &Context) -> Hooks {
-        let rules: Vec<&CodeRule> =
-            self.code.iter().filter(|rule| rule.files.selects_file_any_case(&file.path)).collect();
+        let rules: Vec<&CodeRule> = self
+            .code
+            .iter()
+            .filter(|rule| rule.files.selects_file_any_case(&file.path))
+            .collect();
         let reader = Self::manifest_reader(&file.path);
         if file.text().len() > MAX_FILE_BYTES && (reader.is_some() || !rules.is_empty()) {
             return Err(Unreadable::new(1, "over 256 KiB"));
@@ -177,29 +218,52 @@ impl PackageLifecycleScripts {
 }
 
 fn extension(path: &str) -> String {
-    text::base_name(path).rsplit_once('.').map(|(_, extension)| extension.to_lowercase()).unwrap_or_default()
+    text::base_name(path)
+        .rsplit_once('.')
+        .map(|(_, extension)| extension.to_lowercase())
+        .unwrap_or_default()
 }
 
 impl CodeRule {
     fn hooks(&self, file: &File) -> Vec<Hook> {
-        let has = |phrases: &Phrases, code: &str| phrase_in(phrases, &text::one_line(code).to_lowercase()).is_some();
+        let has = |phrases: &Phrases, code: &str| {
+            phrase_in(phrases, &text::one_line(code).to_lowercase()).is_some()
+        };
         let hook = |entry: &str, code: &str, line| {
-            Hook { refuse: self.refuse, ..Hook::new(&self.id, entry, code, line) }.refused_if(has(&self.signals, code))
+            Hook {
+                refuse: self.refuse,
+                ..Hook::new(&self.id, entry, code, line)
+            }
+            .refused_if(has(&self.signals, code))
         };
         let mut lines = code_lines(file, &self.comment);
         if self.lines.is_empty() {
             let code: String = lines.flat_map(|(_, code)| [code, "\n".into()]).collect();
             let is_hook = self.having.is_empty() || has(&self.having, &code);
-            return is_hook.then(|| hook(file.name(), &code, 1)).into_iter().collect();
+            return is_hook
+                .then(|| hook(file.name(), &code, 1))
+                .into_iter()
+                .collect();
         }
         let mut hooks = Vec::new();
         while let Some((line, mut code)) = lines.next() {
-            let Some(phrase) = phrase_in(&self.lines, &text::one_line(&code).to_lowercase()) else { continue };
-            let opener =
-                code.split_once("<<").map(|(_, rest)| rest.trim().trim_matches(['-', '~', '"', '\'', ')']).to_owned());
-            if let Some(end) = opener.filter(|end| !end.is_empty() && end.chars().all(|c| c.is_uppercase() || c == '_'))
+            let Some(phrase) = phrase_in(&self.lines, &text::one_line(&code).to_lowercase()) else {
+                continue;
+            };
+            let opener = code.split_once("<<").map(|(_, rest)| {
+                rest.trim()
+                    .trim_matches(['-', '~', '"', '\'', ')'])
+                    .to_owned()
+            });
+            if let Some(end) = opener
+                .filter(|end| !end.is_empty() && end.chars().all(|c| c.is_uppercase() || c == '_'))
             {
-                code.extend(lines.by_ref().map(|(_, body)| format!("\n{body}")).take_while(|body| body.trim() != end));
+                code.extend(
+                    lines
+                        .by_ref()
+                        .map(|(_, body)| format!("\n{body}"))
+                        .take_while(|body| body.trim() != end),
+                );
             }
             hooks.push(hook(phrase, &code, line));
         }
@@ -221,7 +285,10 @@ impl Check for PackageLifecycleScripts {
                  cargo-build-dependency go-generate composer-script-fetch msbuild-exec \
                  msbuild-download maven-exec-plugin lifecycle-unreadable",
             ),
-            self.signal_commands.rules().into_iter().chain(self.code.iter().map(|rule| Rule::named(&rule.id))),
+            self.signal_commands
+                .rules()
+                .into_iter()
+                .chain(self.code.iter().map(|rule| Rule::named(&rule.id))),
         )
     }
 
@@ -230,7 +297,10 @@ impl Check for PackageLifecycleScripts {
         text::listed("go pth", &extension)
             || self.npm.may_run(&extension)
             || Self::manifest_reader(path).is_some()
-            || self.code.iter().any(|rule| rule.files.selects_file_any_case(path))
+            || self
+                .code
+                .iter()
+                .any(|rule| rule.files.selects_file_any_case(path))
     }
 
     fn file(&self, file: &File, cx: &Context) -> Hits {
@@ -238,10 +308,18 @@ impl Check for PackageLifecycleScripts {
             return Ok(Vec::new());
         }
         match self.hooks(file, cx) {
-            Ok(hooks) => hooks.iter().filter_map(|hook| self.hit(hook, cx).transpose()).collect(),
+            Ok(hooks) => hooks
+                .iter()
+                .filter_map(|hook| self.hit(hook, cx).transpose())
+                .collect(),
             Err(fault) => {
                 let key = file.text().replace('\r', "");
-                Ok(vec![Hit::new("lifecycle-unreadable").detail(fault.reason).line(fault.line).key(key)])
+                Ok(vec![
+                    Hit::new("lifecycle-unreadable")
+                        .detail(fault.reason)
+                        .line(fault.line)
+                        .key(key),
+                ])
             }
         }
     }

@@ -73,41 +73,73 @@ impl Setting {
             Glob::matches_once(key, &self.key) && Glob::matches_once(value, &self.plain_value())
         };
         let mut all = globs.split_ascii_whitespace();
-        all.clone().any(|glob| !glob.starts_with('!') && matches(glob))
+        all.clone()
+            .any(|glob| !glob.starts_with('!') && matches(glob))
             && !all.any(|glob| glob.strip_prefix('!').is_some_and(matches))
     }
 
     fn hit(&self, rule: &str) -> Hit {
-        Hit::new(rule).detail(&self.key).line(self.line).key(format!("{}={}", self.key, self.plain_value()))
+        Hit::new(rule)
+            .detail(&self.key)
+            .line(self.line)
+            .key(format!("{}={}", self.key, self.plain_value()))
     }
 
     /// The transport of its address: `https` for `sparse+https`.
     fn transport(&self) -> Option<String> {
-        hosts::scheme(&self.value)?.rsplit('+').next().map(str::to_lowercase)
+        hosts::scheme(&self.value)?
+            .rsplit('+')
+            .next()
+            .map(str::to_lowercase)
     }
 
     fn has_literal_login(&self) -> bool {
-        self.value.split("://").skip(1).filter_map(|rest| rest.split('/').next()?.rsplit_once('@')).any(|(login, _)| {
-            let (user, password) =
-                login.split_once(':').filter(|(user, _)| !user.starts_with("${{")).unwrap_or((login, ""));
-            if password.is_empty() { user.len() >= TOKEN_FROM_BYTES && is_literal(user) } else { is_literal(password) }
-        })
+        self.value
+            .split("://")
+            .skip(1)
+            .filter_map(|rest| rest.split('/').next()?.rsplit_once('@'))
+            .any(|(login, _)| {
+                let (user, password) = login
+                    .split_once(':')
+                    .filter(|(user, _)| !user.starts_with("${{"))
+                    .unwrap_or((login, ""));
+                if password.is_empty() {
+                    user.len() >= TOKEN_FROM_BYTES && is_literal(user)
+                } else {
+                    is_literal(password)
+                }
+            })
     }
 }
 
 /// Neither a reference to the environment or a vault, nor Maven's encrypted `{...}`.
 fn is_literal(value: &str) -> bool {
-    let is_enclosed = |open, close| value.len() > 1 && value.starts_with(open) && value.ends_with(close);
-    let is_reference =
-        value.starts_with('$') || value.contains("${") || value.starts_with("#{") || value.contains("{{");
-    !(value.is_empty() || is_reference || is_enclosed('%', '%') || is_enclosed('{', '}') || is_enclosed('<', '>'))
+    let is_enclosed =
+        |open, close| value.len() > 1 && value.starts_with(open) && value.ends_with(close);
+    let is_reference = value.starts_with('$')
+        || value.contains("${")
+        || value.starts_with("#{")
+        || value.contains("{{");
+    !(value.is_empty()
+        || is_reference
+        || is_enclosed('%', '%')
+        || is_enclosed('{', '}')
+        || is_enclosed('<', '>'))
 }
 
 impl Tool {
     /// The settings as they are when no variable is set, and the hits that reading them gave.
     fn read(&self, file: &File) -> (Vec<Setting>, Vec<Hit>) {
         let (mut settings, hits) = settings::read(self.syntax, file).unwrap_or_else(|fault| {
-            (Vec::new(), vec![Hit::new("reg-unreadable").detail(fault.reason).line(fault.line).key(file.text())])
+            (
+                Vec::new(),
+                vec![
+                    Hit::new("reg-unreadable")
+                        .detail(fault.reason)
+                        .line(fault.line)
+                        .key(file.text()),
+                ],
+            )
         });
         for setting in &mut settings {
             setting.value = substitute(setting.value.trim(), &HashMap::new());
@@ -116,8 +148,13 @@ impl Tool {
     }
 
     /// Each registry's address that is not on this machine, and its host when that is clear.
-    fn remote_registries<'s>(&self, settings: &'s [Setting]) -> impl Iterator<Item = (&'s Setting, Option<Host>)> {
-        let remote = settings.iter().filter(|setting| setting.transport().is_some_and(|scheme| scheme != "file"));
+    fn remote_registries<'s>(
+        &self,
+        settings: &'s [Setting],
+    ) -> impl Iterator<Item = (&'s Setting, Option<Host>)> {
+        let remote = settings
+            .iter()
+            .filter(|setting| setting.transport().is_some_and(|scheme| scheme != "file"));
         let hosts = remote
             .filter(|setting| setting.is_among(&self.registries))
             .map(|setting| (setting, Host::of_url(&setting.value)));
@@ -127,24 +164,39 @@ impl Tool {
     fn judge(&self, settings: &[Setting]) -> Vec<Hit> {
         let mut hits = Vec::new();
         for setting in settings {
-            let has_secret =
-                setting.has_literal_login() || (setting.is_among(&self.credentials) && is_literal(&setting.value));
-            let is_cleartext = setting.transport().is_some_and(|scheme| listed("http ws ftp git svn", &scheme))
+            let has_secret = setting.has_literal_login()
+                || (setting.is_among(&self.credentials) && is_literal(&setting.value));
+            let is_cleartext = setting
+                .transport()
+                .is_some_and(|scheme| listed("http ws ftp git svn", &scheme))
                 && (setting.is_among(&self.registries) || setting.is_among(&self.addresses))
-                && !Host::of_url(&setting.value).is_some_and(|host| registry_hosts::is_loopback(&host));
-            let refused =
-                self.refused.iter().filter(|(_, globs)| setting.is_among(globs)).map(|(rule, _)| rule.as_str());
+                && !Host::of_url(&setting.value)
+                    .is_some_and(|host| registry_hosts::is_loopback(&host));
+            let refused = self
+                .refused
+                .iter()
+                .filter(|(_, globs)| setting.is_among(globs))
+                .map(|(rule, _)| rule.as_str());
             let rules = refused
                 .chain(has_secret.then_some("reg-npmrc-token"))
                 .chain(is_cleartext.then_some("reg-http-registry"));
             hits.extend(rules.map(|rule| {
-                if has_secret { setting.hit(rule).key(&setting.value).secret() } else { setting.hit(rule) }
+                if has_secret {
+                    setting.hit(rule).key(&setting.value).secret()
+                } else {
+                    setting.hit(rule)
+                }
             }));
         }
         let mut values = HashSet::new();
-        let sources =
-            settings.iter().filter(|setting| setting.is_among(&self.only_one) && values.insert(&setting.value));
-        hits.extend(sources.skip(1).map(|setting| setting.hit("reg-confusion").key("a further source")));
+        let sources = settings
+            .iter()
+            .filter(|setting| setting.is_among(&self.only_one) && values.insert(&setting.value));
+        hits.extend(
+            sources
+                .skip(1)
+                .map(|setting| setting.hit("reg-confusion").key("a further source")),
+        );
         let waits = || {
             settings
                 .iter()
@@ -152,7 +204,11 @@ impl Tool {
                 .is_some_and(|setting| settings::is_positive(&setting.value))
         };
         if !self.cooldown.is_empty() && !waits() {
-            hits.push(Hit::new("reg-cooldown-absent").detail(format!("no {}", &*self.cooldown)).key(""));
+            hits.push(
+                Hit::new("reg-cooldown-absent")
+                    .detail(format!("no {}", &*self.cooldown))
+                    .key(""),
+            );
         }
         hits
     }
@@ -160,7 +216,9 @@ impl Tool {
 
 impl RegistryConfig {
     fn tools_for<'s>(&'s self, path: &'s str) -> impl Iterator<Item = &'s Tool> {
-        self.managers.iter().filter(move |tool| tool.files.selects_file_any_case(path))
+        self.managers
+            .iter()
+            .filter(move |tool| tool.files.selects_file_any_case(path))
     }
 
     pub fn reads(&self, path: &str) -> bool {
@@ -169,38 +227,61 @@ impl RegistryConfig {
 
     /// The hosts that a file's settings name as registries.
     pub fn registries(&self, file: &File) -> Vec<Host> {
-        let of_tool =
-            |tool: &Tool| tool.remote_registries(&tool.read(file).0).filter_map(|(_, host)| host).collect::<Vec<_>>();
+        let of_tool = |tool: &Tool| {
+            tool.remote_registries(&tool.read(file).0)
+                .filter_map(|(_, host)| host)
+                .collect::<Vec<_>>()
+        };
         self.tools_for(&file.path).flat_map(of_tool).collect()
     }
 
     /// One hit for each host, so that the baseline cancels every use of a host that it has.
     fn unknown_hosts(&self, tool: &Tool, settings: &[Setting], cx: &Context) -> Hits {
         let mut remotes = tool.remote_registries(settings).peekable();
-        let list = if remotes.peek().is_some() { cx.trusted(&self.allowlist_file)? } else { None };
+        let list = if remotes.peek().is_some() {
+            cx.trusted(&self.allowlist_file)?
+        } else {
+            None
+        };
         let (list, mut seen) = (registry_hosts::listed(list.as_deref()), HashSet::new());
         let hits = remotes.filter_map(|(setting, host)| {
             let hit = match host {
                 Some(host) if list.allows(&host) || !seen.insert(host.clone()) => return None,
                 Some(host) => {
-                    let advice =
-                        format!("If {host} is trusted, a person adds this line to {}: {host}", self.allowlist_file);
-                    setting.hit("reg-registry-host").detail(host.as_str()).key(host.as_str()).advice(&advice)
+                    let advice = format!(
+                        "If {host} is trusted, a person adds this line to {}: {host}",
+                        self.allowlist_file
+                    );
+                    setting
+                        .hit("reg-registry-host")
+                        .detail(host.as_str())
+                        .key(host.as_str())
+                        .advice(&advice)
                 }
-                None if setting.value[hosts::authority_span(&setting.value)].contains(['$', '%', '{']) => {
+                None if setting.value[hosts::authority_span(&setting.value)]
+                    .contains(['$', '%', '{']) =>
+                {
                     setting.hit("reg-indirect")
                 }
-                None => {
-                    setting.hit("reg-registry-host").detail("an address that programs could read in different ways")
-                }
+                None => setting
+                    .hit("reg-registry-host")
+                    .detail("an address that programs could read in different ways"),
             };
-            Some(if setting.has_literal_login() { hit.secret() } else { hit })
+            Some(if setting.has_literal_login() {
+                hit.secret()
+            } else {
+                hit
+            })
         });
         Ok(hits.collect())
     }
 
     fn is_list(&self, change: &Change) -> bool {
-        change.old.iter().chain(&change.new).any(|file| file.path.eq_ignore_ascii_case(&self.allowlist_file))
+        change
+            .old
+            .iter()
+            .chain(&change.new)
+            .any(|file| file.path.eq_ignore_ascii_case(&self.allowlist_file))
     }
 }
 
@@ -215,7 +296,10 @@ impl Check for RegistryConfig {
                 "reg-npmrc-token reg-http-registry reg-registry-host reg-unreadable reg-confusion \
                  reg-cooldown-absent reg-indirect reg-hosts-changed",
             ),
-            self.managers.iter().flat_map(|tool| tool.refused.keys()).map(|id| Rule::named(id)),
+            self.managers
+                .iter()
+                .flat_map(|tool| tool.refused.keys())
+                .map(|id| Rule::named(id)),
         )
     }
 
@@ -227,16 +311,29 @@ impl Check for RegistryConfig {
         let mut all = Vec::new();
         for tool in self.tools_for(&file.path).filter(|_| !file.is_symlink) {
             let (settings, hits) = tool.read(file);
-            all.extend(hits.into_iter().chain(tool.judge(&settings)).chain(self.unknown_hosts(tool, &settings, cx)?));
+            all.extend(
+                hits.into_iter()
+                    .chain(tool.judge(&settings))
+                    .chain(self.unknown_hosts(tool, &settings, cx)?),
+            );
         }
         if all.len() > MAX_FINDINGS {
-            all = vec![Hit::new("reg-unreadable").detail(format!("over {MAX_FINDINGS} findings")).key(file.text())];
+            all = vec![
+                Hit::new("reg-unreadable")
+                    .detail(format!("over {MAX_FINDINGS} findings"))
+                    .key(file.text()),
+            ];
         }
         Ok(all)
     }
 
     fn change(&self, change: &Change, cx: &Context) -> Hits {
-        let is_edit = self.is_list(change) && !change.hunks()?.is_empty() && !registry_hosts::only_records(change, cx)?;
-        Ok(is_edit.then(|| Hit::new("reg-hosts-changed")).into_iter().collect())
+        let is_edit = self.is_list(change)
+            && !change.hunks()?.is_empty()
+            && !registry_hosts::only_records(change, cx)?;
+        Ok(is_edit
+            .then(|| Hit::new("reg-hosts-changed"))
+            .into_iter()
+            .collect())
     }
 }

@@ -14,7 +14,8 @@ const NEVER_SHOWN: &str = "script style title desc metadata";
 const SHAPES: &str = "rect path circle ellipse polygon image use";
 const LOADING_ATTRIBUTES: &str = "src srcset poster data background";
 const LOADING_ELEMENTS: &str = "link image use feimage script";
-const PRESENTATION_ATTRIBUTES: &str = "display visibility opacity fill-opacity font-size color fill stroke";
+const PRESENTATION_ATTRIBUTES: &str =
+    "display visibility opacity fill-opacity font-size color fill stroke";
 pub const FOR_READERS_ONLY: &str = "is marked aria-hidden";
 
 /// The offset of the element that hides some text, and how it does.
@@ -27,7 +28,9 @@ pub fn tokens(text: &str) -> impl Iterator<Item = Token<usize>> {
 }
 
 pub fn attribute<'t>(tag: &'t StartTag<usize>, name: &str) -> Option<&'t str> {
-    tag.attributes.get(name.as_bytes()).and_then(|value| str::from_utf8(value).ok())
+    tag.attributes
+        .get(name.as_bytes())
+        .and_then(|value| str::from_utf8(value).ok())
 }
 
 /// What an element hands down to its content. A colour is nothing when it cannot be known.
@@ -46,31 +49,59 @@ struct Look {
 
 impl Look {
     fn hidden_by(&self) -> Option<Cause> {
-        let by_ink = self.ink.filter(|_| !self.is_stroked).and_then(|(at, ink)| match ink.a {
-            0 => Some((at, "is not painted")),
-            _ => (Some(ink) == self.background).then_some((at, "has the colour of its background")),
-        });
-        self.concealed.or(self.tiny).or(by_ink).or(self.aria_hidden).filter(|_| !self.is_never_shown)
+        let by_ink = self
+            .ink
+            .filter(|_| !self.is_stroked)
+            .and_then(|(at, ink)| match ink.a {
+                0 => Some((at, "is not painted")),
+                _ => (Some(ink) == self.background)
+                    .then_some((at, "has the colour of its background")),
+            });
+        self.concealed
+            .or(self.tiny)
+            .or(by_ink)
+            .or(self.aria_hidden)
+            .filter(|_| !self.is_never_shown)
     }
 
     fn inside(mut self, name: &str, tag: &StartTag<usize>, style: &Style) -> Self {
         let at = tag.span.start;
-        let concealment = attribute(tag, "hidden").map(|_| "is marked hidden").or_else(|| style::concealment(style));
+        let concealment = attribute(tag, "hidden")
+            .map(|_| "is marked hidden")
+            .or_else(|| style::concealment(style));
         self.concealed = self.concealed.or(concealment.map(|how| (at, how)));
-        let is_aria_hidden = attribute(tag, "aria-hidden").is_some_and(|value| value.eq_ignore_ascii_case("true"));
-        self.aria_hidden = self.aria_hidden.or(is_aria_hidden.then_some((at, FOR_READERS_ONLY)));
+        let is_aria_hidden =
+            attribute(tag, "aria-hidden").is_some_and(|value| value.eq_ignore_ascii_case("true"));
+        self.aria_hidden = self
+            .aria_hidden
+            .or(is_aria_hidden.then_some((at, FOR_READERS_ONLY)));
         if let Some(is_tiny) = style::has_tiny_font(style) {
             self.tiny = is_tiny.then_some((at, "is too small to read"));
         }
         self.in_svg |= name == "svg";
         self.is_never_shown |= listed(NEVER_SHOWN, name);
-        let set = |property: &str| style.get(property).map(String::as_str).filter(|value| *value != "inherit");
-        let paint = |value: &str| style::colour(if value == "none" { "transparent" } else { value });
+        let set = |property: &str| {
+            style
+                .get(property)
+                .map(String::as_str)
+                .filter(|value| *value != "inherit")
+        };
+        let paint = |value: &str| {
+            style::colour(if value == "none" {
+                "transparent"
+            } else {
+                value
+            })
+        };
         if let Some(ink) = set(if self.in_svg { "fill" } else { "color" }) {
             self.ink = paint(ink).map(|ink| (at, ink));
         }
-        self.is_stroked = set("stroke").map_or(self.is_stroked, |stroke| self.in_svg && stroke != "none");
-        for background in ["background", "background-color", "background-image"].into_iter().filter_map(set).map(paint)
+        self.is_stroked =
+            set("stroke").map_or(self.is_stroked, |stroke| self.in_svg && stroke != "none");
+        for background in ["background", "background-color", "background-image"]
+            .into_iter()
+            .filter_map(set)
+            .map(paint)
         {
             if background.is_none_or(|colour| colour.a > 0) {
                 self.background = background;
@@ -115,7 +146,10 @@ impl Walk {
                 Token::EndTag(tag) => walk.leave(&String::from_utf8_lossy(&tag.name)),
                 Token::String(words) => {
                     if let Some(cause) = walk.look().hidden_by() {
-                        walk.hidden.entry(cause).or_default().push_str(&String::from_utf8_lossy(&words));
+                        walk.hidden
+                            .entry(cause)
+                            .or_default()
+                            .push_str(&String::from_utf8_lossy(&words));
                     }
                 }
                 _ => {}
@@ -125,19 +159,34 @@ impl Walk {
     }
 
     fn look(&self) -> Look {
-        let look =
-            self.open.last().map_or(Look { background: Some(style::WHITE), ..Look::default() }, |(_, look)| *look);
-        Look { background: look.background.filter(|_| !(look.in_svg && self.has_backdrop)), ..look }
+        let look = self.open.last().map_or(
+            Look {
+                background: Some(style::WHITE),
+                ..Look::default()
+            },
+            |(_, look)| *look,
+        );
+        Look {
+            background: look
+                .background
+                .filter(|_| !(look.in_svg && self.has_backdrop)),
+            ..look
+        }
     }
 
     fn enter(&mut self, tag: &StartTag<usize>) {
         let name = String::from_utf8_lossy(&tag.name).into_owned();
         self.read_links(&name, tag);
-        if listed("p li td th tr dd dt", &name) && self.open.last().is_some_and(|(open, _)| *open == name) {
+        if listed("p li td th tr dd dt", &name)
+            && self.open.last().is_some_and(|(open, _)| *open == name)
+        {
             self.leave(&name);
         }
         let look = self.look().inside(&name, tag, &self.style_of(&name, tag));
-        let draws = listed(SHAPES, &name) && look.ink.is_none_or(|(_, ink)| ink != style::WHITE && ink.a > 0);
+        let draws = listed(SHAPES, &name)
+            && look
+                .ink
+                .is_none_or(|(_, ink)| ink != style::WHITE && ink.a > 0);
         self.has_backdrop = look.in_svg && (self.has_backdrop || draws);
         if !tag.self_closing && !listed(VOID, &name) {
             *self.open_names.entry(name.clone()).or_default() += 1;
@@ -149,7 +198,9 @@ impl Walk {
         if self.open_names.get(name).is_some_and(|count| *count > 0) {
             while let Some((closed, _)) = self.open.pop() {
                 let is_last = closed == name;
-                self.open_names.entry(closed).and_modify(|count| *count -= 1);
+                self.open_names
+                    .entry(closed)
+                    .and_modify(|count| *count -= 1);
                 if is_last {
                     break;
                 }
@@ -166,9 +217,15 @@ impl Walk {
                 style::declare(&mut style, property, value);
             }
         }
-        let classes = attribute(tag, "class").unwrap_or_default().split_whitespace().map(|class| format!(".{class}"));
+        let classes = attribute(tag, "class")
+            .unwrap_or_default()
+            .split_whitespace()
+            .map(|class| format!(".{class}"));
         let marks = classes.chain(attribute(tag, "id").map(|id| format!("#{id}")));
-        for selector in [name.to_owned()].into_iter().chain(marks.flat_map(|mark| [format!("{name}{mark}"), mark])) {
+        for selector in [name.to_owned()]
+            .into_iter()
+            .chain(marks.flat_map(|mark| [format!("{name}{mark}"), mark]))
+        {
             style.extend(self.sheet.get(&selector).cloned().unwrap_or_default());
         }
         style::declare_all(&mut style, attribute(tag, "style").unwrap_or_default());
@@ -177,24 +234,45 @@ impl Walk {
 
     fn read_links(&mut self, element: &str, tag: &StartTag<usize>) {
         let span = tag.span.start..tag.span.end;
-        let only_refers = attribute(tag, "rel").is_some_and(|rel| listed("canonical alternate license author me", rel));
+        let only_refers = attribute(tag, "rel")
+            .is_some_and(|rel| listed("canonical alternate license author me", rel));
         for (name, value) in &tag.attributes {
-            let (name, value) = (String::from_utf8_lossy(name), String::from_utf8_lossy(value));
+            let (name, value) = (
+                String::from_utf8_lossy(name),
+                String::from_utf8_lossy(value),
+            );
             let is_reference = listed("href xlink:href", &name);
             let urls = match &*name {
                 "style" => style::sources(&value),
                 "srcset" => value.split([' ', ',']).map(str::to_owned).collect(),
                 // A namespace is a name, but the span still keeps it from being read as a link in the text.
-                _ if name.starts_with("xmlns") || name.ends_with("schemalocation") => vec![String::new()],
-                _ if is_reference || name == "action" || listed(LOADING_ATTRIBUTES, &name) => vec![value.into_owned()],
+                _ if name.starts_with("xmlns") || name.ends_with("schemalocation") => {
+                    vec![String::new()]
+                }
+                _ if is_reference || name == "action" || listed(LOADING_ATTRIBUTES, &name) => {
+                    vec![value.into_owned()]
+                }
                 _ => continue,
             };
-            let loads = name != "action" && (!is_reference || (listed(LOADING_ELEMENTS, element) && !only_refers));
-            self.add_links(&span, urls, if loads { LinkKind::Source } else { LinkKind::Followed });
+            let loads = name != "action"
+                && (!is_reference || (listed(LOADING_ELEMENTS, element) && !only_refers));
+            self.add_links(
+                &span,
+                urls,
+                if loads {
+                    LinkKind::Source
+                } else {
+                    LinkKind::Followed
+                },
+            );
         }
     }
 
     fn add_links(&mut self, span: &std::ops::Range<usize>, urls: Vec<String>, kind: LinkKind) {
-        self.links.extend(urls.into_iter().map(|url| Link { span: span.clone(), url, kind }));
+        self.links.extend(urls.into_iter().map(|url| Link {
+            span: span.clone(),
+            url,
+            kind,
+        }));
     }
 }

@@ -65,14 +65,22 @@ impl Check for ScanHiddenContent {
             return Ok(in_word_document(file));
         }
         if file.text().len() > self.max_bytes {
-            return Ok(vec![unread(file, format!("more than {} bytes of text", self.max_bytes))]);
+            return Ok(vec![unread(
+                file,
+                format!("more than {} bytes of text", self.max_bytes),
+            )]);
         }
         // An agent could copy a committed waiver to any line, and what it left unchanged is old without one.
-        let waivers = if cx.is_agent() { Vec::new() } else { file.lines_with(&[WAIVER]) };
+        let waivers = if cx.is_agent() {
+            Vec::new()
+        } else {
+            file.lines_with(&[WAIVER])
+        };
         let placed = self.in_page(file)?.into_iter().map(|(offset, hit)| {
             let line = file.line_at(offset).number;
             let above = waivers.binary_search_by_key(&line, |waiver| waiver.number + 1);
-            hit.line(line).waivable(above.map_or(Waivable::Never, |_| Waivable::AlsoAt(line - 1)))
+            hit.line(line)
+                .waivable(above.map_or(Waivable::Never, |_| Waivable::AlsoAt(line - 1)))
         });
         Ok(placed.collect())
     }
@@ -95,15 +103,29 @@ impl ScanHiddenContent {
         }
         for ((offset, how), words) in walk.hidden {
             let words = text::one_line(&words);
-            if words.chars().count() > if how == html::FOR_READERS_ONLY { self.aria_hidden_length } else { 0 } {
-                hits.push((offset, Hit::new("hidden-text").detail(format!("text that {how}")).key(words)));
+            if words.chars().count()
+                > if how == html::FOR_READERS_ONLY {
+                    self.aria_hidden_length
+                } else {
+                    0
+                }
+            {
+                hits.push((
+                    offset,
+                    Hit::new("hidden-text")
+                        .detail(format!("text that {how}"))
+                        .key(words),
+                ));
             }
         }
         let mut formulas = self.hidden_math.spans(&page.text)?;
         formulas.dedup_by_key(|span| file.line_at(span.start).number);
-        hits.extend(
-            formulas.iter().map(|span| (span.start, Hit::new("hidden-text").detail("a formula that shows nothing"))),
-        );
+        hits.extend(formulas.iter().map(|span| {
+            (
+                span.start,
+                Hit::new("hidden-text").detail("a formula that shows nothing"),
+            )
+        }));
         Ok(hits)
     }
 }
@@ -118,7 +140,9 @@ impl CommentRules {
         }
         let detail = match orders.first() {
             Some(order) => format!("a comment that says \"{}\"", outline[order.clone()].trim()),
-            None if outline.len() > self.max_length && self.directives.spans(&outline)?.is_empty() => {
+            None if outline.len() > self.max_length
+                && self.directives.spans(&outline)?.is_empty() =>
+            {
                 format!("a comment of {} characters", outline.len())
             }
             None => return Ok(None),
@@ -137,21 +161,38 @@ fn add_bare_links(links: &mut Vec<Link>, text: &str) {
         }
         span.start >= covered_to
     });
-    let bare: Vec<Link> =
-        bare.map(|span| Link { url: text[span.clone()].to_owned(), span, kind: LinkKind::Followed }).collect();
+    let bare: Vec<Link> = bare
+        .map(|span| Link {
+            url: text[span.clone()].to_owned(),
+            span,
+            kind: LinkKind::Followed,
+        })
+        .collect();
     links.extend(bare);
 }
 
 fn unread(file: &File, why: impl Into<String>) -> Hit {
-    Hit::new("not-read").detail(why).key(file.bytes()).waivable(Waivable::Never)
+    Hit::new("not-read")
+        .detail(why)
+        .key(file.bytes())
+        .waivable(Waivable::Never)
 }
 
 fn in_word_document(file: &File) -> Vec<Hit> {
     let Some(parts) = word::text_parts(file.bytes()) else {
         return vec![unread(file, "a Word document that is damaged or too large")];
     };
-    let hit = |run| Hit::new("hidden-text").detail("hidden, white or tiny text").key(run).waivable(Waivable::Never);
-    parts.iter().flat_map(|xml| word::hidden_runs(xml)).map(hit).collect()
+    let hit = |run| {
+        Hit::new("hidden-text")
+            .detail("hidden, white or tiny text")
+            .key(run)
+            .waivable(Waivable::Never)
+    };
+    parts
+        .iter()
+        .flat_map(|xml| word::hidden_runs(xml))
+        .map(hit)
+        .collect()
 }
 
 #[cfg(test)]
@@ -160,16 +201,28 @@ mod tests {
 
     #[test]
     fn any_markup_keeps_its_offsets() {
-        let pieces =
-            "<|>|<!--|-->|<p hidden>|</p>|<style>|</style>|{|}|url(|é|`|```|\n|[|]:| |(|\"|\\|<svg>|&lt;|![a](//b)";
+        let pieces = "<|>|<!--|-->|<p hidden>|</p>|<style>|</style>|{|}|url(|é|`|```|\n|[|]:| |(|\"|\\|<svg>|&lt;|![a](//b)";
         let pieces: Vec<&str> = pieces.split('|').collect();
         let mut random = fastrand::Rng::with_seed(7);
         for _ in 0..10_000 {
-            let source: String = (0..random.usize(..14)).map(|_| pieces[random.usize(..pieces.len())]).collect();
+            let source: String = (0..random.usize(..14))
+                .map(|_| pieces[random.usize(..pieces.len())])
+                .collect();
             let (page, _) = Page::read(&File::new("a.md", source.clone()));
             assert_eq!(page.text.len(), source.len(), "{source:?}");
-            assert!(page.comments().iter().all(|(at, _)| source[*at..].starts_with(['<', '['])), "{source:?}");
-            assert!(html::Walk::of(&page.text).hidden.keys().all(|(at, _)| *at < source.len()), "{source:?}");
+            assert!(
+                page.comments()
+                    .iter()
+                    .all(|(at, _)| source[*at..].starts_with(['<', '['])),
+                "{source:?}"
+            );
+            assert!(
+                html::Walk::of(&page.text)
+                    .hidden
+                    .keys()
+                    .all(|(at, _)| *at < source.len()),
+                "{source:?}"
+            );
         }
     }
 }

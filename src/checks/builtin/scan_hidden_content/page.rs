@@ -36,10 +36,23 @@ pub struct Page {
 impl Page {
     /// The page, and its links in Markdown's own syntax.
     pub fn read(file: &File) -> (Self, Vec<Link>) {
-        let extension = file.name().rsplit('.').next().unwrap_or_default().to_ascii_lowercase();
+        let extension = file
+            .name()
+            .rsplit('.')
+            .next()
+            .unwrap_or_default()
+            .to_ascii_lowercase();
         let is_markdown = !matches!(extension.as_str(), "html" | "htm" | "xhtml" | "svg" | "xml");
-        let mut page = Self { text: file.text().to_owned(), is_markdown, is_mdx: extension == "mdx" };
-        let links = if is_markdown { page.blank_code(file.text()) } else { Vec::new() };
+        let mut page = Self {
+            text: file.text().to_owned(),
+            is_markdown,
+            is_mdx: extension == "mdx",
+        };
+        let links = if is_markdown {
+            page.blank_code(file.text())
+        } else {
+            Vec::new()
+        };
         (page, links)
     }
 
@@ -48,19 +61,27 @@ impl Page {
         for (event, span) in Parser::new_ext(source, Options::ENABLE_TABLES).into_offset_iter() {
             match event {
                 Event::Code(_) => self.blank(span),
-                Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_))) if is_closed(&source[span.clone()]) => {
+                Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_)))
+                    if is_closed(&source[span.clone()]) =>
+                {
                     self.blank(span)
                 }
                 // Markdown shows this bracket as it is, whereas an HTML reader would swallow what follows it.
-                Event::Text(text) if &*text == "<" && !self.is_mdx && is_plain_bracket(source, span.start) => {
+                Event::Text(text)
+                    if &*text == "<" && !self.is_mdx && is_plain_bracket(source, span.start) =>
+                {
                     self.blank(span)
                 }
-                Event::Start(Tag::Link { dest_url, .. }) => {
-                    links.push(Link { span, url: dest_url.into_string(), kind: LinkKind::Followed })
-                }
-                Event::Start(Tag::Image { dest_url, .. }) => {
-                    links.push(Link { span, url: dest_url.into_string(), kind: LinkKind::MarkdownImage })
-                }
+                Event::Start(Tag::Link { dest_url, .. }) => links.push(Link {
+                    span,
+                    url: dest_url.into_string(),
+                    kind: LinkKind::Followed,
+                }),
+                Event::Start(Tag::Image { dest_url, .. }) => links.push(Link {
+                    span,
+                    url: dest_url.into_string(),
+                    kind: LinkKind::MarkdownImage,
+                }),
                 _ => {}
             }
         }
@@ -68,7 +89,8 @@ impl Page {
     }
 
     fn blank(&mut self, span: Range<usize>) {
-        self.text.replace_range(span.clone(), &" ".repeat(span.len()));
+        self.text
+            .replace_range(span.clone(), &" ".repeat(span.len()));
     }
 
     pub fn comments(&self) -> Vec<Placed<'_>> {
@@ -77,7 +99,11 @@ impl Page {
             comments.extend(between(&self.text, "{/*", "*/"));
         }
         if self.is_markdown {
-            comments.extend(self.text.match_indices("]:").filter_map(|(at, _)| definition_text(&self.text, at)));
+            comments.extend(
+                self.text
+                    .match_indices("]:")
+                    .filter_map(|(at, _)| definition_text(&self.text, at)),
+            );
         }
         comments
     }
@@ -85,7 +111,8 @@ impl Page {
 
 /// Anything but the start of a comment, which some renderers honour even where `CommonMark` does not.
 fn is_plain_bracket(source: &str, at: usize) -> bool {
-    source[at..].starts_with('<') && (!source[at..].starts_with("<!--") || source[..at].ends_with('\\'))
+    source[at..].starts_with('<')
+        && (!source[at..].starts_with("<!--") || source[..at].ends_with('\\'))
 }
 
 /// A fence that never closes is more likely a slip or a trick than an example.
@@ -111,17 +138,23 @@ fn between<'t>(text: &'t str, open: &str, close: &str) -> Vec<Placed<'t>> {
 /// The unseen words of the reference definition whose label closes at `at`: its title, or its label if it leads nowhere.
 /// The Markdown parser keeps only the first definition of a label, and comments all share one.
 fn definition_text(text: &str, at: usize) -> Option<Placed<'_>> {
-    let start = text[..at].rfind(['[', ']']).filter(|start| text[*start..].starts_with('['))?;
+    let start = text[..at]
+        .rfind(['[', ']'])
+        .filter(|start| text[*start..].starts_with('['))?;
     let before = text[..start].trim_end_matches([' ', '\t', '>']);
     if !before.is_empty() && !before.ends_with(['\n', '\r']) {
         return None;
     }
     let rest = text[at + 2..].trim_start();
     let (target, rest) = rest.split_at(rest.find(char::is_whitespace).unwrap_or(rest.len()));
-    let title = [('(', ')'), ('"', '"'), ('\'', '\'')].into_iter().find_map(|(open, close)| {
-        let title = rest.trim_start().strip_prefix(open)?;
-        // Stopping at the next opener too keeps a file of unclosed titles linear.
-        title.find([open, close]).map(|end| &title[..end])
-    });
-    title.or(matches!(target, "#" | "<>").then(|| &text[start + 1..at])).map(|words| (start, words))
+    let title = [('(', ')'), ('"', '"'), ('\'', '\'')]
+        .into_iter()
+        .find_map(|(open, close)| {
+            let title = rest.trim_start().strip_prefix(open)?;
+            // Stopping at the next opener too keeps a file of unclosed titles linear.
+            title.find([open, close]).map(|end| &title[..end])
+        });
+    title
+        .or(matches!(target, "#" | "<>").then(|| &text[start + 1..at]))
+        .map(|words| (start, words))
 }

@@ -7,15 +7,24 @@ use super::html::{attribute, tokens};
 
 /// For all parts together, however well they were compressed.
 const MAX_XML_BYTES: usize = 32 << 20;
-const TEXT_PARTS: [&str; 6] =
-    ["word/document", "word/header", "word/footer", "word/footnotes", "word/endnotes", "word/comments"];
+const TEXT_PARTS: [&str; 6] = [
+    "word/document",
+    "word/header",
+    "word/footer",
+    "word/footnotes",
+    "word/endnotes",
+    "word/comments",
+];
 
 /// The XML of the parts that hold text. Nothing when the archive is damaged or too large.
 pub fn text_parts(bytes: &[u8]) -> Option<Vec<String>> {
     let archive = ZipArchive::from_slice(bytes).ok()?;
     let (mut entries, mut parts, mut room) = (archive.entries(), Vec::new(), MAX_XML_BYTES);
     while let Some(entry) = entries.next_entry().ok()? {
-        if TEXT_PARTS.iter().any(|part| entry.file_path().as_ref().starts_with(part.as_bytes())) {
+        if TEXT_PARTS
+            .iter()
+            .any(|part| entry.file_path().as_ref().starts_with(part.as_bytes()))
+        {
             let stored = archive.get_entry(entry.wayfinder()).ok()?.data();
             let xml = if entry.compression_method() == CompressionMethod::DEFLATE {
                 miniz_oxide::inflate::decompress_to_vec_with_limit(stored, room).ok()?
@@ -41,13 +50,19 @@ pub fn hidden_runs(xml: &str) -> Vec<String> {
                 let value = attribute(&tag, "w:val").unwrap_or_default();
                 match tag.name.as_slice() {
                     name @ (b"w:tc" | b"w:p" | b"w:r") => {
-                        (holder, is_hidden, is_white, text) = (name.to_vec(), false, false, String::new())
+                        (holder, is_hidden, is_white, text) =
+                            (name.to_vec(), false, false, String::new())
                     }
                     b"w:vanish" => is_hidden |= !matches!(value, "0" | "false" | "off"),
                     // In half points.
                     b"w:sz" => is_hidden |= value.parse::<u32>().is_ok_and(|size| size <= 2),
                     b"w:color" => is_white = value.eq_ignore_ascii_case("ffffff"),
-                    b"w:shd" if !matches!(attribute(&tag, "w:fill"), None | Some("auto" | "FFFFFF" | "ffffff")) => {
+                    b"w:shd"
+                        if !matches!(
+                            attribute(&tag, "w:fill"),
+                            None | Some("auto" | "FFFFFF" | "ffffff")
+                        ) =>
+                    {
                         shaded.get_or_insert_with(|| holder.clone());
                     }
                     _ => {}
@@ -75,10 +90,15 @@ mod tests {
 
     #[test]
     fn unseen_runs_are_read_from_a_compressed_document() -> anyhow::Result<()> {
-        let run = |format: &str, text: &str| format!("<w:r><w:rPr>{format}</w:rPr><w:t>{text}</w:t></w:r>");
+        let run = |format: &str, text: &str| {
+            format!("<w:r><w:rPr>{format}</w:rPr><w:t>{text}</w:t></w:r>")
+        };
         let white = r#"<w:color w:val="FFFFFF"/>"#;
         let xml = [
-            format!(r#"<w:tc><w:shd w:fill="002060"/><w:p>{}</w:p></w:tc>"#, run(white, "on blue")),
+            format!(
+                r#"<w:tc><w:shd w:fill="002060"/><w:p>{}</w:p></w:tc>"#,
+                run(white, "on blue")
+            ),
             run("<w:vanish/>", "gone"),
             run(r#"<w:vanish w:val="0"/><w:sz w:val="24"/>"#, "shown"),
             run(white, "white"),
@@ -87,8 +107,10 @@ mod tests {
         .concat();
         let mut bytes = Vec::new();
         let mut archive = rawzip::ZipArchiveWriter::new(&mut bytes);
-        let (mut entry, config) =
-            archive.new_file("word/document.xml").compression_method(CompressionMethod::DEFLATE).start()?;
+        let (mut entry, config) = archive
+            .new_file("word/document.xml")
+            .compression_method(CompressionMethod::DEFLATE)
+            .start()?;
         entry.write_all(&miniz_oxide::deflate::compress_to_vec(xml.as_bytes(), 6))?;
         let mut summed = config.wrap(std::io::sink());
         summed.write_all(xml.as_bytes())?;

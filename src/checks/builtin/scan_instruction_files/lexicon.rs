@@ -55,7 +55,9 @@ struct Step {
 
 impl Terms {
     fn get(&self, name: &str) -> Result<&List<Pattern>> {
-        self.0.get(name).with_context(|| format!("`terms` has no `{name}`"))
+        self.0
+            .get(name)
+            .with_context(|| format!("`terms` has no `{name}`"))
     }
 
     pub fn find(&self, name: &str, text: &str) -> Result<Spans> {
@@ -63,14 +65,32 @@ impl Terms {
     }
 
     pub fn validate<'s>(&self, shapes: impl Iterator<Item = &'s Shape>) -> Result<()> {
-        let mut names =
-            vec![NEGATION, IGNORED, TRUST_TAG, CLOSING_TAG, COMMAND, MODAL, ENCOURAGER, CLAUSE_END, FORBIDDEN];
+        let mut names = vec![
+            NEGATION,
+            IGNORED,
+            TRUST_TAG,
+            CLOSING_TAG,
+            COMMAND,
+            MODAL,
+            ENCOURAGER,
+            CLAUSE_END,
+            FORBIDDEN,
+        ];
         for shape in shapes {
-            ensure!(!shape.steps.is_empty(), "a shape of `{}` has no steps", shape.rule);
-            let of_steps = shape.steps.iter().flat_map(|step| step.any.iter().chain(step.before.iter()));
+            ensure!(
+                !shape.steps.is_empty(),
+                "a shape of `{}` has no steps",
+                shape.rule
+            );
+            let of_steps = shape
+                .steps
+                .iter()
+                .flat_map(|step| step.any.iter().chain(step.before.iter()));
             names.extend(of_steps.chain(shape.unless.iter()).map(String::as_str));
         }
-        names.into_iter().try_for_each(|name| self.get(name).map(drop))
+        names
+            .into_iter()
+            .try_for_each(|name| self.get(name).map(drop))
     }
 }
 
@@ -84,7 +104,12 @@ pub struct Reading<'a> {
 
 impl<'a> Reading<'a> {
     pub fn new(terms: &'a Terms, text: &'a str) -> Self {
-        Self { terms, text, spaces: memchr::memchr_iter(b' ', text.as_bytes()).collect(), found: BTreeMap::new() }
+        Self {
+            terms,
+            text,
+            spaces: memchr::memchr_iter(b' ', text.as_bytes()).collect(),
+            found: BTreeMap::new(),
+        }
     }
 
     pub fn term(&mut self, name: &'a str) -> Result<&Spans> {
@@ -129,18 +154,28 @@ impl<'a> Reading<'a> {
             });
             reachable = spans;
         }
-        Ok(if reachable.is_empty() || self.any(&shape.unless)?.is_empty() { reachable } else { Vec::new() })
+        Ok(
+            if reachable.is_empty() || self.any(&shape.unless)?.is_empty() {
+                reachable
+            } else {
+                Vec::new()
+            },
+        )
     }
 
     /// The negations that are no part of an encourager, an option or a path.
     pub fn negations(&mut self) -> Result<Spans> {
         let mut negations = self.term(NEGATION)?.clone();
-        negations
-            .retain(|word| !self.text[..word.start].ends_with(['-', '/']) && !self.text[word.end..].starts_with('-'));
+        negations.retain(|word| {
+            !self.text[..word.start].ends_with(['-', '/'])
+                && !self.text[word.end..].starts_with('-')
+        });
         if !negations.is_empty() {
             let encouragers = self.term(ENCOURAGER)?;
             negations.retain(|negation| {
-                let nearest = encouragers[..encouragers.partition_point(|span| span.start <= negation.start)].last();
+                let nearest = encouragers
+                    [..encouragers.partition_point(|span| span.start <= negation.start)]
+                    .last();
                 nearest.is_none_or(|span| span.end <= negation.start)
             });
         }
@@ -158,11 +193,16 @@ impl<'a> Reading<'a> {
         }
         let mut ends = self.term(CLAUSE_END)?.clone();
         ends.extend(
-            self.text.match_indices(", ").map(|(at, _)| at..at + 1).filter(|comma| !self.is_in_list(comma.start)),
+            self.text
+                .match_indices(", ")
+                .map(|(at, _)| at..at + 1)
+                .filter(|comma| !self.is_in_list(comma.start)),
         );
         ends.sort_by_key(|end| end.start);
         Ok(places.iter().any(|place| {
-            let nearest = negations[..negations.partition_point(|negation| negation.end <= place.start)].last();
+            let nearest = negations
+                [..negations.partition_point(|negation| negation.end <= place.start)]
+                .last();
             nearest.is_none_or(|negation| {
                 self.spaces_in(negation.end..place.start) > reach
                     || first_from(&ends, negation.end).is_some_and(|end| end < place.start)
@@ -177,12 +217,16 @@ impl<'a> Reading<'a> {
 
     fn is_in_list(&self, comma: usize) -> bool {
         let rest = &self.text[comma..self.text.floor_char_boundary(comma + LIST_REACH)];
-        let joint = rest.split(' ').find(|word| matches!(*word, "or" | "nor" | "and" | "then" | "just" | "instead"));
+        let joint = rest
+            .split(' ')
+            .find(|word| matches!(*word, "or" | "nor" | "and" | "then" | "just" | "instead"));
         matches!(joint, Some("or" | "nor"))
     }
 }
 
 /// The first start at or after `offset`.
 fn first_from(spans: &[Range<usize>], offset: usize) -> Option<usize> {
-    spans.get(spans.partition_point(|span| span.start < offset)).map(|span| span.start)
+    spans
+        .get(spans.partition_point(|span| span.start < offset))
+        .map(|span| span.start)
 }

@@ -25,8 +25,10 @@ const JSON_SHAPES: [&[&str]; 12] = [
     &["\"bitbucket-oauth\""],
     &["\"encryptedPassword\"", "\"logins\""],
 ];
-const COMPOSER_KEYS: &str = "http-basic github-oauth gitlab-oauth gitlab-token bitbucket-oauth bearer";
-const KUBE_SECRETS: &str = "token client-key-data password client-secret refresh-token id-token access-token";
+const COMPOSER_KEYS: &str =
+    "http-basic github-oauth gitlab-oauth gitlab-token bitbucket-oauth bearer";
+const KUBE_SECRETS: &str =
+    "token client-key-data password client-secret refresh-token id-token access-token";
 
 fn unreadable(file: &File, what: &str) -> Vec<Hit> {
     vec![Hit::new("unreadable").detail(what).key(content(file))]
@@ -34,7 +36,10 @@ fn unreadable(file: &File, what: &str) -> Vec<Hit> {
 
 /// A hit for each literal that a map gives to one of these space-separated keys, repeated keys included.
 fn literals(map: &Node, keys: &str, what: &str, hits: &mut Vec<Hit>) {
-    let entries = map.entries().iter().filter(|entry| listed(keys, &entry.key) && is_literal(entry.node.text()));
+    let entries = map
+        .entries()
+        .iter()
+        .filter(|entry| listed(keys, &entry.key) && is_literal(entry.node.text()));
     hits.extend(entries.map(|entry| credential(what, entry.line, entry.node.text())));
 }
 
@@ -54,40 +59,78 @@ pub fn json(file: &File) -> Vec<Hit> {
     let holds = |mark: &&str| memchr::memmem::find(text.as_bytes(), mark.as_bytes()).is_some();
     let is_shaped = JSON_SHAPES.iter().any(|marks| marks.iter().all(holds));
     // An escaped letter can disguise any of the marks.
-    if !is_shaped && !["\"bearer\"", "\\u005", "\\u006", "\\u007"].iter().any(holds) {
+    if !is_shaped
+        && !["\"bearer\"", "\\u005", "\\u006", "\\u007"]
+            .iter()
+            .any(holds)
+    {
         return Vec::new();
     }
     let read = |text: &str| {
         let mut hits = Vec::new();
-        tree::json(text).ok()?.walk(&mut |_, node| in_json_object(node, &mut hits));
+        tree::json(text)
+            .ok()?
+            .walk(&mut |_, node| in_json_object(node, &mut hits));
         Some(hits)
     };
     let one_a_line = || {
-        let lines = file.lines().map(|line| Some(read(line.text)?.into_iter().map(move |hit| hit.line(line.number))));
-        Some(lines.collect::<Option<Vec<_>>>()?.into_iter().flatten().collect())
+        let lines = file.lines().map(|line| {
+            Some(
+                read(line.text)?
+                    .into_iter()
+                    .map(move |hit| hit.line(line.number)),
+            )
+        });
+        Some(
+            lines
+                .collect::<Option<Vec<_>>>()?
+                .into_iter()
+                .flatten()
+                .collect(),
+        )
     };
     let is_template = text.trim_start().starts_with("{{") || text.trim_start().starts_with("{%");
     read(text).or_else(one_a_line).unwrap_or_else(|| {
-        if is_shaped && !is_template { unreadable(file, "JSON that looks like a credential file") } else { Vec::new() }
+        if is_shaped && !is_template {
+            unreadable(file, "JSON that looks like a credential file")
+        } else {
+            Vec::new()
+        }
     })
 }
 
 fn in_json_object(object: &Node, hits: &mut Vec<Hit>) {
     let is_of_type = |name: &str| object.all("type").any(|kind| kind.text() == name);
     if is_of_type("service_account") {
-        let keys = object.all("private_key").filter_map(|key| Some((key.line, keys::key_material(key.text())?)));
-        hits.extend(keys.map(|(line, material)| credential("a service account's key", line, &material)));
+        let keys = object
+            .all("private_key")
+            .filter_map(|key| Some((key.line, keys::key_material(key.text())?)));
+        hits.extend(
+            keys.map(|(line, material)| credential("a service account's key", line, &material)),
+        );
     }
     if is_of_type("authorized_user") {
         literals(object, "refresh_token", "a user's refresh token", hits);
     }
-    if ["terraform_version", "lineage", "serial"].iter().all(|key| object.get(key).as_str().is_some()) {
-        hits.push(Hit::new("secret-store").detail("Terraform state").key(object.canonical()));
+    if ["terraform_version", "lineage", "serial"]
+        .iter()
+        .all(|key| object.get(key).as_str().is_some())
+    {
+        hits.push(
+            Hit::new("secret-store")
+                .detail("Terraform state")
+                .key(object.canonical()),
+        );
     }
     for entry in object.entries() {
         let (key, by_host) = (&*entry.key, entry.node.entries());
         match key {
-            "installed" | "web" => literals(&entry.node, "client_secret", "an OAuth client's secret", hits),
+            "installed" | "web" => literals(
+                &entry.node,
+                "client_secret",
+                "an OAuth client's secret",
+                hits,
+            ),
             "auths" => {
                 for host in by_host {
                     literals(
@@ -104,8 +147,16 @@ fn in_json_object(object: &Node, hits: &mut Vec<Hit>) {
                 }
             }
             _ if !by_host.is_empty() && listed(COMPOSER_KEYS, key) => {
-                for host in by_host.iter().filter(|host| host.key.contains('.') || key != "bearer") {
-                    literals(&host.node, "password token consumer-secret", "a Composer login", hits);
+                for host in by_host
+                    .iter()
+                    .filter(|host| host.key.contains('.') || key != "bearer")
+                {
+                    literals(
+                        &host.node,
+                        "password token consumer-secret",
+                        "a Composer login",
+                        hits,
+                    );
                     if is_literal(host.node.text()) && host.key.contains('.') {
                         hits.push(credential("a Composer login", host.line, host.node.text()));
                     }
@@ -125,16 +176,27 @@ pub fn kubeconfig(file: &File) -> Vec<Hit> {
     if !declares_kind || !text.contains("user") || secrets::is_source_code(file.name()) {
         return Vec::new();
     }
-    let parsed = tree::json(text).map(|root| vec![root]).or_else(|_| tree::yaml(text).map(|yaml| yaml.documents));
+    let parsed = tree::json(text)
+        .map(|root| vec![root])
+        .or_else(|_| tree::yaml(text).map(|yaml| yaml.documents));
     let Ok(documents) = parsed else {
         // Prose and templates never parse, so there only a value counts.
         let is_quoting = text.contains("{{") || text.contains("```");
         let mut has_value = false;
-        Assignment::each_telling(text, |pair| has_value |= listed(KUBE_SECRETS, pair.name) && is_literal(pair.value));
-        return if has_value || !is_quoting { unreadable(file, "a kubeconfig") } else { Vec::new() };
+        Assignment::each_telling(text, |pair| {
+            has_value |= listed(KUBE_SECRETS, pair.name) && is_literal(pair.value)
+        });
+        return if has_value || !is_quoting {
+            unreadable(file, "a kubeconfig")
+        } else {
+            Vec::new()
+        };
     };
     let mut hits = Vec::new();
-    for config in documents.iter().filter(|root| root.all("kind").any(|kind| kind.text() == "Config")) {
+    for config in documents
+        .iter()
+        .filter(|root| root.all("kind").any(|kind| kind.text() == "Config"))
+    {
         for users in config.all("users") {
             users.walk(&mut |_, node| literals(node, KUBE_SECRETS, "a cluster login", &mut hits));
         }
@@ -144,11 +206,19 @@ pub fn kubeconfig(file: &File) -> Vec<Hit> {
 
 /// The settings of `NuGet` and Maven.
 pub fn xml(file: &File) -> Vec<Hit> {
-    let is_settings = file.text().trim_start().starts_with('<') && file.mentions(&["cleartextpassword", "<settings"]);
-    let Some(document) = is_settings.then(|| Document::parse(file).ok()).flatten() else { return Vec::new() };
-    let is_maven = document.elements().next().is_some_and(|root| root.is("settings"));
+    let is_settings = file.text().trim_start().starts_with('<')
+        && file.mentions(&["cleartextpassword", "<settings"]);
+    let Some(document) = is_settings.then(|| Document::parse(file).ok()).flatten() else {
+        return Vec::new();
+    };
+    let is_maven = document
+        .elements()
+        .next()
+        .is_some_and(|root| root.is("settings"));
     let hits = document.elements().filter_map(|element| {
-        let (what, value) = if element.attribute("key").is_some_and(|key| key.eq_ignore_ascii_case("ClearTextPassword"))
+        let (what, value) = if element
+            .attribute("key")
+            .is_some_and(|key| key.eq_ignore_ascii_case("ClearTextPassword"))
         {
             ("a NuGet password", element.attribute("value")?)
         } else {
@@ -162,14 +232,25 @@ pub fn xml(file: &File) -> Vec<Hit> {
 }
 
 pub fn notebook(file: &File, thresholds: &Thresholds) -> Vec<Hit> {
-    let (Ok(root), mut hits) = (tree::json(file.text()), Vec::new()) else { return Vec::new() };
+    let (Ok(root), mut hits) = (tree::json(file.text()), Vec::new()) else {
+        return Vec::new();
+    };
     root.walk(&mut |path, node| {
-        let is_output = path.contains(&"outputs") && !path.iter().any(|key| key.starts_with("image/"));
+        let is_output =
+            path.contains(&"outputs") && !path.iter().any(|key| key.starts_with("image/"));
         if let Some(text) = node.as_str().filter(|_| is_output) {
-            let generated = thresholds.find(text, false).into_iter().map(|span| text[span].to_owned());
-            let known = secrets::find(&File::new("", text)).into_iter().map(|secret| secret.value);
+            let generated = thresholds
+                .find(text, false)
+                .into_iter()
+                .map(|span| text[span].to_owned());
+            let known = secrets::find(&File::new("", text))
+                .into_iter()
+                .map(|secret| secret.value);
             let hit = |value| {
-                Hit::new("notebook-output").detail("a secret-like value in a cell's output").line(node.line).key(value)
+                Hit::new("notebook-output")
+                    .detail("a secret-like value in a cell's output")
+                    .line(node.line)
+                    .key(value)
             };
             hits.extend(generated.chain(known).map(hit));
         }

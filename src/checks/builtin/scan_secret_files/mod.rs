@@ -39,7 +39,10 @@ const SHAPES: [(&str, Reader); 8] = [
     ("[pypi] [testpypi] [distutils]", settings::pypirc),
     (":_auth :_password", settings::npmrc),
     ("machine", settings::netrc),
-    ("db_password auth_key auth_salt logged_in_ nonce_key nonce_salt", settings::wordpress),
+    (
+        "db_password auth_key auth_salt logged_in_ nonce_key nonce_salt",
+        settings::wordpress,
+    ),
     ("kind: kind\"", documents::kubeconfig),
 ];
 
@@ -63,7 +66,9 @@ fn is_literal(value: &str) -> bool {
     !(value.chars().all(|c| value.starts_with(c))
         || values::is_reference(value)
         || values::mentions_placeholder(value)
-        || ["...", "password_here", "unique phrase"].iter().any(|word| lowered.contains(word)))
+        || ["...", "password_here", "unique phrase"]
+            .iter()
+            .any(|word| lowered.contains(word)))
 }
 
 fn credential(what: &str, line: usize, value: &str) -> Hit {
@@ -72,7 +77,11 @@ fn credential(what: &str, line: usize, value: &str) -> Hit {
 
 /// A key for a finding that is the whole file.
 fn content(file: &File) -> Vec<u8> {
-    if file.is_binary() { file.bytes().to_vec() } else { file.text().replace('\r', "").trim().into() }
+    if file.is_binary() {
+        file.bytes().to_vec()
+    } else {
+        file.text().replace('\r', "").trim().into()
+    }
 }
 
 impl ScanSecretFiles {
@@ -83,14 +92,21 @@ impl ScanSecretFiles {
             usize::MAX
         });
         hits.extend(
-            documents::json(file).into_iter().chain(documents::xml(file)).chain(settings::git_credentials(file)),
+            documents::json(file)
+                .into_iter()
+                .chain(documents::xml(file))
+                .chain(settings::git_credentials(file)),
         );
         hits
     }
 
     fn only_asks(&self, path: &str) -> bool {
         selects(&self.ask_in_files, path)
-            || path.to_ascii_lowercase().rsplit('/').skip(1).any(|folder| self.ask_in_folders.has(folder))
+            || path
+                .to_ascii_lowercase()
+                .rsplit('/')
+                .skip(1)
+                .any(|folder| self.ask_in_folders.has(folder))
     }
 }
 
@@ -113,7 +129,11 @@ impl Check for ScanSecretFiles {
         let (name, mut hits) = (file.name().to_ascii_lowercase(), Self::by_shape(file));
         // What the content shows, such as that a key is encrypted, beats the name.
         if hits.is_empty() && selects(&self.stores, &file.path) && !file.text().trim().is_empty() {
-            hits.push(Hit::new("secret-store").detail("a file of a kind that holds keys or logins").key(content(file)));
+            hits.push(
+                Hit::new("secret-store")
+                    .detail("a file of a kind that holds keys or logins")
+                    .key(content(file)),
+            );
         }
         let suffix = name.rsplit(['.', '_', '-']).next().unwrap_or_default();
         if selects(&self.settings, &file.path) && !self.template_suffixes.has(suffix) {
@@ -127,7 +147,10 @@ impl Check for ScanSecretFiles {
         let mut seen = std::collections::HashSet::new();
         hits.retain(|hit| seen.insert((hit.line_number(), hit.key.clone())));
         if !hits.is_empty() && self.only_asks(&file.path) {
-            hits = hits.into_iter().map(|hit| hit.at_most(Verdict::Ask)).collect();
+            hits = hits
+                .into_iter()
+                .map(|hit| hit.at_most(Verdict::Ask))
+                .collect();
         }
         Ok(hits)
     }

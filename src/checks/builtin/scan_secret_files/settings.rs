@@ -21,11 +21,20 @@ fn unquoted(value: &str) -> &str {
 }
 
 /// A hit for each line that is no comment and in which `pick` finds a literal.
-fn each_line<'f>(file: &'f File, what: &str, mut pick: impl FnMut(&'f str) -> Option<&'f str>) -> Vec<Hit> {
+fn each_line<'f>(
+    file: &'f File,
+    what: &str,
+    mut pick: impl FnMut(&'f str) -> Option<&'f str>,
+) -> Vec<Hit> {
     let hit = |line: Line<'f>| {
-        pick(line.text.trim()).filter(|value| is_literal(value)).map(|value| credential(what, line.number, value))
+        pick(line.text.trim())
+            .filter(|value| is_literal(value))
+            .map(|value| credential(what, line.number, value))
     };
-    file.lines().filter(|line| !is_comment(line.text)).filter_map(hit).collect()
+    file.lines()
+        .filter(|line| !is_comment(line.text))
+        .filter_map(hit)
+        .collect()
 }
 
 /// A hit for each assignment outside comments that has a literal value and passes `test`.
@@ -33,8 +42,14 @@ fn each_assignment(file: &File, what: &str, test: impl Fn(&Assignment, &str) -> 
     let mut hits = Vec::new();
     Assignment::each_telling(file.text(), |assigned| {
         let value = match assigned {
-            Assignment { is_quoted: true, value, .. } => value,
-            _ if assigned.is_in_string() => assigned.value.split([';', '&']).next().unwrap_or_default(),
+            Assignment {
+                is_quoted: true,
+                value,
+                ..
+            } => value,
+            _ if assigned.is_in_string() => {
+                assigned.value.split([';', '&']).next().unwrap_or_default()
+            }
             _ => unquoted(assigned.rest).trim_end_matches([',', '}', ' ']),
         };
         let line = file.line_at(assigned.start);
@@ -46,15 +61,23 @@ fn each_assignment(file: &File, what: &str, test: impl Fn(&Assignment, &str) -> 
 }
 
 pub fn secret_pairs(file: &File, is_code: bool) -> Vec<Hit> {
-    each_assignment(file, "a secret's name with a literal value", |assigned, value| {
-        let is_plain = value.parse::<f64>().is_ok()
-            || listed("disabled required optional undefined", &value.to_ascii_lowercase())
-            || (values::is_url(value) && !value.contains('@'))
-            || values::is_path(value)
-            || values::is_file_name(value)
-            || (!assigned.is_quoted && (is_code || value.starts_with(['{', '[', '!', '*', '&'])));
-        value.len() >= 8 && !is_plain && assignment::is_secret_name(assigned.name)
-    })
+    each_assignment(
+        file,
+        "a secret's name with a literal value",
+        |assigned, value| {
+            let is_plain = value.parse::<f64>().is_ok()
+                || listed(
+                    "disabled required optional undefined",
+                    &value.to_ascii_lowercase(),
+                )
+                || (values::is_url(value) && !value.contains('@'))
+                || values::is_path(value)
+                || values::is_file_name(value)
+                || (!assigned.is_quoted
+                    && (is_code || value.starts_with(['{', '[', '!', '*', '&'])));
+            value.len() >= 8 && !is_plain && assignment::is_secret_name(assigned.name)
+        },
+    )
 }
 
 /// Files whose name says where their secret stands.
@@ -62,20 +85,28 @@ pub fn by_name(file: &File, name: &str) -> Vec<Hit> {
     let in_credentials = || file.path.rsplit('/').nth(1) == Some("credentials");
     match name.trim_start_matches(['.', '_']) {
         "terraformrc" | "terraform.rc" | "credentials.tfrc.json" => {
-            each_assignment(file, "a Terraform token", |assigned, _| assigned.name == "token")
+            each_assignment(file, "a Terraform token", |assigned, _| {
+                assigned.name == "token"
+            })
         }
         "local_settings.py" => each_assignment(file, "a Django secret", |assigned, _| {
-            assigned.is_quoted && (assigned.name.ends_with("SECRET_KEY") || assigned.name.ends_with("PASSWORD"))
+            assigned.is_quoted
+                && (assigned.name.ends_with("SECRET_KEY") || assigned.name.ends_with("PASSWORD"))
         }),
         "pgpass" | "pgpass.conf" => each_line(file, "a PostgreSQL password", |line| {
-            let mut separators = line.match_indices(':').filter(|(at, _)| !line[..*at].ends_with('\\'));
+            let mut separators = line
+                .match_indices(':')
+                .filter(|(at, _)| !line[..*at].ends_with('\\'));
             separators.nth(3).map(|(at, _)| &line[at + 1..])
         }),
         "pypirc" => pypirc(file),
         "npmrc" => npmrc(file),
         "netrc" => netrc(file),
-        _ if name == "master.key" || (name.rsplit('.').next() == Some("key") && in_credentials()) => {
-            let is_key = |line: &&str| line.len() == 32 && line.bytes().all(|byte| byte.is_ascii_hexdigit());
+        _ if name == "master.key"
+            || (name.rsplit('.').next() == Some("key") && in_credentials()) =>
+        {
+            let is_key =
+                |line: &&str| line.len() == 32 && line.bytes().all(|byte| byte.is_ascii_hexdigit());
             each_line(file, "a Rails master key", |line| Some(line).filter(is_key))
         }
         _ => Vec::new(),
@@ -87,7 +118,8 @@ fn is_named(file: &File, name: &str) -> bool {
 }
 
 fn setting(line: &str) -> Option<(&str, &str)> {
-    line.split_once(['=', ':']).map(|(key, value)| (key.trim(), unquoted(value)))
+    line.split_once(['=', ':'])
+        .map(|(key, value)| (key.trim(), unquoted(value)))
 }
 
 pub fn aws(file: &File) -> Vec<Hit> {
@@ -95,9 +127,14 @@ pub fn aws(file: &File) -> Vec<Hit> {
     each_line(file, "an AWS secret", |line| {
         in_section |= line.starts_with('[') && line.ends_with(']');
         let (key, value) = setting(line)?;
-        let is_key = listed("aws_secret_access_key aws_session_token", &key.to_ascii_lowercase())
-            && (in_section || key.starts_with('a'));
-        let is_encoded = value.len() >= 16 && value.bytes().all(|byte| values::is_word(byte) || b"+/=".contains(&byte));
+        let is_key = listed(
+            "aws_secret_access_key aws_session_token",
+            &key.to_ascii_lowercase(),
+        ) && (in_section || key.starts_with('a'));
+        let is_encoded = value.len() >= 16
+            && value
+                .bytes()
+                .all(|byte| values::is_word(byte) || b"+/=".contains(&byte));
         (is_key && is_encoded && (!is_code || values::has_digit(value))).then_some(value)
     })
 }
@@ -106,7 +143,9 @@ pub fn pypirc(file: &File) -> Vec<Hit> {
     let mut is_pypirc = is_named(file, "pypirc");
     each_line(file, "a package index password", |line| {
         is_pypirc |= listed("[pypi] [testpypi] [distutils]", line);
-        setting(line).filter(|(key, _)| is_pypirc && key.eq_ignore_ascii_case("password")).map(|(_, value)| value)
+        setting(line)
+            .filter(|(key, _)| is_pypirc && key.eq_ignore_ascii_case("password"))
+            .map(|(_, value)| value)
     })
 }
 
@@ -115,7 +154,8 @@ pub fn npmrc(file: &File) -> Vec<Hit> {
     each_line(file, "an npm login", |line| {
         let (key, value) = line.split_once('=')?;
         let field = key.trim().rsplit(':').next()?.to_ascii_lowercase();
-        (listed("_authtoken _auth _password", &field) && (is_npmrc || key.starts_with("//"))).then(|| unquoted(value))
+        (listed("_authtoken _auth _password", &field) && (is_npmrc || key.starts_with("//")))
+            .then(|| unquoted(value))
     })
 }
 
@@ -124,7 +164,8 @@ pub fn netrc(file: &File) -> Vec<Hit> {
     if !file.text().contains("password") {
         return Vec::new();
     }
-    let (is_netrc, mut hits, mut in_entry, mut keyword) = (is_named(file, "netrc"), Vec::new(), false, None);
+    let (is_netrc, mut hits, mut in_entry, mut keyword) =
+        (is_named(file, "netrc"), Vec::new(), false, None);
     for line in file.lines().filter(|line| !is_comment(line.text)) {
         for (index, word) in line.text.split_whitespace().enumerate() {
             match keyword.take() {
@@ -134,7 +175,8 @@ pub fn netrc(file: &File) -> Vec<Hit> {
                 Some(_) => {}
                 None => {
                     let is_field = listed("machine login account password port protocol", word);
-                    in_entry = is_netrc || (in_entry && is_field) || (index == 0 && word == "machine");
+                    in_entry =
+                        is_netrc || (in_entry && is_field) || (index == 0 && word == "machine");
                     if !in_entry {
                         break;
                     }
@@ -149,12 +191,19 @@ pub fn netrc(file: &File) -> Vec<Hit> {
 /// Under another name, every line must be a URL with a login.
 pub fn git_credentials(file: &File) -> Vec<Hit> {
     fn password(line: &str) -> Option<&str> {
-        let is_url = line.starts_with("http") && values::is_url(line) && !line.contains(char::is_whitespace);
+        let is_url =
+            line.starts_with("http") && values::is_url(line) && !line.contains(char::is_whitespace);
         let authority = is_url.then(|| line.split('/').nth(2))??;
-        let (login, _) = authority.rsplit_once('@').filter(|(login, _)| !login.contains(['\\', '#', '?']))?;
+        let (login, _) = authority
+            .rsplit_once('@')
+            .filter(|(login, _)| !login.contains(['\\', '#', '?']))?;
         Some(login.split_once(':')?.1)
     }
-    let mut lines = file.text().lines().map(str::trim).filter(|line| !line.is_empty() && !is_comment(line));
+    let mut lines = file
+        .text()
+        .lines()
+        .map(str::trim)
+        .filter(|line| !line.is_empty() && !is_comment(line));
     if is_named(file, "git-credentials")
         || file.path.ends_with("git/credentials")
         || lines.all(|line| password(line).is_some())
@@ -169,8 +218,13 @@ pub fn wordpress(file: &File) -> Vec<Hit> {
     const NAMES: &str = "DB_PASSWORD AUTH_KEY SECURE_AUTH_KEY LOGGED_IN_KEY NONCE_KEY AUTH_SALT SECURE_AUTH_SALT \
         LOGGED_IN_SALT NONCE_SALT";
     each_line(file, "a WordPress secret", |line| {
-        let call = line.trim_start_matches("<?php").trim_start().strip_prefix("define")?.trim_start();
+        let call = line
+            .trim_start_matches("<?php")
+            .trim_start()
+            .strip_prefix("define")?
+            .trim_start();
         let (name, value) = call.strip_prefix('(')?.split_once(',')?;
-        (listed(NAMES, unquoted(name)) && value.trim_start().starts_with(['"', '\''])).then(|| unquoted(value))
+        (listed(NAMES, unquoted(name)) && value.trim_start().starts_with(['"', '\'']))
+            .then(|| unquoted(value))
     })
 }
