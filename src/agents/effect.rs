@@ -6,8 +6,8 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
-use super::patch;
-use crate::model::{Change, File, Role, ToolCall, Use};
+use super::{access, patch};
+use crate::model::{Change, File, Role, Search, ToolCall, Use};
 use crate::util::paths;
 use crate::util::text::{listed, shell_quote};
 
@@ -105,6 +105,7 @@ pub enum Effect {
     Access {
         how: Use,
         target: String,
+        search: Option<Search>,
     },
     Text {
         role: Role,
@@ -136,23 +137,13 @@ fn changing(steps: Vec<(String, Step)>) -> Vec<Effect> {
 }
 
 /// For a call that is neither shell nor write.
-pub fn of_other(input: &Value) -> Vec<Effect> {
-    let targets = [
-        (Use::Read, path_of(input)),
-        (Use::Fetch, field(input, &["url"])),
-    ];
-    let accesses = targets.into_iter().filter_map(|(how, target)| {
-        Some(Effect::Access {
-            how,
-            target: target?.to_owned(),
-        })
+pub fn of_other(call: &ToolCall) -> Vec<Effect> {
+    let mut effects = access::of(&call.tool, &call.input);
+    effects.push(Effect::Text {
+        role: Role::Argument,
+        text: strings_in(&call.input),
     });
-    accesses
-        .chain([Effect::Text {
-            role: Role::Argument,
-            text: strings_in(input),
-        }])
-        .collect()
+    effects
 }
 
 /// In order.
@@ -215,7 +206,7 @@ pub fn of(call: &ToolCall) -> Result<Vec<Effect>> {
         directory: field(input, DIRECTORY_KEYS).map(str::to_owned),
     };
     Ok(lines.map_or_else(
-        || of_other(input),
+        || of_other(call),
         |lines| lines.into_iter().map(run).collect(),
     ))
 }

@@ -1,5 +1,6 @@
 //! Coding agents: what each one's hooks look like (`table`), what it sends (`payload`) and what it understands (`reply`).
 
+pub mod access;
 pub mod effect;
 pub mod entry;
 pub mod marker;

@@ -3,9 +3,12 @@
 use anyhow::Result;
 
 use super::{Case, Edge, Subject, report};
+use crate::agents::access;
 use crate::agents::effect::{self, Effect};
 use crate::check::Event;
-use crate::model::{Access, Change, File, Point, Reach, ToolCall, Use, Verdict, Word, verdict_of};
+use crate::model::{
+    Access, Change, File, Point, Reach, Role, ToolCall, Use, Verdict, Word, verdict_of,
+};
 use crate::plan::{Input, Trait};
 use crate::secrets::redact;
 use crate::state::{log, session_log};
@@ -34,7 +37,7 @@ pub(super) fn judge(case: &mut Case, call: &ToolCall, is_remote: bool) -> Result
         case.event(Point::ToolCall, Event::ToolCall(call))?;
     }
     let effects = match effect::of(call) {
-        Err(_) if !case.mode.knows_the_tools => effect::of_other(&call.input),
+        Err(_) if !case.mode.knows_the_tools => effect::of_other(call),
         effects => effects?,
     };
     let lines = judge_all_but_changes(case, &effects)?;
@@ -67,6 +70,12 @@ pub(super) fn judge(case: &mut Case, call: &ToolCall, is_remote: bool) -> Result
     Ok(())
 }
 
+/// The prompt's own text, and the files that it pulls in.
+pub(super) fn judge_prompt(case: &mut Case, prompt: &str) -> Result<()> {
+    case.event(Point::Prompt, Event::Text(Role::Prompt, prompt))?;
+    judge_all_but_changes(case, &access::mentioned(prompt, &case.route.directory)).map(drop)
+}
+
 /// Gives the shell lines among the effects.
 fn judge_all_but_changes<'e>(case: &mut Case, effects: &'e [Effect]) -> Result<Vec<&'e str>> {
     let (route, mut lines) = (case.route, Vec::new());
@@ -83,7 +92,11 @@ fn judge_all_but_changes<'e>(case: &mut Case, effects: &'e [Effect]) -> Result<V
                 })?;
                 lines.push(line.as_str());
             }
-            Effect::Access { how, target } => {
+            Effect::Access {
+                how,
+                target,
+                search,
+            } => {
                 let path = if *how == Use::Fetch {
                     target.clone()
                 } else {
@@ -91,10 +104,18 @@ fn judge_all_but_changes<'e>(case: &mut Case, effects: &'e [Effect]) -> Result<V
                 };
                 let access = Access {
                     how: *how,
-                    word: Word::literal(target),
+                    word: Word {
+                        is_glob: *how != Use::Fetch && target.contains('*'),
+                        ..Word::literal(target)
+                    },
                     path,
-                    reach: Reach::Itself,
+                    reach: if search.is_some() {
+                        Reach::Tree
+                    } else {
+                        Reach::Itself
+                    },
                     source: None,
+                    search: search.clone(),
                 };
                 case.event(Point::Read, Event::Access(&access))?;
             }

@@ -23,7 +23,7 @@ use serde_json::Value;
 use crate::agents::marker;
 use crate::check::{Context, Event};
 use crate::engine::{self, Engine};
-use crate::model::{Actor, Finding, ITSELF, Point, Role, Verdict, verdict_of};
+use crate::model::{Actor, Finding, ITSELF, Point, Verdict, verdict_of};
 use crate::plan::{Part, Plan};
 use crate::state::baseline::Hashes;
 use crate::state::halt::{self, Stop};
@@ -223,7 +223,7 @@ impl<'a> Case<'a> {
         let (point, route) = (self.cx.point, self.route);
         match self.request.subject {
             Subject::Call { call, is_remote } => call::judge(self, call, is_remote),
-            Subject::Prompt(prompt) => self.event(point, Event::Text(Role::Prompt, prompt)),
+            Subject::Prompt(prompt) => call::judge_prompt(self, prompt),
             Subject::TurnEnd => turn::judge(self),
             Subject::Commit => {
                 self.each_plan(point, |engine, cx| staged::commit(engine, cx, route))

@@ -115,7 +115,10 @@ impl Call {
                 let engines = self
                     .route
                     .engines(crate::plan::Part::Calls, Some(&self.session))?;
-                if !engines.iter().any(|engine| engine.has(Point::Prompt)) {
+                if !engines
+                    .iter()
+                    .any(|engine| engine.has(Point::Prompt) || engine.has(Point::Read))
+                {
                     return Ok(Answer::default());
                 }
                 Ok(self.decide(Subject::Prompt(self.payload.prompt()?)))

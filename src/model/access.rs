@@ -25,6 +25,17 @@ pub enum Reach {
     Named(Vec<String>),
 }
 
+/// What a search looks for.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Search {
+    /// A regular expression, which may not compile. It starts with `(?i)` where case may be ignored.
+    pub pattern: String,
+    /// It looks only in files that match one of these, which hold no braces. With none, it looks in all.
+    pub globs: Vec<String>,
+    /// Its output holds the lines that match, rather than only names or counts.
+    pub shows_lines: bool,
+}
+
 #[derive(Debug, Clone)]
 pub struct Access {
     pub how: Use,
@@ -35,6 +46,8 @@ pub struct Access {
     pub reach: Reach,
     /// For a file that lands in a folder under the name it had, the path that it comes from.
     pub source: Option<String>,
+    /// For a read by an agent's search tool, whose `reach` is `Tree`.
+    pub search: Option<Search>,
 }
 
 impl Access {

@@ -8,7 +8,7 @@ mod moment;
 mod verdict;
 mod word;
 
-pub use access::{Access, Reach, Use};
+pub use access::{Access, Reach, Search, Use};
 pub use change::{Change, File, Hunk, Line};
 pub use finding::{Excerpt, Finding, ITSELF, verdict_of};
 pub use input::{Actor, CommitMessage, RefUpdate, Role, Session, ToolCall};

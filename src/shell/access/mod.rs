@@ -123,6 +123,7 @@ impl Found<'_> {
             path: self.command.path(word),
             reach: reach.clone(),
             source: None,
+            search: None,
         }));
     }
 

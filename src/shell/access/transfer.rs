@@ -71,6 +71,7 @@ impl Found<'_> {
                 path,
                 reach: reach.clone(),
                 source,
+                search: None,
             });
         }
     }
