@@ -10,8 +10,12 @@ use anyhow::{Context, Result, ensure};
 use unicode_security::MixedScript;
 
 use crate::util::paths;
+use crate::util::text::listed;
 
 pub const ALLOWLIST: &str = ".chock/egress-allowlist.txt";
+
+/// Beside `localhost` and 127/8. The last two are what a container calls its host.
+const THIS_MACHINE: &str = "[::1] [::] 0.0.0.0 host.docker.internal host.containers.internal";
 
 const MAX_LIST_BYTES: u64 = 1 << 20;
 const MAX_NAME_BYTES: usize = 253;
@@ -75,6 +79,22 @@ impl Host {
         self.0.starts_with('[') || self.0.parse::<Ipv4Addr>().is_ok()
     }
 
+    /// Whether `name` is this machine in a spelling that a reader knows at sight, as `%6cocalhost` is not.
+    pub fn is_plain_loopback(name: &str) -> bool {
+        let is_local = |host: &Self| {
+            host.is_within("localhost")
+                || listed(THIS_MACHINE, &host.0)
+                || host
+                    .0
+                    .parse()
+                    .is_ok_and(|quad: Ipv4Addr| quad.is_loopback())
+        };
+        Self::parse(name).filter(is_local).is_some_and(|host| {
+            let marks = ['[', ']', '.'];
+            (host.0.trim_matches(marks)).eq_ignore_ascii_case(name.trim_matches(marks))
+        })
+    }
+
     /// Whether it is a subdomain of `domain`, at any depth.
     pub fn is_below(&self, domain: &str) -> bool {
         self.0
@@ -127,7 +147,7 @@ pub fn split_port(text: &str) -> (&str, &str) {
 }
 
 /// Exact hosts, and `*.domain` entries that cover subdomains at any depth but not the domain itself.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct HostList {
     exact: Vec<Host>,
     parents: Vec<Host>,
@@ -182,25 +202,27 @@ impl HostList {
 
     /// The allowlist on disk that governs work in `dir`, if any. An error says why it cannot be used and how to mend it.
     pub fn governing(dir: &Path) -> Result<Option<Self>> {
-        let read = |file: PathBuf| Self::read(&file).with_context(|| paths::slashed(&file));
+        Self::governing_beside(dir, |_| None)
+    }
+
+    /// As `governing`. Who may write to the file does not matter while it holds the list that `committed` gives for it.
+    pub fn governing_beside(
+        dir: &Path,
+        committed: impl Fn(&Path) -> Option<Self>,
+    ) -> Result<Option<Self>> {
+        let read =
+            |file: PathBuf| Self::read(&file, &committed).with_context(|| paths::slashed(&file));
         find_allowlist(dir).map(read).transpose()
     }
 
-    fn read(file: &Path) -> Result<Self> {
+    #[cfg_attr(not(unix), expect(unused_variables, reason = "modes are Unix's"))]
+    fn read(file: &Path, committed: impl Fn(&Path) -> Option<Self>) -> Result<Self> {
         // Before opening, which would wait for ever on a FIFO.
         let found = fs::metadata(file).context("it cannot be read")?;
         ensure!(
             found.is_file(),
             "it is not a regular file; replace it with one"
         );
-        #[cfg(unix)]
-        {
-            use std::os::unix::fs::MetadataExt;
-            ensure_private(
-                found.uid() == rustix::process::geteuid().as_raw(),
-                found.mode(),
-            )?;
-        }
         let mut bytes = Vec::new();
         fs::File::open(file)
             .and_then(|opened| opened.take(MAX_LIST_BYTES + 1).read_to_end(&mut bytes))
@@ -217,6 +239,16 @@ impl HostList {
             !list.is_empty(),
             "it lists no host; add one a line, or delete the file"
         );
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::MetadataExt;
+            let is_ours = found.uid() == rustix::process::geteuid().as_raw();
+            if let Err(fault) = ensure_private(is_ours, found.mode())
+                && committed(file).as_ref() != Some(&list)
+            {
+                return Err(fault);
+            }
+        }
         Ok(list)
     }
 }
@@ -381,6 +413,10 @@ mod tests {
                 std::os::unix::fs::PermissionsExt::from_mode(0o664),
             )?;
             assert!(fault().contains("chmod 644"));
+            let beside = |text| {
+                HostList::governing_beside(folder.path(), |_| HostList::parse(text).ok()).is_ok()
+            };
+            assert!(beside("a.example\r\n") && !beside("b.example"));
             assert!(ensure_private(true, 0o646).is_err() && ensure_private(false, 0o644).is_err());
         }
         fs::remove_file(folder.path().join(ALLOWLIST))?;

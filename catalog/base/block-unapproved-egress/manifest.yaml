@@ -1,26 +1,28 @@
 id: block-unapproved-egress
 name: Block Unapproved Egress
-version: 1.0.0
+version: 1.1.0
 description: >
   Refuses an agent's command that sends data to a host outside .chock/egress-allowlist.txt, or outside a short built-in
   list when there is no such file. Covers HTTP uploads, sockets, file copies, git URLs, buckets and data spliced into a
-  URL, and asks about proxies, gh uploads and inline network code. Plain downloads pass. Misses: script files, tools such
-  as rclone, curlrc files already on disk, and data sent to someone else's account on a listed host.
+  URL, and asks about proxies, gh uploads and inline network code. Plain downloads and plainly spelt loopback pass.
+  Misses: script files, tools such as rclone, curlrc files already on disk, and data sent to someone else's account on a listed host.
 artifact: rule
 enforcement: block
 provenance: {author: chock, license: Apache-2.0, trust_tier: community}
 lifecycle: {status: production}
 rule:
-  text: Send data only to approved hosts. To reach another, ask a person to add it to .chock/egress-allowlist.txt.
+  text: Send data only to approved hosts. To reach another, ask a person to run `chock allow --host NAME`.
 hook:
   gate:
     kind: builtin
     on: [command]
     action: block
-    message: Send data only to approved hosts. A person can add one to .chock/egress-allowlist.txt.
+    message: Send data only to approved hosts. A person can list one with `chock allow --host NAME`.
+    params_version: 2
     params:
       check: block-unapproved-egress
-      # The allowlist file replaces this list whole. github.com and bucket hosts are absent because anyone can own a path there.
+      # The allowlist file replaces this list whole, though loopback always passes.
+      # github.com and bucket hosts are absent because anyone can own a path there.
       builtin_hosts: [localhost, 127.0.0.1, api.github.com, githubusercontent.com, "*.githubusercontent.com", pkg.go.dev,
         dl.google.com, hub.docker.com, ghcr.io, "*.ghcr.io", docker.io, "*.docker.io", quay.io, "*.quay.io"]
       network_code:
@@ -42,11 +44,11 @@ hook:
         - id: upload
           message: >
             Only listed hosts may be sent data; a plain download such as `curl -fsSL https://example.com/page` is fine.
-            If this host is trusted, ask a person to add it to .chock/egress-allowlist.txt.
+            Write the host out in full, so that a person can list it with `chock allow --host NAME`.
         - id: data-in-url
-          message: A variable or a command's output in a URL is data sent to that host. Write the URL out in full, or ask a person to list the host in .chock/egress-allowlist.txt.
+          message: A variable or a command's output in a URL is data sent to that host. Write the URL out in full, or ask a person to list the host with `chock allow --host NAME`.
         - id: transfer
-          message: Copy files and open connections only to listed hosts. If this one is trusted, ask a person to add it to .chock/egress-allowlist.txt.
+          message: Copy files and open connections only to listed hosts. If this one is trusted, ask a person to run `chock allow --host NAME`.
         - id: git-remote
           message: Push to a remote that the repository already has, by name, as in `git push origin HEAD`. A person can add another.
         - id: computed-host
@@ -59,6 +61,8 @@ hook:
           message: This file decides where data may go, so only a person changes it. Tell them what you need.
         - id: unusable-allowlist
           message: Nothing may be sent until the allowlist is mended. Ask a person to make the fix named here; downloads still work.
+        - id: listening-shell
+          message: Anyone who reaches the port could run commands here. To test a port, listen with plain `nc -l 9000`.
         - id: data-in-header
           action: ask
           message: A header or login is built from a variable, a file or a command's output, and its host is not listed. Check that the host should get it.
@@ -70,10 +74,10 @@ hook:
           message: This can deliver the request to another machine than the one it names. Connect directly if you can.
         - id: session
           action: ask
-          message: This opens a session with a host that is not listed. A person can add it to .chock/egress-allowlist.txt.
+          message: This opens a session with a host that is not listed. A person can list it with `chock allow --host NAME`.
         - id: gh-upload
           action: ask
-          message: Check what this publishes, and where. Text typed out for this repository passes, as in `gh pr comment 12 --body "Fixed"`.
+          message: Check what this publishes, and where. Text typed out on the line passes, as in `gh pr comment 12 --body "Fixed"`.
         - id: network-code
           action: ask
           message: Inline code can send anything anywhere. To download, prefer `curl -fsSL https://example.com/page`.

@@ -1,34 +1,68 @@
 //! What `gh` sends. Its host is always allowed, yet anyone can own a gist or a repository there.
 
+use std::collections::HashMap;
+
 use anyhow::Result;
 
 use super::Breach;
 use super::http::is_sending_method;
 use crate::checks::builtin::git_remotes::Remotes;
-use crate::formats::hosts;
-use crate::shell::{Args, Command, Source, Word};
+use crate::shell::{Command, Source, Use, Word};
 
 const DEFAULT_HOST: &str = "github.com";
 
-pub fn upload(command: &Command, remotes: &Remotes) -> Result<Option<Breach>> {
+/// The files that the line has filled with text of its own, by path, and the word that named each.
+#[derive(Default)]
+pub struct TypedFiles(HashMap<String, Word>);
+
+impl TypedFiles {
+    pub fn note(&mut self, command: &Command) {
+        let text = if command.name == "tee" {
+            command.stdin.as_deref().cloned()
+        } else {
+            command.printed()
+        };
+        let is_typed = text.is_some_and(|text| !is_output(&text));
+        for access in command.accesses().iter().filter(|access| access.changes()) {
+            match access.how {
+                Use::Write if is_typed => {
+                    _ = self.0.insert(access.path.clone(), access.word.clone())
+                }
+                Use::Append if is_typed => {}
+                _ => _ = self.0.remove(&access.path),
+            }
+        }
+    }
+
+    /// Two substitutions look alike as paths, so their sources must be the same too.
+    fn has(&self, command: &Command, file: &Word) -> bool {
+        self.0
+            .get(&command.path(file))
+            .is_some_and(|named| named.expansions == file.expansions)
+    }
+}
+
+fn is_output(word: &Word) -> bool {
+    word.expansions
+        .iter()
+        .any(|expansion| matches!(expansion.source, Source::Output(_) | Source::Process(_)))
+}
+
+pub fn upload(command: &Command, typed: &TypedFiles, remotes: &Remotes) -> Result<Option<Breach>> {
     let args = command.parsed();
-    let is_output = |word: &Word| {
-        word.expansions
-            .iter()
-            .any(|expansion| matches!(expansion.source, Source::Output(_) | Source::Process(_)))
+    let is_file = |name: &Word| match name.text.as_str() {
+        "-" => command.stdin.as_deref().is_none_or(is_output),
+        _ => !typed.has(command, name),
     };
-    let is_file =
-        |name: &str| name != "-" || !command.stdin.as_deref().is_some_and(Word::is_literal);
-    let sends_output = command.args.iter().any(is_output);
+    let sends_output =
+        (command.args.iter()).any(|word| is_output(word) && !typed.has(command, word));
     let what = match (args.operand(0), args.operand(1)) {
+        _ if args.has("--help") => return Ok(None),
         ("gist", "create" | "new") | ("release", "upload") => "sends a file",
         ("issue" | "pr", "create" | "new" | "comment" | "review" | "edit") => {
             match args.value("-F --body-file") {
                 _ if sends_output => "sends a command's output",
-                Some(file) if is_file(&file.text) => "sends a file",
-                Some(_) if !is_own(command, &named_repository(args), remotes)? => {
-                    "writes outside this repository"
-                }
+                Some(file) if is_file(file) => "sends a file",
                 _ => return Ok(None),
             }
         }
@@ -40,19 +74,18 @@ pub fn upload(command: &Command, remotes: &Remotes) -> Result<Option<Breach>> {
                 .filter_map(|field| field.split_once('=')))
             .filter_map(|(name, value)| (writes || name != "query").then_some(value))
             .collect();
-            let typed = args
+            let attached = args
                 .values("-F --field")
-                .filter(|field| writes || !field.text.starts_with("query="));
-            let attached =
-                typed.filter_map(|field| field.text.split_once('=')?.1.strip_prefix('@'));
+                .filter(|field| writes || !field.text.starts_with("query="))
+                .filter_map(|field| field.split_once('=')?.1.strip_prefix("@"));
             if attached
-                .chain(args.values("--input").map(|file| file.text.as_str()))
-                .any(is_file)
+                .chain(args.values("--input").cloned())
+                .any(|file| is_file(&file))
             {
                 "sends a file"
             } else if (writes && sends_output) || fields.iter().any(is_output) {
                 "sends a command's output"
-            } else if is_review_comment(endpoint) {
+            } else if is_comment(endpoint) {
                 // As `gh pr comment --body` passes on any repository: a fork's clone often has no remote for upstream.
                 return Ok(None);
             } else if writes
@@ -72,22 +105,7 @@ pub fn upload(command: &Command, remotes: &Remotes) -> Result<Option<Breach>> {
     )))
 }
 
-/// `[host/]owner/name` from `--repo` or from an issue's URL; empty for the current repository.
-fn named_repository(args: &Args) -> String {
-    let from_url = hosts::scheme(args.operand(2)).map(|_| {
-        args.operand(2)
-            .split('/')
-            .skip(2)
-            .take(3)
-            .collect::<Vec<_>>()
-            .join("/")
-    });
-    from_url
-        .or_else(|| Some(args.value("-R --repo")?.text.clone()))
-        .unwrap_or_default()
-}
-
-/// As `named_repository`, for an endpoint that lies within one.
+/// `owner/name` for an endpoint that lies within a repository; empty for the current one.
 fn api_repository(endpoint: &str) -> Option<String> {
     let path = endpoint
         .strip_prefix("https://api.github.com")
@@ -104,8 +122,8 @@ fn api_repository(endpoint: &str) -> Option<String> {
     })
 }
 
-/// A pull request's review thread, which `gh pr` has no command to answer in.
-fn is_review_comment(endpoint: &str) -> bool {
+/// A comment on an issue or in a review thread, which `gh pr` has no command to answer in or to edit.
+fn is_comment(endpoint: &str) -> bool {
     let below: Vec<&str> = endpoint
         .trim_start_matches('/')
         .split('/')
@@ -114,7 +132,7 @@ fn is_review_comment(endpoint: &str) -> bool {
     api_repository(endpoint).is_some()
         && matches!(
             below[..],
-            ["pulls", _, "comments", ..] | ["pulls", "comments", _]
+            ["pulls" | "issues", _, "comments", ..] | ["pulls" | "issues", "comments", _]
         )
 }
 

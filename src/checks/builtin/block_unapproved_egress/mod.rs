@@ -2,6 +2,7 @@
 //!
 //! `http` and `transfers` say what a command sends and where; this module holds that against the list.
 
+mod code;
 mod github;
 mod http;
 mod settings;
@@ -21,6 +22,7 @@ use crate::check::{Check, Context, Hit, Hits, Input, Meta, Rule};
 use crate::formats::hosts::{self, Host, HostList};
 use crate::pattern::Pattern;
 use crate::shell::{self, Command, CommandLine, Place, Source, Word, inline_code};
+use crate::util::paths;
 use crate::util::text::listed;
 
 #[derive(Serialize, Deserialize)]
@@ -72,6 +74,29 @@ impl Destination {
             .map(|authority| Self::new(&path.slice(authority)))
     }
 
+    fn is_loopback(&self) -> bool {
+        self.host.is_some() && Host::is_plain_loopback(&self.name.text)
+    }
+
+    /// The way to list it, where it has a name that a list can hold.
+    fn advice(&self, rule: &str) -> String {
+        let instead = match rule {
+            "git-remote" => {
+                "Push to a remote that the repository has, as in `git push origin HEAD`."
+            }
+            "data-in-url" => {
+                "A variable or a command's output in a URL is data sent to that host, so write the URL out in full."
+            }
+            _ => "Only listed hosts may be sent data; plain downloads pass.",
+        };
+        self.host.as_ref().map_or_else(String::new, |host| {
+            let host = host.as_str().trim_matches(['[', ']']);
+            format!(
+                "{instead} If {host} is trusted, ask a person to run `chock allow --host {host}`."
+            )
+        })
+    }
+
     fn is_one_variable(&self) -> bool {
         matches!(
             self.name.sole_expansion(),
@@ -113,6 +138,7 @@ struct Line<'s> {
     proxy_is_set: bool,
     /// The first word after each backtick, since the model does not say how a substitution was written.
     backticked: HashSet<&'s str>,
+    typed_files: github::TypedFiles,
 }
 
 impl Line<'_> {
@@ -148,12 +174,23 @@ impl UnapprovedEgress {
         HostList::of(self.builtin_hosts.iter().map(String::as_str))
     }
 
+    /// The first sign that this interpreter's code uses the network.
+    fn network_call(&self, command: &Command, code: &str) -> Result<Option<String>> {
+        let first = self
+            .network_code
+            .iter()
+            .filter(|(programs, _)| listed(programs, shell::family(&command.name)))
+            .flat_map(|(_, patterns)| patterns)
+            .find_map(|pattern| pattern.find(code).transpose());
+        Ok(first.transpose()?.map(|span| code[span].to_owned()))
+    }
+
     fn breaches(&self, command: &Command, line: &Line, remotes: &Remotes) -> Result<Vec<Breach>> {
         let mut found = transfers::device_sockets(command);
         found.extend(settings::rewrite(command));
         match command.name.as_str() {
             "git" => found.extend(transfers::git(command, line.script, remotes)?),
-            "gh" => found.extend(github::upload(command, remotes)?),
+            "gh" => found.extend(github::upload(command, &line.typed_files, remotes)?),
             _ => found.extend(
                 http::breaches(command, line)
                     .into_iter()
@@ -161,17 +198,13 @@ impl UnapprovedEgress {
             ),
         }
         for code in inline_code(command) {
-            let own = self
-                .network_code
-                .iter()
-                .filter(|(programs, _)| listed(programs, shell::family(&command.name)));
-            let first = own
-                .flat_map(|(_, patterns)| patterns)
-                .find_map(|pattern| pattern.find(&code.text).transpose())
-                .transpose()?;
-            found.extend(first.map(|span| {
-                Breach::Always("network-code", format!("runs `{}`", &code.text[span]))
-            }));
+            let mut call = self.network_call(command, &code.text)?;
+            if call.is_some()
+                && let Some(rest) = code::without_local_requests(&code.text)
+            {
+                call = self.network_call(command, &rest)?;
+            }
+            found.extend(call.map(|call| Breach::Always("network-code", format!("runs `{call}`"))));
         }
         Ok(found)
     }
@@ -186,8 +219,15 @@ impl UnapprovedEgress {
             .commands
             .first()
             .map_or(cx.root(), |command| Path::new(&command.origin().dir));
-        let list =
-            LazyCell::new(|| HostList::governing(dir)?.map_or_else(|| self.builtin_list(), Ok));
+        let committed = |file: &Path| {
+            let (root, file) = (paths::slashed(cx.root()), paths::slashed(file));
+            let head = cx.committed(paths::below(&root, &file)?).ok()??;
+            HostList::parse(head.text()).ok()
+        };
+        let list = LazyCell::new(|| {
+            HostList::governing_beside(dir, committed)?.map_or_else(|| self.builtin_list(), Ok)
+        });
+        let has_gh = script.commands.iter().any(|command| command.name == "gh");
         let remotes = Remotes::of(cx);
         let backticked = script
             .text
@@ -199,6 +239,7 @@ impl UnapprovedEgress {
             script,
             proxy_is_set: false,
             backticked: backticked.collect(),
+            typed_files: github::TypedFiles::default(),
         };
         let mut hits = Vec::new();
         for command in script.commands.iter().filter(is_judged) {
@@ -220,24 +261,26 @@ impl UnapprovedEgress {
                 } else {
                     &command.name
                 };
-                Hit::new(rule).detail(format!("{program} {what}"))
+                Hit::in_command(rule, command, "").detail(format!("{program} {what}"))
             };
             for breach in self.breaches(command, &line, &remotes)? {
                 match breach {
                     Breach::Always(rule, what) => hits.push(hit(rule, &what)),
-                    Breach::IfUnlisted(rule, Destination { name, host }) => match &*list {
-                        Err(cause) => {
+                    Breach::IfUnlisted(_, to) if to.is_loopback() => {}
+                    Breach::IfUnlisted(rule, to) => match (&*list, &to.host) {
+                        (Err(cause), _) => {
                             hits.push(Hit::new("unusable-allowlist").detail(format!("{cause:#}")))
                         }
-                        Ok(list)
-                            if host
-                                .is_some_and(|host| list.allows(&host) || is_neighbour(&host)) => {}
-                        Ok(_) => hits.push(hit(
-                            rule,
-                            &format!("reaches {}, which is not listed", name.text),
-                        )),
+                        (Ok(list), Some(host)) if list.allows(host) || is_neighbour(host) => {}
+                        (Ok(_), _) => {
+                            let what = format!("reaches {}, which is not listed", to.name.text);
+                            hits.push(hit(rule, &what).advice(to.advice(rule)))
+                        }
                     },
                 }
+            }
+            if has_gh {
+                line.typed_files.note(command);
             }
         }
         Ok(hits)
@@ -248,14 +291,17 @@ impl Check for UnapprovedEgress {
     fn meta() -> Meta {
         Meta::builtin("block-unapproved-egress", &[Input::Command])
             .formerly(&["block_unapproved_egress"])
+            .params_version(2)
     }
 
     fn rules(&self) -> Vec<Rule> {
-        Rule::all(
+        let mut rules = Rule::all(
             "upload data-in-url transfer git-remote computed-host curl-config bucket-upload \
                  rewrites-settings unusable-allowlist data-in-header variable-host detour session \
                  gh-upload network-code",
-        )
+        );
+        rules.extend(Rule::since(2, "listening-shell"));
+        rules
     }
 
     fn command(&self, script: &CommandLine, cx: &Context) -> Hits {

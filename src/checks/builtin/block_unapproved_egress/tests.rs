@@ -27,17 +27,14 @@ fn the_repositorys_own_remotes_take_typed_text_but_no_files() -> Result<()> {
             "git push https://other.example/acme/shop topic",
             "git-remote",
         ),
-        (
-            "gh api -X POST repos/acme/shop/issues/3/comments -f body=done",
-            "",
-        ),
+        ("gh api -X POST repos/acme/shop/issues -f title=Slow", ""),
         (
             "gh api -X PATCH repos/{owner}/{repo}/issues/3 -f body=\"$(cat <<'END'\n`it` works\nEND\n)\"",
             "",
         ),
         ("gh pr comment 3 --body-file - <<'END'\nfixed\nEND", ""),
         (
-            "gh pr comment 3 -R other/shop --body-file - <<'END'\nfixed\nEND",
+            "gh api -X POST repos/other/shop/issues -f body=x",
             "gh-upload",
         ),
         ("env | gh pr comment 3 --body-file -", "gh-upload"),

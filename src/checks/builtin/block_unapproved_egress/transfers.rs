@@ -25,6 +25,9 @@ pub fn breaches(command: &Command, line: &Line) -> Vec<Breach> {
     match command.name.as_str() {
         "nc" | "ncat" | "netcat" => {
             let args = command.parse_with(NETCAT_VALUES);
+            if args.has("-l --listen") && args.has("-e -c --exec --sh-exec --lua-exec") {
+                return listening_shell();
+            }
             let sends = !args.has("-l -z -h -U --listen --help --unixsock");
             sent_to(
                 args.operands
@@ -40,6 +43,7 @@ pub fn breaches(command: &Command, line: &Line) -> Vec<Breach> {
                 .first()
                 .map(Destination::new),
         ),
+        "socat" if socat_serves_a_program(command) => listening_shell(),
         "socat" => sent_to(command.args.iter().flat_map(socat_peers)),
         "ssh" | "scp" | "sftp" => secure_shell(command),
         "rsync" => sent_to(
@@ -51,7 +55,9 @@ pub fn breaches(command: &Command, line: &Line) -> Vec<Breach> {
         ),
         "ftp" | "lftp" => ftp(command),
         "openssl" if command.parsed().operand(0) == "s_client" => tls_client(command),
-        "aws" | "gsutil" | "gcloud" | "az" if fills_bucket(command) => {
+        "aws" | "gsutil" | "gcloud" | "az"
+            if fills_bucket(command) && !command.parsed().has("--dryrun --dry-run --help") =>
+        {
             vec![Breach::Always(
                 "bucket-upload",
                 "writes to a storage bucket".into(),
@@ -69,6 +75,24 @@ pub fn breaches(command: &Command, line: &Line) -> Vec<Breach> {
                 line.lookups(command, &names.collect::<Vec<_>>())
             }),
     }
+}
+
+fn listening_shell() -> Vec<Breach> {
+    let what = "hands a program to whoever connects";
+    vec![Breach::Always("listening-shell", what.into())]
+}
+
+fn socat_serves_a_program(command: &Command) -> bool {
+    let kinds = || {
+        let addresses = command.args.iter();
+        addresses.filter_map(|word| Some(word.text.split([':', ',']).next()?.to_ascii_lowercase()))
+    };
+    let listens = |kind: String| {
+        kind.split_once('-').is_some_and(|(protocol, mode)| {
+            !listed("unix abstract", protocol) && listed("l listen recvfrom", mode)
+        })
+    };
+    kinds().any(listens) && kinds().any(|kind| listed("exec system shell", &kind))
 }
 
 fn sent_to(destinations: impl IntoIterator<Item = Destination>) -> Vec<Breach> {
@@ -143,7 +167,14 @@ fn server(word: &Word) -> Destination {
 
 fn secure_shell(command: &Command) -> Vec<Breach> {
     let args = command.parsed();
+    let is_fed = command.stdin.is_some()
+        || !command.piped_from.is_empty()
+        || (command.redirects.iter()).any(|redirect| redirect.kind == RedirectKind::Read);
     let mut found = match (command.name.as_str(), &args.operands[..]) {
+        // These print the settings, or talk to a connection that is already open.
+        ("ssh", [_]) if args.has("-G -V -Q -O") => return Vec::new(),
+        // The usual test of a key: a forge's `git` login has no shell.
+        ("ssh", [host]) if args.has("-T") && host.text.starts_with("git@") && !is_fed => Vec::new(),
         ("ssh", [host, remote @ ..]) => {
             let rule = if remote.is_empty() {
                 "session"
