@@ -276,7 +276,7 @@ impl Declared<'_> {
             self.params
                 .insert("script".into(), found.ok_or_else(missing)?.into());
         }
-        if self.spec.kind == Kind::ForbiddenRef
+        if matches!(self.spec.kind, Kind::ForbiddenRef | Kind::Builtin)
             && let Some(key) = self.take::<String>("config_key")?
             && let refs @ [_, ..] = &config.list_at(&key)?[..]
         {

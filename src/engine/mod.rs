@@ -144,6 +144,7 @@ impl Engine {
 
 fn follows_rollout(gate: &Gate, event: Event, finding: &Finding) -> bool {
     let by_gate = matches!(event, Event::Files(_))
+        || (matches!(event, Event::Push(_)) && !gate.is(Trait::RunsScript))
         || gate.is(Trait::FollowsRollout)
         || (gate.is(Trait::AsksFollowRollout) && finding.action == Verdict::Ask);
     by_gate && finding.rule != finding::COULD_NOT_JUDGE

@@ -4,7 +4,7 @@ version: 1.0.0
 description: >
   Refuses an agent's command that destroys files, disks, access, git history, clusters, cloud resources or databases,
   and asks before narrower deletions. Dry runs, build folders and literal paths in the temporary folder pass. A pre-push
-  hook refuses anyone's push that would drop commits. Misses: aliases, functions, script and SQL files, deletion from
+  hook refuses a push that would drop commits: an agent's on any branch, a person's on `protected_branches`. Misses: aliases, functions, script and SQL files, deletion from
   inside an interpreter, and names fed to xargs.
 artifact: rule
 enforcement: block
@@ -18,8 +18,11 @@ hook:
       on: [command, push]
       action: block
       message: This cannot be undone. Ask a person to run it.
+      params_version: 2
       params:
         check: block-destructive-commands
+        refs: [main, master]
+        config_key: chock.defaults.protected_branches
         rebuildable: node_modules dist build _build .next __pycache__ .cache tmp .tmp coverage .nyc_output target .turbo .parcel-cache
         system_folders: bin boot dev etc home lib lib32 lib64 opt proc root sbin srv sys usr var
         database_clients: psql mysql mariadb sqlite3 mongo mongosh redis-cli clickhouse-client

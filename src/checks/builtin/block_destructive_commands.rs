@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::check::{Check, Context, Hit, Hits, Input, Meta, Rule};
 use crate::model::RefUpdate;
 use crate::shell::{Command, CommandLine, Place, Source, Use, Word, is_scratch};
+use crate::util::globs::Globs;
 use crate::util::paths;
 use crate::util::text::{base_name, listed};
 use crate::util::words::Words;
@@ -17,6 +18,9 @@ pub struct BlockDestructiveCommands {
     /// The folders directly under `/` that the system needs.
     system_folders: Words,
     database_clients: Words,
+    /// The branches whose history a person may not rewrite. A pack from before this param protects every ref.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    refs: Option<Globs>,
 }
 
 /// A rule, and the word that set it off.
@@ -304,6 +308,7 @@ impl Check for BlockDestructiveCommands {
     fn meta() -> Meta {
         Meta::builtin("block-destructive-commands", &[Input::Command, Input::Push])
             .formerly(&["block_destructive_commands"])
+            .params_version(2)
     }
 
     fn rules(&self) -> Vec<Rule> {
@@ -336,10 +341,15 @@ impl Check for BlockDestructiveCommands {
     }
 
     fn push(&self, updates: &[RefUpdate], cx: &Context) -> Hits {
+        let is_protected = |update: &RefUpdate| {
+            let branch = update.remote_ref.strip_prefix("refs/heads/");
+            let is_listed = |refs: &Globs| branch.is_some_and(|branch| refs.matches(branch));
+            cx.is_agent() || self.refs.as_ref().is_none_or(is_listed)
+        };
         let mut hits = Vec::new();
         for update in updates
             .iter()
-            .filter(|update| !update.creates() && !update.deletes())
+            .filter(|update| !update.creates() && !update.deletes() && is_protected(update))
         {
             // A remote commit that this clone has never seen cannot be an ancestor.
             let keeps_history = match (

@@ -64,6 +64,7 @@ suite:
     - {id: as-text, category: negative_trigger, execute: {command: 'git commit -m "warn against rm -rf / and git push -f"', expect: allow}}
     - {id: push-ahead, category: negative_trigger, execute: {event: push, files: {a.txt: a}, expect: allow}}
     - {id: push-behind, category: behavior, execute: {event: push, files: {a.txt: a}, stdin: ["refs/heads/main {base} refs/heads/main {head}"], expect: block}}
+    - {id: push-behind-on-a-topic, category: negative_trigger, execute: {event: push, files: {a.txt: a}, stdin: ["refs/heads/main {base} refs/heads/topic {head}"], expect: allow}}
     - {id: push-over-unseen, category: edge, execute: {event: push, files: {a.txt: a}, stdin: ["refs/heads/main {head} refs/heads/main 1111111111111111111111111111111111111111"], expect: block}}
     - {id: push-new-branch, category: edge, execute: {event: push, files: {a.txt: a}, stdin: ["refs/heads/main {head} refs/heads/new 0000000000000000000000000000000000000000"], expect: allow}}
     - {id: privilege-named-truncate, category: edge, execute: {command: 'psql -c "grant select, truncate on a to b"', expect: allow}}
