@@ -1,5 +1,8 @@
 //! Commands that destroy files, devices, access or data, and pushes that rewrite history.
 
+mod sql;
+mod system;
+
 use serde::{Deserialize, Serialize};
 
 use crate::check::{Check, Context, Hit, Hits, Input, Meta, Rule};
@@ -172,136 +175,11 @@ impl BlockDestructiveCommands {
             _ => None,
         }
     }
-
-    fn data<'c>(&self, command: &'c Command) -> Found<'c> {
-        let texts = command
-            .is(&self.database_clients)
-            .then(|| command.args.iter().chain(command.stdin.as_deref()))?;
-        let mut texts = texts.map(|word| without_comments(&word.text).to_lowercase());
-        texts
-            .find_map(|text| text.split(';').find_map(destructive_statement))
-            .map(|what| ("drop-data", what))
-    }
 }
 
 fn removes(code: &str) -> bool {
     code.split_whitespace()
         .any(|word| listed("rm shred unlink", base_name(word)))
-}
-
-/// A comment's start within a quoted string starts nothing.
-fn without_comments(sql: &str) -> String {
-    let (mut kept, mut rest, mut in_string) = (String::with_capacity(sql.len()), sql, false);
-    while let Some(c) = rest.chars().next() {
-        // MySQL runs what stands in `/*! */`.
-        let comment = [("-- ", "\n"), ("/*", "*/")]
-            .into_iter()
-            .find(|(start, _)| rest.starts_with(start));
-        if let Some((_, end)) = comment.filter(|_| !in_string && !rest.starts_with("/*!")) {
-            rest = rest.split_once(end).map_or("", |(_, after)| after);
-            kept.push(' ');
-        } else {
-            in_string ^= c == '\'';
-            kept.push(c);
-            rest = &rest[c.len_utf8()..];
-        }
-    }
-    kept
-}
-
-fn destructive_statement(statement: &str) -> Option<&'static str> {
-    // `-c` and `-e` may be glued to the text.
-    let statement = statement
-        .strip_prefix("-c")
-        .or(statement.strip_prefix("-e"))
-        .unwrap_or(statement);
-    let words = statement
-        .split(|c: char| c.is_whitespace() || "=\"'`".contains(c))
-        .filter(|word| !word.is_empty());
-    let words: Vec<&str> = words.collect();
-    if matches!(words[..], ["grant" | "revoke", ..]) {
-        return None;
-    }
-    let last_where = words
-        .iter()
-        .rposition(|word| word.split(['(', ')']).any(|part| part == "where"));
-    let by_word = (0..words.len()).find_map(|at| match words[at..] {
-        ["drop", "table" | "database" | "schema" | "collection", ..] => Some("DROP"),
-        ["truncate", next, ..] if !next.starts_with(['(', ')']) => Some("TRUNCATE"),
-        ["delete" | "(delete", "from", ..] if last_where.is_none_or(|clause| clause < at) => {
-            Some("DELETE without WHERE")
-        }
-        ["flushall" | "flushdb", ..] => Some("FLUSH"),
-        _ => None,
-    });
-    by_word.or([".drop(", ".dropdatabase("]
-        .iter()
-        .any(|call| statement.contains(call))
-        .then_some("drop()"))
-}
-
-fn device(command: &Command) -> Found<'_> {
-    match command.name.split('.').next()? {
-        "dd" => command.args.iter().find_map(|arg| {
-            let path = command.path(&arg.strip_prefix("of=")?);
-            let name = path.strip_prefix("/dev/")?;
-            let is_harmless = listed("null zero stdout stderr tty", name)
-                || name.starts_with("fd/")
-                || name.starts_with("shm/");
-            (!is_harmless).then_some(("device", arg.text.as_str()))
-        }),
-        "mkfs" | "mke2fs" | "mkswap" => Some(("device", "")),
-        "wipefs" => {
-            let args = command.parse_with("-t -O");
-            (args.has("-a --a[ll] -o --of[fset]") && !args.has("-n --no-act"))
-                .then_some(("device", ""))
-        }
-        _ => None,
-    }
-}
-
-fn lockout(command: &Command) -> Found<'_> {
-    let keys = command.accesses().iter().find(|access| {
-        matches!(access.how, Use::Write | Use::Delete)
-            && listed("authorized_keys authorized_keys2", base_name(&access.path))
-            && !(access.how == Use::Delete && is_scratch(command, &access.word))
-    });
-    if let Some(keys) = keys {
-        return Some(("lockout", &keys.word.text));
-    }
-    let args = || command.parsed();
-    let (rule, applies) = match command.name.as_str() {
-        "usermod" => (
-            "lockout",
-            command
-                .parse_with("-c -d -e -g -G -l -p -s -u")
-                .has("-L --lock"),
-        ),
-        "passwd" => ("lockout", args().has("-l --lock")),
-        "chattr" => (
-            "lockout",
-            command
-                .args
-                .iter()
-                .any(|arg| arg.text.starts_with(['+', '=']) && arg.text.contains('i')),
-        ),
-        "crontab" => ("lockout", command.parse_with("-u").has("-r")),
-        // As the first argument, `-1` is a signal.
-        "kill" => (
-            "lockout",
-            command.args.iter().skip(1).any(|arg| arg.text == "-1"),
-        ),
-        "pkill" => (
-            "broad-kill",
-            command
-                .parse_with("-u -U -g -G -P -s -t -F")
-                .has("-f --full"),
-        ),
-        "killall" => ("broad-kill", true),
-        "systemctl" => ("disable-service", listed("disable mask", args().operand(0))),
-        _ => return None,
-    };
-    applies.then_some((rule, ""))
 }
 
 impl Check for BlockDestructiveCommands {
@@ -326,14 +204,14 @@ impl Check for BlockDestructiveCommands {
             let on_host = (command.place != Place::Container).then(|| {
                 [
                     self.files(command, script),
-                    device(command),
-                    lockout(command),
+                    system::device(command),
+                    system::lockout(command),
                 ]
             });
             let found = on_host
                 .into_iter()
                 .flatten()
-                .chain([self.data(command)])
+                .chain([sql::dropped(command, &self.database_clients)])
                 .flatten();
             hits.extend(found.map(|(rule, matched)| Hit::in_command(rule, command, matched)));
         }
