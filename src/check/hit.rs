@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::model::Verdict;
+use crate::model::{Redaction, Verdict};
 use crate::secrets::redact;
 use crate::shell::Command;
 use crate::util::text;
@@ -70,6 +70,7 @@ pub struct Hit {
     pub advice: Option<String>,
     /// See `Finding::protects_chock`.
     pub protects_chock: bool,
+    pub redaction: Option<Redaction>,
 }
 
 impl Hit {
@@ -158,6 +159,15 @@ impl Hit {
     pub fn unquoted(self) -> Self {
         Self {
             quote: Quote::Never,
+            ..self
+        }
+    }
+
+    /// In a tool's result: these bytes are replaced, and the rest is handed over.
+    pub fn redacting(self, span: Range<usize>, marker: String) -> Self {
+        Self {
+            key: Some(format!("{span:?}")),
+            redaction: Some(Redaction { span, marker }),
             ..self
         }
     }

@@ -9,6 +9,7 @@ mod record;
 mod reentry;
 pub mod report;
 mod request;
+mod result;
 pub mod rollout;
 mod route;
 mod staged;
@@ -41,6 +42,8 @@ pub use route::{Route, Source};
 pub struct Decision {
     /// Faults are among them, since a fault has a verdict too.
     pub findings: Vec<Finding>,
+    /// For a tool's result that holds secrets: the same JSON with markers in their place, to hand over instead.
+    pub redacted: Option<Value>,
     /// What was judged, such as "this commit".
     about: &'static str,
     /// Lines that close the report.
@@ -223,6 +226,7 @@ impl<'a> Case<'a> {
         let (point, route) = (self.cx.point, self.route);
         match self.request.subject {
             Subject::Call { call, is_remote } => call::judge(self, call, is_remote),
+            Subject::Result { call, result } => result::judge(self, call, result),
             Subject::Prompt(prompt) => call::judge_prompt(self, prompt),
             Subject::TurnEnd => turn::judge(self),
             Subject::Commit => {
@@ -260,6 +264,7 @@ impl<'a> Case<'a> {
     }
 
     fn close(mut self) -> Decision {
+        let redacted = result::redacted(&mut self);
         let is_worth_a_line =
             !self.findings.is_empty() || (self.is_judged && self.cx.point != Point::CommitMsg);
         if is_worth_a_line {
@@ -285,6 +290,7 @@ impl<'a> Case<'a> {
             .filter(|_| self.mode.is_live && !self.lines.is_empty());
         Decision {
             findings: self.findings,
+            redacted,
             about: self.about,
             note: self.note,
             _logged: log.map(|log| Pending(log, self.lines)),

@@ -82,6 +82,11 @@ pub enum Subject<'a> {
         /// The files that it writes are on another machine.
         is_remote: bool,
     },
+    /// What a call returned, before the model sees it.
+    Result {
+        call: &'a ToolCall,
+        result: &'a serde_json::Value,
+    },
     Prompt(&'a str),
     /// Whatever the agent has left uncommitted.
     TurnEnd,
@@ -103,6 +108,7 @@ impl Subject<'_> {
     pub(super) fn point(&self) -> Point {
         match self {
             Self::Call { .. } => Point::ToolCall,
+            Self::Result { .. } => Point::Result,
             Self::Prompt(_) => Point::Prompt,
             Self::TurnEnd => Point::TurnEnd,
             Self::Commit => Point::Commit,

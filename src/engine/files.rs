@@ -6,9 +6,9 @@ use std::hash::Hash;
 use anyhow::Result;
 use rayon::prelude::*;
 
-use super::waivers::Waivers;
+use super::waivers::{self, Waivers};
 use super::{Loaded, excerpt, finding};
-use crate::check::{Check, Context, Hit, Quote};
+use crate::check::{Check, Context, Hit, Quote, Waivable};
 use crate::model::{Change, File, Finding, Point, Verdict};
 use crate::plan::{Gate, Part, Trait};
 use crate::util::{env, paths, text};
@@ -116,6 +116,7 @@ pub(super) fn judge(loaded: &Loaded, changes: &[Change], cx: &Context) -> Result
             .or_insert(least);
         *quote = hit.quote.max(*quote);
     }
+    let hint = waivers::hint(gate, cx);
     let findings = hits.into_iter().filter_map(|mut hit| {
         let quote = quotes[&(hit.path.clone(), hit.line_number())];
         let file = change_of(&hit).and_then(|change| change.new.as_ref());
@@ -124,10 +125,15 @@ pub(super) fn judge(loaded: &Loaded, changes: &[Change], cx: &Context) -> Result
             .filter(|_| matches!(cx.point, Point::Scan | Point::Ci))
             .map(|(file, line)| excerpt::of(file.line(line).text, &hit, quote));
         hit.key = file.map(|file| key(&hit, file)).or(hit.key);
-        Some(Finding {
-            excerpt,
-            ..finding::from_hit(gate, &rules, hit)?
-        })
+        let is_waivable = hit.waivable == Waivable::InPlace && hit.line_number().is_some();
+        let mut finding = finding::from_hit(gate, &rules, hit)?;
+        if let Some(hint) = hint
+            .as_ref()
+            .filter(|_| is_waivable && !finding.message.contains("pragma"))
+        {
+            finding.message.extend(["\n", hint]);
+        }
+        Some(Finding { excerpt, ..finding })
     });
     Ok(findings.collect())
 }

@@ -81,6 +81,7 @@ pub fn from_hit(gate: &Gate, rules: &[Rule], hit: Hit) -> Option<Finding> {
         },
         key: hit.key.unwrap_or_else(|| text::sha256(&hit.detail)),
         protects_chock: hit.protects_chock,
+        redaction: hit.redaction,
         rule: hit.rule,
         path: hit.path,
         ..Finding::default()

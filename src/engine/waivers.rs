@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 
-use crate::check::{Hit, Waivable};
+use crate::check::{Context, Hit, Waivable};
 use crate::model::File;
 use crate::plan::Gate;
 
@@ -49,4 +49,15 @@ impl<'f> Waivers<'f> {
         };
         found.map(|text| text.trim())
     }
+}
+
+/// The sentence that tells a person how to waive a line. An agent is not told, since its waiver would not count.
+pub fn hint(gate: &Gate, cx: &Context) -> Option<String> {
+    let is_offered = cx.takes_waivers && !cx.is_agent();
+    let pattern = gate.waiver.as_ref().filter(|_| is_offered)?;
+    let spaced = pattern.as_str().replace(r"\s*", " ").replace(r"\s+", " ");
+    let words = spaced.split(['\\', '(', '[', '^', '$']).next()?.trim();
+    // A pattern that is more than a phrase cannot be spelt out this way.
+    let is_enough = !words.is_empty() && pattern.is_match(words).ok()?;
+    is_enough.then(|| format!("If a line is a false alarm, put `{words}` in a comment on it."))
 }

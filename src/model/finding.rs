@@ -39,6 +39,16 @@ pub struct Finding {
     pub key: String,
     #[serde(skip)]
     pub excerpt: Option<Excerpt>,
+    #[serde(skip)]
+    pub redaction: Option<Redaction>,
+}
+
+/// A place in a tool's result, and what the model is shown there instead.
+#[derive(Debug, Clone)]
+pub struct Redaction {
+    /// In bytes of the text that was judged.
+    pub span: Range<usize>,
+    pub marker: String,
 }
 
 /// The finding's line with anything secret hidden, and the part to point at.

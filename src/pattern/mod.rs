@@ -83,6 +83,10 @@ impl Pattern {
         Ok(pattern)
     }
 
+    pub fn as_str(&self) -> &str {
+        &self.regex
+    }
+
     /// Fails when the text makes the pattern backtrack too far, which is never the same as no match.
     pub fn is_match(&self, text: &str) -> Result<bool> {
         Ok(self.find(text)?.is_some())

@@ -75,6 +75,11 @@ impl<'t> Assignment<'t> {
         if spaced.starts_with(['=', ':']) || spaced.starts_with("//") {
             return None;
         }
+        let name = trailing(behind(text, name_end, MAX_NAME), is_in_name);
+        // In `${NAME:+word}` the word stands in for the value, and in `${NAME:?word}` it is an error message.
+        if spaced.starts_with(['+', '?']) && text[..name_end - name.len()].ends_with("${") {
+            return None;
+        }
         let opened = spaced.trim_start_matches(BLANKS);
         let (quote, rest) =
             opening_quote(opened).map_or((None, opened), |(quote, rest)| (Some(quote), rest));
@@ -85,7 +90,7 @@ impl<'t> Assignment<'t> {
                 .next(),
         };
         Some(Self {
-            name: trailing(behind(text, name_end, MAX_NAME), is_in_name),
+            name,
             operator,
             is_direct: untyped.len() == line.len(),
             is_tight: opened.len() + operator.len() == line.len(),

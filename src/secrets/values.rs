@@ -21,7 +21,7 @@ fn starts_with_any(value: &str, prefixes: &str) -> bool {
 
 /// A variable, a template's slot, or the address of a secret that is kept elsewhere.
 pub fn is_reference(value: &str) -> bool {
-    const STARTS: &str = "$ \\$ `$ {{ {% %( %{ #{ < [[ (( ENC[ ENC( vault: file: arn:aws: op:// projects/ @Microsoft.KeyVault @env: \
+    const STARTS: &str = "$ \\$ `$ {{ {% %( %{ #{ < [[ (( ENC[ ENC( EJ[ encrypted: {cipher} vault: file: arn:aws: op:// projects/ @Microsoft.KeyVault @env: \
         secretKeyRef var. local. data. module. each. self. env. env( env[ env: getenv environ os.environ os.getenv \
         process.env import.meta.env System.getenv Deno.env std::env";
     let encloses_name = |open: char, close: char| {

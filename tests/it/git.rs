@@ -12,6 +12,7 @@ fn a_refusal_names_every_finding_and_never_the_secret() {
       [scan-secrets] vendor-token: a.py:2: a GitHub token
       [scan-secrets] vendor-token: b.txt:1: a GitHub token
         Read the token from the environment or a secret store. If it is real and was shared, revoke it.
+        If a line is a false alarm, put `pragma: allowlist secret` in a comment on it.
     ");
 }
 

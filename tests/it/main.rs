@@ -16,4 +16,5 @@ mod managers;
 mod plugins;
 mod policies;
 mod sandbox;
+mod secrets;
 mod team;

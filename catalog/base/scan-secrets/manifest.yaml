@@ -1,10 +1,10 @@
 id: scan-secrets
 name: Scan Secrets
-version: 1.0.0
+version: 1.1.0
 description: >
   Refuses a new credential in a commit, a push or an agent's write: vendor tokens, private keys, values given to names
-  such as password or api_key, and logins in URLs, Authorization headers and command lines. Also refuses .env and key
-  store files by name. A person waives a line with "# pragma: allowlist secret". Misses: encoded or split values, quoted
+  such as password or api_key, and logins in URLs, Authorization headers and command lines. Also refuses a new .env or key
+  store file by name; a tracked .env is judged by its added lines. A person waives a line with "pragma: allowlist secret" in any comment. Misses: encoded or split values, quoted
   values with spaces, names and tools that it does not list, and Stripe test keys.
 artifact: hook
 enforcement: block
@@ -19,7 +19,7 @@ hook:
     message: Keep credentials out of the repository. Read them from the environment or a secret store.
     params:
       check: scan-secrets
-      allowlist_pragma: '#\s*pragma:\s*allowlist\s+secret'
+      allowlist_pragma: 'pragma:\s*allowlist\s+secret'
       secret_files: ["*.env", "*.env.*", "*.key", "*.p12", "*.pfx", "*.jks", "*.keystore"]
       template_suffixes: sample example template dist defaults
       rules:

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::check::{Check, Context, Hit, Hits, Input, Meta, Rule};
-use crate::model::File;
+use crate::model::{Change, File, Point};
 use crate::secrets;
 use crate::util::globs::Globs;
 use crate::util::words::Words;
@@ -31,6 +31,36 @@ impl ScanSecrets {
     }
 }
 
+/// A file of variables is often tracked for its harmless settings, unlike a key store.
+fn is_env(file: &File) -> bool {
+    let name = file.name().to_ascii_lowercase();
+    name.split('.').skip(1).any(|suffix| suffix == "env")
+}
+
+/// SOPS and dotenvx write env files that are meant to be committed. A value left in the clear is still found by its text.
+fn is_encrypted(file: &File) -> bool {
+    file.mentions(&["=enc[", "=encrypted:", "=\"encrypted:"])
+}
+
+fn by_name(file: &File) -> Hit {
+    let content = if file.is_binary() {
+        file.bytes().to_vec()
+    } else {
+        file.text().replace('\r', "").into()
+    };
+    Hit::new("secret-file")
+        .detail("a file of a kind that holds credentials")
+        .key(content)
+}
+
+fn is_ignored(path: &str, cx: &Context) -> bool {
+    git2::Repository::discover(cx.root()).is_ok_and(|repository| {
+        repository
+            .is_path_ignored(cx.root().join(path))
+            .unwrap_or(false)
+    })
+}
+
 impl Check for ScanSecrets {
     fn meta() -> Meta {
         Meta::builtin("scan-secrets", &[Input::Files])
@@ -44,16 +74,7 @@ impl Check for ScanSecrets {
     }
 
     fn file(&self, file: &File, _: &Context) -> Hits {
-        let by_path = self.is_secret_file(file).then(|| {
-            let content = if file.is_binary() {
-                file.bytes().to_vec()
-            } else {
-                file.text().replace('\r', "").into()
-            };
-            Hit::new("secret-file")
-                .detail("a file of a kind that holds credentials")
-                .key(content)
-        });
+        let by_path = (self.is_secret_file(file) && !is_env(file)).then(|| by_name(file));
         let in_text = secrets::find(file).into_iter().map(|secret| {
             Hit::new(secret.rule)
                 .detail(secret.what)
@@ -62,6 +83,17 @@ impl Check for ScanSecrets {
                 .key(secret.value)
         });
         Ok(by_path.into_iter().chain(in_text).collect())
+    }
+
+    /// An env file is refused by name only when it is about to join the repository.
+    fn change(&self, change: &Change, cx: &Context) -> Hits {
+        let is_secret_env = |file: &&File| is_env(file) && self.is_secret_file(file);
+        let was_there = change.old.as_ref().filter(is_secret_env).is_some();
+        let added = change.new.as_ref().filter(is_secret_env);
+        let added = added
+            .filter(|file| !was_there && !is_encrypted(file))
+            .filter(|file| cx.point != Point::Write || !is_ignored(&file.path, cx));
+        Ok(Vec::from_iter(added.map(by_name)))
     }
 
     fn finds_secrets(&self) -> bool {

@@ -150,9 +150,11 @@ fn comment_start(line: &str) -> Option<usize> {
     line.char_indices().find_map(|(at, c)| {
         quoted ^= c == '"' && previous != '\\';
         let after_space = std::mem::replace(&mut previous, c).is_whitespace();
-        let opens = ["#", "//", "/*", "<!--", ";"]
-            .iter()
-            .any(|opener| line[at..].starts_with(opener));
+        let opens = [
+            "#", "//", "/*", "<!--", ";", "-- ", "{#", "{/*", "{{/*", "(* ", "% ",
+        ]
+        .iter()
+        .any(|opener| line[at..].starts_with(opener));
         (opens && after_space && !quoted).then_some(at)
     })
 }

@@ -35,3 +35,11 @@ suite:
     - {id: moved-to-another-file, category: edge, execute: {head_files: {a.py: "x = 1\nK = 'AKIAFAKEFAKEFAKE0000'\n", b.py: "y = 2\n"}, files: {a.py: "x = 1\n", b.py: "y = 2\nK = 'AKIAFAKEFAKEFAKE0000'\n"}, expect: allow}}
     - {id: joined-to-a-string, category: edge, execute: {files: {a.js: "go(\"/in?oauth_token=\"+oauth_token);\n"}, expect: allow}}
     - {id: sample-login, category: edge, execute: {files: {a.py: "URL = \"oracle://scott:tiger@db1/app\"\n"}, expect: allow}}
+    - {id: waived-in-a-line-comment, category: behavior, execute: {files: {a.js: "k = 'AKIAFAKEFAKEFAKE0000' // pragma: allowlist secret\n"}, expect: allow}}
+    - {id: waived-in-markup, category: behavior, execute: {files: {a.xml: "<id>AKIAFAKEFAKEFAKE0000</id> <!-- pragma: allowlist secret -->\n"}, expect: allow}}
+    - {id: tracked-env-setting, category: behavior, execute: {head_files: &env {.env: "PORT=80\n"}, files: {.env: "PORT=81\nDEBUG=1\n"}, expect: allow}}
+    - {id: tracked-env-secret, category: behavior, execute: {head_files: *env, files: {.env: "PORT=80\nID=AKIAFAKEFAKEFAKE0000\n"}, expect: block}}
+    - {id: ignored-env, category: behavior, execute: {event: tool_use, head_files: {.gitignore: ".env\n"}, files: {.env: "PORT=80\n"}, expect: allow}}
+    - {id: env-not-ignored, category: behavior, execute: {event: tool_use, files: {.env: "PORT=80\n"}, expect: block}}
+    - {id: encrypted-env, category: edge, execute: {files: {.env.ci: "DB_PASSWORD=\"encrypted:BFAKE0FAKE1FAKE2FAKE3FAKE4\"\n"}, expect: allow}}
+    - {id: shell-alternative, category: edge, execute: {files: {run.sh: "case \"${DB_PASSWORD:+has-a-password}\" in\n"}, expect: allow}}
