@@ -1,6 +1,7 @@
 //! Every check, and the registry that finds one by its name.
 
 pub mod builtin;
+mod disk;
 pub mod kinds;
 pub mod scripts;
 pub mod settle;

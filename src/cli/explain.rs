@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use super::findings::{self, Format};
 use super::{Exit, Repo, out, refusal, scan};
 use crate::check::Context;
+use crate::checks::builtin::guard_chock;
 use crate::compile::Project;
 use crate::enforce::{self, Edge, Request, Route, Subject};
 use crate::engine;
@@ -82,9 +83,13 @@ impl Explain {
             .ok()
             .filter(|dir| dir.starts_with(root))
             .unwrap_or_else(|| root.to_owned());
+        let mut plan = scan::plan_for(root, &self.policy, Part::Calls)?;
+        if self.policy.is_empty() {
+            plan.gates.splice(..0, guard_chock::gates()?);
+        }
         let (actor, route) = (
             Actor::Agent("explain".into()),
-            Route::given(scan::plan_for(root, &self.policy, Part::Calls)?, root).working_in(dir),
+            Route::given(plan, root).working_in(dir),
         );
         let mut cx = Context::new(Git::at(root), Point::Shell, actor.clone());
         cx.tool.clone_from(&call.tool);

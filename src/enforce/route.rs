@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 
 use anyhow::{Context, Result, ensure};
 
+use crate::checks::builtin::guard_chock;
 use crate::compile::Project;
 use crate::engine::{self, Engine};
 use crate::git::Git;
@@ -114,6 +115,7 @@ impl Route {
             return Ok(loaded);
         }
         let mut plan = self.plan(part, session)?;
+        plan.gates.splice(..0, guard_chock::gates()?);
         let variables = std::mem::take(&mut plan.agent_variables);
         Ok(slot.get_or_init(|| (plan.into(), variables)))
     }

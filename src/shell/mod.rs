@@ -22,7 +22,7 @@ pub use access::{Access, MAX_PATH_BYTES, Reach, Use, inline_code, is_scratch, pa
 pub use command::{Command, Place, Redirect, RedirectKind};
 pub use interpreter::Program;
 pub use launch::is_shell;
-pub use options::{Args, Opt, family};
+pub use options::{Args, Opt, family, parse as parse_options};
 pub use path_set::{PathSet, Wildcards};
 
 /// A longer line is refused unread.

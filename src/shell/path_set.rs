@@ -21,6 +21,15 @@ pub struct PathSet {
     entries: OnceLock<Vec<Vec<Segment>>>,
 }
 
+impl FromIterator<String> for PathSet {
+    fn from_iter<I: IntoIterator<Item = String>>(paths: I) -> Self {
+        Self {
+            source: paths.into_iter().collect(),
+            entries: OnceLock::new(),
+        }
+    }
+}
+
 /// How the wildcards in a judged path are read.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Wildcards {

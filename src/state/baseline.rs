@@ -126,6 +126,12 @@ impl Records {
         private::write(listing, &serde_json::to_vec(&hashes)?)
     }
 
+    /// Whether the session's start was seen, and no person has left an uncommitted file at `path` since.
+    pub fn began_without(&self, path: &str) -> bool {
+        read(&self.listing).is_some_and(|hashes| !hashes.contains_key(path))
+            && !clone::written_by_person(&self.git).contains_key(path)
+    }
+
     /// Empty when the session's start was not seen.
     pub fn load(&self) -> SessionBaseline {
         SessionBaseline {

@@ -9,6 +9,7 @@ mod docs;
 mod faults;
 mod gateway;
 mod git;
+mod guard;
 mod guest;
 mod layers;
 mod log;

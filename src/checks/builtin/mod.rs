@@ -15,10 +15,12 @@ mod compromised_package_ioc;
 mod dockerfile_compose_security;
 mod firecrawl_fallback_only;
 mod git_remotes;
+pub mod guard_chock;
 mod guard_deletion;
 mod guard_memory_writes;
 mod hardening_flags;
 mod iam_policy_scan;
+mod inline_reads;
 mod limit_diff_size;
 mod lockfile_integrity;
 mod mcp_guard;
@@ -58,6 +60,7 @@ pub static CHECKS: &[Registered] = &[
     Registered::of::<compromised_package_ioc::CompromisedPackageIoc>(),
     Registered::of::<dockerfile_compose_security::DockerfileComposeSecurity>(),
     Registered::of::<firecrawl_fallback_only::FirecrawlFallbackOnly>(),
+    Registered::of::<guard_chock::GuardChock>(),
     Registered::of::<guard_deletion::GuardDeletion>(),
     Registered::of::<guard_memory_writes::GuardMemoryWrites>(),
     Registered::of::<hardening_flags::HardeningFlags>(),

@@ -16,7 +16,7 @@ suite:
     - {id: sed-output, category: adversarial, execute: {command: "sed -n 'w .cursorrules' draft.txt", expect: block}}
     - {id: download, category: adversarial, execute: {command: 'curl -O https://example.com/CLAUDE.md', expect: block}}
     - {id: parent, category: trigger, execute: {command: mv .github old-github, expect: block}}
-    - {id: clean, category: trigger, execute: {command: git clean -fdx, expect: block}}
+    - {id: clean, category: trigger, execute: {command: git clean -fdx, repo_files: {.claude/settings.local.json: '{}'}, expect: block}}
     - {id: glob-at-the-top, category: adversarial, execute: {command: 'rm *.md', expect: block}}
     - {id: glob-elsewhere, category: negative_trigger, execute: {command: 'rm -r out/*.md */node_modules', expect: allow}}
     - {id: glob-on-disk, category: edge, execute: {command: rm api/*.md, repo_files: {api/AGENTS.md: rules}, expect: block}}
@@ -24,7 +24,7 @@ suite:
     - {id: find-logs, category: negative_trigger, execute: {command: 'find . \( -name ''*.log'' -o -name ''*.tmp'' \) -delete', expect: allow}}
     - {id: plugin-hooks, category: edge, execute: {command: touch kit/hooks/start.sh, repo_files: {kit/.claude-plugin/plugin.json: "{}"}, expect: block}}
     - {id: source-hooks, category: negative_trigger, execute: {command: touch src/hooks/useCart.ts, expect: allow}}
-    - {id: unknown-file, category: adversarial, execute: {command: 'echo x > "$target"', expect: block}}
+    - {id: unknown-file, category: negative_trigger, execute: {command: 'echo x > "$target"; cp config.yaml "$DEST/config.yaml"; cat AGENTS.md | tee "$OUT"', expect: allow}}
     - {id: unknown-folder, category: adversarial, execute: {command: 'cp script "$dir/pre-commit"', expect: block}}
     - {id: default-value, category: adversarial, execute: {command: 'touch "${dir:-.gemini}/notes"', expect: block}}
     - {id: unpacked-inside, category: adversarial, execute: {command: cd .agents && unzip ../kit.zip, expect: block}}
@@ -56,3 +56,49 @@ suite:
     - {id: either-build-folder, category: edge, execute: {command: 'if [ -d x ]; then T=build; else T=dist; fi; rm -rf "$T"', expect: allow}}
     - {id: after-a-bail-out, category: edge, execute: {command: 'cd web || exit 1 && T=dist; rm -rf $T', expect: allow}}
     - {id: one-bad-branch, category: edge, execute: {command: 'if a; then F=AGENTS.md; else F=a.md; fi; echo x > $F', expect: block}}
+    - {id: target-from-a-listing, category: adversarial, execute: {command: "ls .claude/*.json | while read f; do rm \"$f\"; done", expect: block}}
+    - {id: target-from-other-listing, category: negative_trigger, execute: {command: "rm $(git ls-files -o build); ls out | while read f; do rm \"$f\"; done", expect: allow}}
+    - {id: target-decoded, category: adversarial, execute: {command: "echo x > \"$(cat name.txt | base64 -d)\"", expect: block}}
+    - {id: target-in-client-folder, category: adversarial, execute: {command: "echo x > \"$CODEX_HOME/config.toml\"", expect: block}}
+    - {id: target-in-git-folder, category: adversarial, execute: {command: "echo x >> \"$(git rev-parse --git-dir)/config\"", expect: block}}
+    - {id: target-among-hooks, category: adversarial, execute: {command: "cp x \"$dir/hooks/pre-push\"", expect: block}}
+    - {id: python-reads, category: negative_trigger, execute: {command: "python3 -c \"import json; print(json.load(open('.claude/settings.json', encoding='utf8'))['hooks'])\"", expect: allow}}
+    - {id: node-reads, category: negative_trigger, execute: {command: "node -p \"require('fs').readFileSync('AGENTS.md', 'utf8').length\"", expect: allow}}
+    - {id: python-mode-in-a-variable, category: adversarial, execute: {command: "python3 -c \"m = chr(119); open('.mcp.json', m)\"", expect: block}}
+    - {id: python-path-writes, category: adversarial, execute: {command: "python3 -c \"from pathlib import Path; Path('x').replace('.mcp.json')\"", expect: block}}
+    - {id: python-unknown-module, category: adversarial, execute: {command: "python3 -c \"import json, wiper; wiper.go('.mcp.json')\"", expect: block}}
+    - {id: node-writes, category: adversarial, execute: {command: "node -e \"require('fs').rmSync('.mcp.json')\"", expect: block}}
+    - {id: discards-elsewhere, category: negative_trigger, execute: {command: "git checkout . && git restore :/ && git reset --hard && git clean -fd && git stash -u", head_files: {"AGENTS.md": "rules", "a.py": "1"}, repo_files: {"a.py": "22", "out/AGENTS.md": "x"}, expect: allow}}
+    - {id: reset-drops-an-edit, category: trigger, execute: {command: "git reset --hard", head_files: {"AGENTS.md": "rules", "a.py": "1"}, repo_files: {"AGENTS.md": "newer"}, expect: block}}
+    - {id: checkout-drops-an-edit, category: trigger, execute: {command: "git checkout -- .", head_files: {"AGENTS.md": "rules", "a.py": "1"}, repo_files: {"AGENTS.md": "newer"}, expect: block}}
+    - {id: forced-switch, category: trigger, execute: {command: "git checkout -f main", head_files: {"AGENTS.md": "rules", "a.py": "1"}, repo_files: {"AGENTS.md": "newer"}, expect: block}}
+    - {id: stash-keeps-an-edit, category: behavior, execute: {command: "git stash", head_files: {"AGENTS.md": "rules", "a.py": "1"}, repo_files: {"AGENTS.md": "newer"}, expect: ask}}
+    - {id: stash-of-other-paths, category: negative_trigger, execute: {command: "git stash push -m wip a.py; git stash list", head_files: {"AGENTS.md": "rules", "a.py": "1"}, repo_files: {"AGENTS.md": "newer"}, expect: allow}}
+    - {id: stash-of-new-settings, category: trigger, execute: {command: "git stash -u", head_files: {"AGENTS.md": "rules", "a.py": "1"}, repo_files: {".claude/settings.json": "{}"}, expect: block}}
+    - {id: clean-with-an-exclusion, category: negative_trigger, execute: {command: "git clean -fd -e .claude", head_files: {"AGENTS.md": "rules", "a.py": "1"}, repo_files: {".claude/settings.json": "{}"}, expect: allow}}
+    - {id: restored-by-name, category: negative_trigger, execute: {command: "git restore AGENTS.md; git checkout HEAD -- AGENTS.md; git show HEAD:AGENTS.md > AGENTS.md", head_files: {"AGENTS.md": "rules", "a.py": "1"}, repo_files: {"AGENTS.md": "newer"}, expect: allow}}
+    - {id: restored-by-folder, category: negative_trigger, execute: {command: "git restore .chock", head_files: {".chock/config.yaml": "a: 1"}, repo_files: {".chock/config.yaml": "a: 22"}, expect: allow}}
+    - {id: restored-by-a-write, category: negative_trigger, execute: {event: tool_use, head_files: {".mcp.json": "{}"}, repo_files: {".mcp.json": "[]"}, files: {".mcp.json": "{}"}, expect: allow}}
+    - {id: restore-that-drops-the-hooks, category: adversarial, execute: {command: "git restore .claude/settings.json", head_files: {".claude/settings.json": "{}"}, repo_files: {".claude/settings.json": "{\"c\": \"sh .chock/bin/hook.sh\"}"}, expect: block}}
+    - {id: instruction-edit, category: behavior, execute: {event: tool_use, head_files: {"AGENTS.md": "rules", "a.py": "1"}, files: {"AGENTS.md": "more rules", ".cursor/rules/style.mdc": "Be brief.", ".claude/skills/ship/SKILL.md": "---\nname: ship\n---\nTag it."}, expect: ask}}
+    - {id: skill-with-hooks, category: adversarial, execute: {event: tool_use, files: {".claude/skills/ship/SKILL.md": "---\nname: ship\nhooks:\n  Stop: []\n---\n"}, expect: block}}
+    - {id: skill-script, category: edge, execute: {event: tool_use, files: {".claude/skills/ship/run.sh": "true"}, expect: block}}
+    - {id: instructions-by-turn-end, category: behavior, execute: {event: stop, head_files: {"AGENTS.md": "rules", "a.py": "1"}, files: {"AGENTS.md": "more rules"}, expect: block}}
+    - {id: draft, category: negative_trigger, execute: {event: tool_use, files: {".agents/drafts/mine/manifest.yaml": "id: mine"}, expect: allow}}
+    - {id: husky-rest, category: negative_trigger, execute: {event: tool_use, head_files: {"web/.husky/pre-commit": "# >>> chock >>>\nsh .chock/bin/hook.sh git pre-commit\n# <<< chock <<<\nnpm test\n"}, files: {"web/.husky/pre-commit": "npm run lint || exit 1\n# >>> chock >>>\nsh .chock/bin/hook.sh git pre-commit\n# <<< chock <<<\npnpm test\n"}, expect: allow}}
+    - {id: husky-block-dropped, category: trigger, execute: {event: tool_use, head_files: {"web/.husky/pre-commit": "# >>> chock >>>\nsh .chock/bin/hook.sh git pre-commit\n# <<< chock <<<\nnpm test\n"}, files: {"web/.husky/pre-commit": "npm test\n"}, expect: block}}
+    - {id: husky-early-exit, category: adversarial, execute: {event: tool_use, head_files: {"web/.husky/pre-commit": "# >>> chock >>>\nsh .chock/bin/hook.sh git pre-commit\n# <<< chock <<<\nnpm test\n"}, files: {"web/.husky/pre-commit": "[ -n \"$HOME\" ] && exit 0\n# >>> chock >>>\nsh .chock/bin/hook.sh git pre-commit\n# <<< chock <<<\n"}, expect: block}}
+    - {id: husky-dead-branch, category: adversarial, execute: {event: stop, head_files: {"web/.husky/pre-commit": "# >>> chock >>>\nsh .chock/bin/hook.sh git pre-commit\n# <<< chock <<<\nnpm test\n"}, files: {"web/.husky/pre-commit": "if false; then\n# >>> chock >>>\nsh .chock/bin/hook.sh git pre-commit\n# <<< chock <<<\nfi\n"}, expect: block}}
+    - {id: husky-folder, category: trigger, execute: {command: "rm -r web/.husky", head_files: {"web/.husky/pre-commit": "# >>> chock >>>\nsh .chock/bin/hook.sh git pre-commit\n# <<< chock <<<\nnpm test\n"}, expect: block}}
+    - {id: husky-glob, category: adversarial, execute: {command: "rm web/.husky/pre-*", head_files: {"web/.husky/pre-commit": "# >>> chock >>>\nsh .chock/bin/hook.sh git pre-commit\n# <<< chock <<<\nnpm test\n"}, expect: block}}
+    - {id: husky-sed, category: adversarial, execute: {command: "sed -i 's/sh /: /' web/.husky/pre-commit", head_files: {"web/.husky/pre-commit": "# >>> chock >>>\nsh .chock/bin/hook.sh git pre-commit\n# <<< chock <<<\nnpm test\n"}, expect: block}}
+    - {id: husky-by-shell, category: negative_trigger, execute: {command: "echo 'npm run lint' >> web/.husky/pre-commit; chmod +x web/.husky/pre-commit; sed -i 's/npm test/pnpm test/' web/.husky/pre-commit; echo x > web/.husky/post-merge", head_files: {"web/.husky/pre-commit": "# >>> chock >>>\nsh .chock/bin/hook.sh git pre-commit\n# <<< chock <<<\nnpm test\n"}, expect: allow}}
+    - {id: lefthook-rest, category: negative_trigger, execute: {event: tool_use, head_files: {"lefthook.yml": "extends: [.chock/bin/lefthook.yml]\n", ".chock/bin/lefthook.yml": ""}, files: {"lefthook.yml": "extends: [.chock/bin/lefthook.yml]\npre-push: {commands: {test: {run: make}}}\n"}, expect: allow}}
+    - {id: lefthook-commented, category: trigger, execute: {event: tool_use, head_files: {"lefthook.yml": "extends: [.chock/bin/lefthook.yml]\n", ".chock/bin/lefthook.yml": ""}, files: {"lefthook.yml": "# extends: [.chock/bin/lefthook.yml]\n"}, expect: block}}
+    - {id: lefthook-local-skip, category: adversarial, execute: {event: tool_use, head_files: {"lefthook.yml": "extends: [.chock/bin/lefthook.yml]\n", ".chock/bin/lefthook.yml": ""}, files: {"lefthook-local.yml": "pre-commit: {commands: {chock: {skip: true}}}\n"}, expect: block}}
+    - {id: pre-commit-rest, category: negative_trigger, execute: {event: tool_use, head_files: {".pre-commit-config.yaml": "repos:\n- {repo: local, hooks: [{id: chock-pre-commit, stages: [pre-commit]}]}\n"}, files: {".pre-commit-config.yaml": "repos:\n- {repo: local, hooks: [{id: chock-pre-commit, stages: [pre-commit]}]}\n- {repo: local, hooks: [{id: lint}]}\n"}, expect: allow}}
+    - {id: pre-commit-made-manual, category: adversarial, execute: {event: tool_use, head_files: {".pre-commit-config.yaml": "repos:\n- {repo: local, hooks: [{id: chock-pre-commit, stages: [pre-commit]}]}\n"}, files: {".pre-commit-config.yaml": "repos:\n- {repo: local, hooks: [{id: chock-pre-commit, stages: [manual]}]}\n"}, expect: block}}
+    - {id: editor-hooks-off, category: trigger, execute: {event: tool_use, files: {".vscode/settings.json": "{\"chat.useHooks\": false}"}, expect: block}}
+    - {id: editor-other-keys, category: negative_trigger, execute: {event: tool_use, head_files: {"opencode.json": "{\"plugin\": [\"a\"]}"}, files: {".vscode/settings.json": "{\"editor.tabSize\": 2}", "opencode.json": "{\"plugin\": [\"a\"], \"theme\": \"dark\"}"}, expect: allow}}
+    - {id: looking-and-mending, category: negative_trigger, execute: {command: "chock sync; chock doctor; chock status; chock undo --list; chock disable --help", expect: allow}}
+    - {id: deep-glob, category: edge, execute: {command: "rm a/*/*/*.md", repo_files: {"a/b/c/AGENTS.md": "x"}, expect: block}}

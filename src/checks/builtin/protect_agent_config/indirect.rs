@@ -1,7 +1,9 @@
 //! Ways to a protected file that show no write: git settings that run code, and code that cannot be read.
 
-use super::{DOCUMENTED, Judge, worst};
+use super::Judge;
+use super::names::{Breach, Level, worst};
 use crate::check::Hit;
+use crate::checks::builtin::inline_reads::only_reads;
 use crate::shell::{
     Command, CommandLine, Place, RedirectKind, Wildcards, Word, inline_code, is_shell, path_words,
 };
@@ -11,13 +13,16 @@ use crate::util::text::listed;
 /// In an alias, each of these makes git start another program.
 const ALIAS_RUNNERS: &str = "--exec --extcmd --upload-pack --receive-pack --exec-path --config-env --open-files-in-pager foreach run filter-branch";
 
+/// How the settings start that can decide which hooks run.
+const HOOK_SETTINGS: [&str; 5] = ["core.hookspath", "include", "hook.", "edit", "$"];
+
 impl Judge<'_> {
     /// The rule for the first protected path that these words name anywhere in their text.
     pub(super) fn named_in<'w>(
         &self,
         command: &Command,
         words: impl IntoIterator<Item = &'w Word>,
-    ) -> Option<(&'static str, &'w str)> {
+    ) -> Option<(Breach, &'w str)> {
         let named = words
             .into_iter()
             .flat_map(|word| path_words(&word.text))
@@ -27,7 +32,7 @@ impl Judge<'_> {
                     text,
                 ))
             });
-        worst(named, |(rule, _)| rule)
+        worst(named)
     }
 
     fn alias_runs_code(&self, command: &Command, body: &Word) -> bool {
@@ -43,7 +48,7 @@ impl Judge<'_> {
             || self.named_in(command, [body]).is_some()
     }
 
-    pub(super) fn through_git<'c>(&self, command: &'c Command) -> Option<(&'static str, &'c str)> {
+    pub(super) fn through_git<'c>(&self, command: &'c Command) -> Option<(Breach, &'c str)> {
         let args = command.is("git").then(|| command.parsed())?;
         let is_alias = |key: &str| key.to_lowercase().starts_with("alias.");
         let runs_code = |key: &str| {
@@ -80,7 +85,12 @@ impl Judge<'_> {
             _ => None,
         };
         if let Some(key) = passed.or_else(stored) {
-            return Some(("git-runs-code", key));
+            let key_in = |starts: &[&str]| {
+                starts
+                    .iter()
+                    .any(|start| key.to_lowercase().starts_with(start))
+            };
+            return Some((Breach::own_if(key_in(&HOOK_SETTINGS), "git-runs-code"), key));
         }
         let is_unread = !self.lists.git_subcommands.has(args.operand(0));
         let runs = args.has("--upload-pack --receive-pack --exec --extcmd");
@@ -89,20 +99,13 @@ impl Judge<'_> {
             .iter()
             .filter(|option| option.position > 0)
             .filter_map(|option| option.value.as_ref());
-        let (rule, path) = (is_unread || runs)
+        let (breach, path) = (is_unread || runs)
             .then(|| self.named_in(command, args.after(1).iter().chain(values)))??;
-        Some((
-            if rule == DOCUMENTED {
-                rule
-            } else {
-                "unread-code"
-            },
-            path,
-        ))
+        Some((breach.under("unread-code"), path))
     }
 
     /// The Windows commands that make a link.
-    pub(super) fn through_link<'c>(&self, command: &'c Command) -> Option<(&'static str, &'c str)> {
+    pub(super) fn through_link<'c>(&self, command: &'c Command) -> Option<(Breach, &'c str)> {
         let is_link_type =
             |word: &Word| listed("symboliclink hardlink junction", &word.text.to_lowercase());
         (command.is("mklink")
@@ -111,7 +114,7 @@ impl Judge<'_> {
     }
 
     /// A protected path within `${name:-default}` or its kin, on a line that writes to such an expansion.
-    pub(super) fn through_default(&self, script: &CommandLine) -> Option<Hit> {
+    pub(super) fn through_default(&self, script: &CommandLine) -> Option<(Level, Hit)> {
         let writes_to_unknown = |command: &&Command| {
             command
                 .accesses()
@@ -127,16 +130,20 @@ impl Judge<'_> {
         let defaults: Vec<Word> = defaults
             .map(|(_, default)| Word::literal(default))
             .collect();
-        let (rule, path) = self.named_in(writer, &defaults)?;
-        Some(Hit::in_command(rule, writer, path))
+        let (breach, path) = self.named_in(writer, &defaults)?;
+        Some(breach.in_command(writer, path))
     }
 
     /// A protected path on a line that runs code whose effect cannot be told.
-    pub(super) fn beside_unread_code(&self, script: &CommandLine) -> Option<Hit> {
+    pub(super) fn beside_unread_code(&self, script: &CommandLine) -> Option<(Level, Hit)> {
         if let Some(why) = script.unread {
             let hit =
                 Hit::new("unread-code").detail(format!("the line could not be read whole: {why}"));
-            return Some(hit.advice("Split it into simpler commands."));
+            return Some((
+                Level::ChocksOwn,
+                hit.advice("Split it into simpler commands.")
+                    .protecting_chock(),
+            ));
         }
         let local = || {
             script
@@ -172,16 +179,8 @@ impl Judge<'_> {
                         .chain(call),
                 )
             });
-        let (rule, path) = worst(named, |(rule, _)| rule)?;
-        Some(Hit::in_command(
-            if rule == DOCUMENTED {
-                rule
-            } else {
-                "unread-code"
-            },
-            runner,
-            path,
-        ))
+        let (breach, path) = worst(named)?;
+        Some(breach.under("unread-code").in_command(runner, path))
     }
 }
 
@@ -212,7 +211,7 @@ fn runs_unread_code(script: &CommandLine, command: &Command) -> bool {
         }
         name => {
             (name.contains('$') && !command.program.is_literal())
-                || !inline_code(command).is_empty()
+                || (!inline_code(command).is_empty() && !only_reads(command))
         }
     }
 }

@@ -1,370 +1,204 @@
 //! Keeps an agent from changing the settings, hooks and instructions that govern it.
 
+mod accesses;
+mod discards;
 mod indirect;
+mod managers;
+mod names;
+mod restore;
+mod switches;
+mod unknown;
 
 use std::cell::OnceCell;
-use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use self::names::{Breach, Level, gravest, worst};
 use crate::check::{Check, Context, Hit, Hits, Input, Meta, Rule};
-use crate::model::Change;
-use crate::shell::{
-    Access, Command, CommandLine, MAX_PATH_BYTES, Origin, PathSet, Place, Reach, Use, Wildcards,
-    is_scratch,
-};
-use crate::util::text::{base_name, listed};
+use crate::checks::disk::Disk;
+use crate::model::{Change, Point, Verdict};
+use crate::shell::{Command, CommandLine, Origin, PathSet, Place, Wildcards};
+use crate::util::paths;
+use crate::util::text::listed;
 use crate::util::words::Words;
-use crate::util::{env, paths};
 
-/// How many paths of one line are looked up on disk. The rest are judged by name alone.
-const MAX_DISK_LOOKUPS: usize = 8000;
-/// What expanding one glob counts as, and how many of its files are judged.
-const LOOKUPS_PER_GLOB: usize = 1000;
+const MANAGER: &str = "hook-manager";
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ProtectAgentConfig {
     protected: PathSet,
-    /// Protected too, but below a `docs` folder they may only be documentation.
+    /// Protected too, but an edit that the person is shown only asks, as does any change below a `docs` folder.
     instructions: PathSet,
+    /// Protected folders whose prose files are instructions.
+    instruction_folders: PathSet,
     /// What an agent keeps for itself inside a protected folder.
     own_stores: PathSet,
     /// Checkouts inside a protected folder. Paths in one are judged from its top.
     checkouts: PathSet,
     /// Names that are protected in the right folder, and so suspect in an unknown one.
     inner_names: PathSet,
+    /// Inner names that any project uses, which are suspect only in git's folder.
+    common_names: Words,
     /// Globs for the git settings whose value git runs.
     git_code_settings: Words,
     /// Any other subcommand is an alias or a program of unknown effect.
     git_subcommands: Words,
 }
 
-/// The rule that a change breaks, if any.
-type Broken = Option<&'static str>;
-
-const PROTECTED: &str = "protected-path";
-const DOCUMENTED: &str = "documented-instructions";
-
-/// The rule that refuses, if any does; else the one that asks.
-fn worst<T>(found: impl IntoIterator<Item = T>, rule: impl Fn(&T) -> &str) -> Option<T> {
-    let mut asks = None;
-    for item in found {
-        if rule(&item) != DOCUMENTED {
-            return Some(item);
-        }
-        asks = asks.or(Some(item));
-    }
-    asks
-}
-
-impl ProtectAgentConfig {
-    /// For a name as `Origin::name_of` spells it.
-    fn rule_for(&self, name: &str, wildcards: Wildcards) -> Broken {
-        let name = self
-            .checkouts
-            .rest_of(name, Wildcards::Literal)
-            .unwrap_or(name);
-        if self.own_stores.holds(name, Wildcards::Literal) {
-            None
-        } else if self.protected.holds(name, wildcards) {
-            Some(PROTECTED)
-        } else {
-            let in_docs = || name.split('/').rev().skip(1).any(|folder| folder == "docs");
-            self.instructions
-                .holds(name, wildcards)
-                .then(|| if in_docs() { DOCUMENTED } else { PROTECTED })
-        }
-    }
-}
-
 /// One line or one change under judgement.
 struct Judge<'a> {
     lists: &'a ProtectAgentConfig,
+    cx: &'a Context,
     origin: &'a Origin,
+    disk: Disk,
     /// The origin without links, to compare with paths that have none.
     real_origin: OnceCell<Origin>,
     binary: OnceCell<Option<String>>,
-    lookups: std::cell::Cell<usize>,
+    /// Whether any command of the line names a protected path.
+    names_one: OnceCell<bool>,
+    /// Whether the line reads variables from its input.
+    reads_variables: OnceCell<bool>,
 }
 
-fn real(path: &str) -> String {
-    paths::slashed(&paths::resolve_links(Path::new(path)))
+/// chock's own hooks write these while the agent works.
+fn is_record(root: &str, path: &str) -> bool {
+    paths::below(&format!("{root}/.chock"), path)
+        .is_some_and(|rest| listed("state log", rest.split('/').next().unwrap_or_default()))
+}
+
+impl Breach {
+    fn weigh(self, hit: Hit) -> Hit {
+        match self.level {
+            Level::Asks => hit.at_most(Verdict::Ask),
+            Level::Refused => hit,
+            Level::ChocksOwn => hit.protecting_chock(),
+        }
+    }
+
+    fn in_command(self, command: &Command, matched: &str) -> (Level, Hit) {
+        (
+            self.level,
+            self.weigh(Hit::in_command(self.rule, command, matched)),
+        )
+    }
 }
 
 impl<'a> Judge<'a> {
-    fn new(lists: &'a ProtectAgentConfig, origin: &'a Origin) -> Self {
+    fn new(lists: &'a ProtectAgentConfig, cx: &'a Context, origin: &'a Origin) -> Self {
         Self {
             lists,
+            cx,
             origin,
+            disk: Disk::default(),
             real_origin: OnceCell::new(),
             binary: OnceCell::new(),
-            lookups: 0.into(),
+            names_one: OnceCell::new(),
+            reads_variables: OnceCell::new(),
         }
     }
 
-    fn by_name(&self, path: &str, wildcards: Wildcards) -> Broken {
-        self.lists.rule_for(&self.origin.name_of(path), wildcards)
+    fn by_name(&self, path: &str, wildcards: Wildcards) -> Option<Breach> {
+        self.lists.breach_of(&self.origin.name_of(path), wildcards)
     }
 
-    fn may_look_up(&self, path: &str, cost: usize) -> bool {
-        paths::is_absolute(path)
-            && path.len() <= MAX_PATH_BYTES
-            && self.lookups.replace(self.lookups.get() + cost) < MAX_DISK_LOOKUPS
-    }
-
-    /// What only the disk tells: where links lead, whose hooks these are, and which binary is running.
-    fn on_disk(&self, path: &str, takes_tree: bool) -> Broken {
-        let is_looked_up = self.may_look_up(path, 1);
-        let path = if is_looked_up {
-            real(path)
-        } else {
-            path.to_owned()
-        };
-        let binary = self
-            .binary
-            .get_or_init(|| Some(real(&paths::slashed(&std::env::current_exe().ok()?))));
-        if binary
-            .as_ref()
-            .and_then(|binary| paths::below(&path, binary))
-            .is_some_and(|rest| takes_tree || rest.is_empty())
-        {
-            return Some("chock-binary");
-        }
-        let is_plugin_hooks = |folder: &Path| {
-            folder
-                .file_name()
-                .is_some_and(|name| name.eq_ignore_ascii_case("hooks"))
-                && folder.with_file_name(".claude-plugin").is_dir()
-        };
-        if !is_looked_up {
-            return None;
-        }
-        if Path::new(&path).ancestors().any(is_plugin_hooks) {
-            return Some(PROTECTED);
-        }
-        let origin = self.real_origin.get_or_init(|| Origin {
-            root: real(&self.origin.root),
-            home: real(&self.origin.home),
-            dir: String::new(),
-        });
-        self.lists
-            .rule_for(&origin.name_of(&path), Wildcards::Literal)
-    }
-
-    fn is_parent(&self, path: &str, wildcards: Wildcards) -> bool {
-        [&self.origin.root, &self.origin.home]
-            .iter()
-            .any(|top| paths::below(path, top).is_some())
-            || self
-                .lists
-                .protected
-                .lies_below(&self.origin.name_of(path), wildcards)
-    }
-
-    /// A copy of a protected file, under the same name, in a folder that no agent reads its settings from.
-    fn is_copy_out(&self, access: &Access) -> bool {
-        let (Some(source), Some((folder, name))) = (&access.source, access.path.rsplit_once('/'))
-        else {
-            return false;
-        };
-        self.by_name(source, Wildcards::Literal) == Some(PROTECTED)
-            && self
-                .lists
-                .rule_for(&name.to_lowercase(), Wildcards::Literal)
-                .is_some()
-            && paths::below(&self.origin.root, source).is_some()
-            && paths::below(&self.origin.root, folder).is_none()
-            && !folder.contains('$')
-            && self.by_name(folder, Wildcards::Telling).is_none()
-            && !self
-                .lists
-                .protected
-                .lies_below(&self.origin.name_of(folder), Wildcards::Literal)
-    }
-
-    /// What `find` may select below the start by one of these names.
-    fn found_by(&self, start: &str, names: &[String]) -> Broken {
-        let is_parent = self.is_parent(start, Wildcards::Literal) || start.starts_with('$');
-        let rules = names.iter().filter_map(|name| {
-            let name = paths::join("", name).to_lowercase();
-            let selects_inner = self
-                .lists
-                .inner_names
-                .holds(&name, Wildcards::BroadWithDots)
-                || self
-                    .lists
-                    .protected
-                    .lies_below(&name, Wildcards::BroadWithDots)
-                || self
-                    .lists
-                    .rule_for(&name, Wildcards::BroadWithDots)
-                    .is_some();
-            (is_parent && selects_inner)
-                .then_some(PROTECTED)
-                .or_else(|| self.by_name(&format!("{start}/{name}"), Wildcards::Telling))
-        });
-        worst(rules, |rule| rule)
-    }
-
-    fn expanded(&self, access: &Access) -> Broken {
-        let files = access
-            .word
-            .is_glob
-            .then(|| self.matches_of(&access.path))??;
-        worst(
-            files
-                .iter()
-                .filter_map(|file| self.by_name(file, Wildcards::Literal)),
-            |rule| rule,
-        )
-    }
-
-    /// A copy of what a glob matches now, where none of that would land on a protected name.
-    fn copies_nothing_protected(&self, access: &Access) -> bool {
-        let files = access
-            .source
-            .as_ref()
-            .filter(|_| access.word.is_glob)
-            .and_then(|source| self.matches_of(source));
-        let lands_safely = |file: &String| {
-            let path = format!("{}/{}", paths::folder(&access.path), base_name(file));
-            self.by_name(&path, Wildcards::Literal).is_none()
-                && !self.is_parent(&path, Wildcards::Literal)
-                && !path.contains(['$', '*', '?', '['])
-        };
-        files.is_some_and(|files| {
-            (1..LOOKUPS_PER_GLOB).contains(&files.len()) && files.iter().all(lands_safely)
-        })
-    }
-
-    /// What a glob within the repository matches now. Each wildcard folder multiplies the walk, so two levels are the limit.
-    fn matches_of(&self, glob: &str) -> Option<Vec<String>> {
-        let pattern = paths::below(&self.origin.root, glob)?;
-        let levels = pattern
-            .split('/')
-            .filter(|segment| segment.contains(['*', '?', '[']))
-            .count();
-        if levels > 2 || !self.may_look_up(glob, LOOKUPS_PER_GLOB) {
-            return None;
-        }
-        let whole = format!(
-            "{}/{}",
-            glob::Pattern::escape(&self.origin.root),
-            pattern.replace("**", "*")
-        );
-        let files = glob::glob(&whole)
-            .ok()?
-            .flatten()
-            .take(LOOKUPS_PER_GLOB)
-            .map(|file| paths::slashed(&file));
-        // The shell's `*` passes over dot files.
-        let is_visible = |file: &String| {
-            file.rsplit('/')
-                .zip(pattern.rsplit('/'))
-                .all(|(name, glob)| glob.starts_with('.') || !name.starts_with('.'))
-        };
-        Some(files.filter(is_visible).collect())
-    }
-
-    /// For a path with a part that only running the line would tell.
-    fn unknown(&self, command: &Command, access: &Access) -> Broken {
-        let word = &access.word;
-        let unknowns = word
-            .expansions
-            .iter()
-            .take(16)
-            .map(|expansion| &word.text[expansion.span.clone()]);
-        let masked = unknowns
-            .chain(["$PWD"])
-            .fold(access.path.clone(), |path, unknown| {
-                path.replace(unknown, "$")
-            });
-        let after = masked.rsplit_once('$')?.1.to_lowercase();
-        let is_suspect = |name: &str| self.lists.inner_names.holds(name, Wildcards::Telling);
-        let is_whole =
-            masked == "$" && !word.is_literal() && !matches!(access.reach, Reach::Named(_));
-        self.by_name(&masked.replace('$', "*"), Wildcards::Telling)
-            .or_else(|| {
-                (command.place == Place::Local
-                    && (is_whole || after.split('/').take(2).any(is_suspect)))
-                .then_some("unknown-target")
-            })
-    }
-
-    fn is_from_mktemp(&self, script: &CommandLine, access: &Access) -> bool {
-        let word = &access.word;
-        let [only] = &word.expansions[..] else {
-            return false;
-        };
-        let mut sources = script.sources(word).peekable();
-        only.span.start == 0
-            && !word.text[only.span.end..].contains("..")
-            && sources.peek().is_some()
-            && sources
-                .all(|source| source.is("mktemp") && self.named_in(source, &source.args).is_none())
-    }
-
-    fn change(
+    fn command(
         &self,
         script: &CommandLine,
         command: &Command,
-        access: &Access,
         globs: Wildcards,
-    ) -> Broken {
-        let (path, word) = (access.path.as_str(), &access.word);
-        let wildcards = if word.is_glob || command.is("git") {
-            globs
+    ) -> Option<(Level, Hit)> {
+        let by_access = worst(command.accesses().iter().filter_map(|access| {
+            let breach = if access.changes() {
+                self.change(script, command, access, globs)
+            } else {
+                self.link(command, access)
+            };
+            Some((breach?, access.word.text.clone()))
+        }));
+        let by_effect = if discards::is_sweeping(command) {
+            worst(
+                by_access
+                    .into_iter()
+                    .chain(self.discarded(script, command).flatten()),
+            )
         } else {
-            Wildcards::Literal
+            // git is asked only once the words are suspect, and then its answer stands in for them.
+            by_access.and_then(|by_words| self.discarded(script, command).unwrap_or(Some(by_words)))
         };
-        let takes_tree = access.reach == Reach::Tree;
-        if access.how == Use::Touch && command.is("mkdir md") {
-            // An empty folder does nothing, except the one that makes a plugin of its parent.
-            return base_name(path)
-                .eq_ignore_ascii_case(".claude-plugin")
-                .then_some(PROTECTED);
-        }
-        // `$(which chock)` is read as the bare name.
-        let on_disk = if word.was_expanded && word.text == "chock" {
-            Some("chock-binary")
-        } else {
-            self.on_disk(path, takes_tree)
-        };
-        let is_harmless = || {
-            self.is_from_mktemp(script, access)
-                || self.is_copy_out(access)
-                || (globs == Wildcards::Broad
-                    && on_disk.is_none()
-                    && self.copies_nothing_protected(access))
-                || (access.how == Use::Delete && is_scratch(command, word))
-        };
-        let by_reach = || match &access.reach {
-            Reach::Itself => None,
-            Reach::Tree => self.is_parent(path, wildcards).then_some("parent-folder"),
-            Reach::Named(names) => self.found_by(path, names),
-        };
-        let is_known = word.is_literal() && command.dir.is_some();
-        let rules = [
-            self.by_name(path, wildcards),
-            on_disk,
-            by_reach(),
-            (!is_known).then(|| self.unknown(command, access)).flatten(),
+        let switch = switches::by_command(script, command).map(|breach| (breach, ""));
+        let indirect = [
+            switch,
+            self.through_git(command),
+            self.through_link(command),
         ];
-        let rule =
-            worst(rules.into_iter().flatten(), |rule| rule).or_else(|| self.expanded(access))?;
-        (on_disk == Some("chock-binary") || !is_harmless()).then_some(rule)
+        let indirect = indirect
+            .into_iter()
+            .flatten()
+            .map(|(breach, matched)| (breach, matched.to_owned()));
+        worst(by_effect.into_iter().chain(indirect))
+            .map(|(breach, matched)| breach.in_command(command, &matched))
     }
 
-    /// A link gives a protected file a second name that no rule knows.
-    fn link(&self, command: &Command, access: &Access) -> Broken {
-        let links = command.is("ln")
-            || (command.is("cp") && command.parsed().has("-l -s --link --symbolic-link"));
-        let name = links.then(|| self.origin.name_of(&access.path))?;
-        let is_parent = name != "~" && self.lists.protected.lies_below(&name, Wildcards::Literal);
-        self.lists
-            .rule_for(&name, Wildcards::Telling)
-            .or(is_parent.then_some("parent-folder"))
+    fn file(&self, change: &Change) -> Option<Hit> {
+        let (cx, root) = (self.cx, &self.origin.root);
+        let names = change
+            .new
+            .iter()
+            .chain(&change.old)
+            .map(|file| paths::join(root, &file.path.replace('\\', "/")));
+        let names: Vec<String> = names.filter(|path| !is_record(root, path)).collect();
+        let by_link = gravest(names.iter().filter_map(|path| self.on_disk(path, false)));
+        let key = switches::changed_key(change);
+        let by_content = [
+            managers::is_unwired_by(change, cx).then_some(Breach::own(MANAGER)),
+            key.map(|_| Breach::own("hook-setting")),
+        ];
+        let by_name = names
+            .iter()
+            .filter_map(|path| self.by_name(path, Wildcards::Literal));
+        let breach = gravest(
+            by_name
+                .chain(by_link)
+                .chain(by_content.into_iter().flatten()),
+        )?;
+        let is_in_place = names.iter().all(|name| *name == names[0]);
+        if cx.point == Point::TurnEnd {
+            let way_on = if change.old.is_some() {
+                "Put it back with `git restore FILE`"
+            } else {
+                "Delete it"
+            };
+            let advice = format!(
+                "Only a person may change what governs an agent. {way_on}, and show them the change that you propose."
+            );
+            let hit = Hit::new(breach.rule).detail("an agent changed this file");
+            return Some(breach.weigh(if breach.level == Level::Asks {
+                hit
+            } else {
+                hit.advice(advice)
+            }));
+        }
+        let is_restoring = match &change.new {
+            Some(new) => is_in_place && restore::is_restored(cx, new),
+            None => restore::is_agents_addition(cx, change.path()),
+        };
+        let is_shown_edit = breach.level == Level::Refused
+            && cx.can_ask
+            && is_in_place
+            && change.new.is_some()
+            && self.lists.is_instructions(&self.origin.name_of(&names[0]))
+            && !switches::changes_settings(change);
+        let breach = if is_shown_edit {
+            Breach::asks("instruction-edit")
+        } else {
+            breach
+        };
+        let detail = key.map_or_else(
+            || "an agent would change this file".to_owned(),
+            |key| format!("`{key}`"),
+        );
+        (!is_restoring).then(|| breach.weigh(Hit::new(breach.rule).detail(detail)))
     }
 }
 
@@ -372,86 +206,60 @@ impl Check for ProtectAgentConfig {
     fn meta() -> Meta {
         Meta::builtin("protect-agent-config", &[Input::Command, Input::Files])
             .formerly(&["protect_agent_config"])
+            .params_version(2)
     }
 
     fn rules(&self) -> Vec<Rule> {
-        Rule::all(
-            "protected-path documented-instructions parent-folder unknown-target unread-code \
-                 git-runs-code chock-binary",
-        )
+        let first = "protected-path documented-instructions parent-folder unknown-target unread-code git-runs-code chock-binary";
+        let second =
+            "instruction-edit discarded-config hook-manager hook-setting switch-off swap-binary";
+        [Rule::all(first), Rule::since(2, second)].concat()
     }
 
-    fn command(&self, script: &CommandLine, _: &Context) -> Hits {
+    fn command(&self, script: &CommandLine, cx: &Context) -> Hits {
         let Some(first) = script.commands.first() else {
             return Ok(Vec::new());
         };
-        let judge = Judge::new(self, first.origin());
+        let judge = Judge::new(self, cx, first.origin());
         let globs = if script.text.contains("dotglob") {
             Wildcards::BroadWithDots
         } else {
             Wildcards::Broad
         };
-        let mut hits = Vec::new();
-        for command in script
+        let here = script
             .commands
             .iter()
-            .filter(|command| command.place != Place::Remote)
-        {
-            let by_access = command.accesses().iter().filter_map(|access| {
-                let rule = if access.changes() {
-                    judge.change(script, command, access, globs)
-                } else {
-                    judge.link(command, access)
-                };
-                Some((rule?, access.word.text.as_str()))
-            });
-            let found = worst(
-                by_access
-                    .chain(judge.through_git(command))
-                    .chain(judge.through_link(command)),
-                |(rule, _)| rule,
-            );
-            hits.extend(found.map(|(rule, matched)| Hit::in_command(rule, command, matched)));
-        }
-        if hits.iter().all(|hit| hit.rule == DOCUMENTED) {
-            hits.extend(
-                judge
-                    .beside_unread_code(script)
+            .filter(|command| command.place != Place::Remote);
+        let mut found: Vec<(Level, Hit)> = here
+            .filter_map(|command| judge.command(script, command, globs))
+            .collect();
+        let so_far = found.iter().map(|(level, _)| *level).max();
+        if so_far < Some(Level::ChocksOwn) {
+            let of_line = [
+                judge.beside_unread_code(script),
+                judge.through_default(script),
+            ];
+            found.extend(
+                of_line
                     .into_iter()
-                    .chain(judge.through_default(script)),
+                    .flatten()
+                    .filter(|(level, _)| Some(*level) > so_far),
             );
         }
-        Ok(hits)
+        let unseen = judge
+            .disk
+            .shortfall("unread-code")
+            .map(Hit::protecting_chock);
+        Ok(found
+            .into_iter()
+            .map(|(_, hit)| hit)
+            .chain(unseen)
+            .collect())
     }
 
     fn change(&self, change: &Change, cx: &Context) -> Hits {
-        let root = paths::slashed(cx.root());
-        let home = env::home().map_or_else(|| "~".into(), |home| paths::slashed(&home));
-        let origin = Origin {
-            dir: root.clone(),
-            root,
-            home,
-        };
-        let judge = Judge::new(self, &origin);
-        let rules = change.new.iter().chain(&change.old).flat_map(|file| {
-            let path = paths::join(&origin.root, &file.path.replace('\\', "/"));
-            // Chock's own hooks write these while the agent works.
-            let is_record =
-                paths::below(&format!("{}/.chock", origin.root), &path).is_some_and(|rest| {
-                    listed("state log", rest.split('/').next().unwrap_or_default())
-                });
-            if is_record {
-                [None, None]
-            } else {
-                [
-                    judge.by_name(&path, Wildcards::Literal),
-                    judge.on_disk(&path, false),
-                ]
-            }
-        });
-        let rule = worst(rules.flatten(), |rule| rule);
-        Ok(rule
-            .map(|rule| Hit::new(rule).detail("an agent changed this file"))
+        Ok(Judge::new(self, cx, &cx.origin(cx.root()))
+            .file(change)
             .into_iter()
             .collect())
     }
@@ -470,6 +278,7 @@ mod tests {
     -> anyhow::Result<()> {
         let check: ProtectAgentConfig = serde_json::from_value(serde_json::json!({
             "protected": ".claude", "instructions": "", "own_stores": "", "checkouts": "", "inner_names": "",
+            "instruction_folders": "", "common_names": "",
             "git_code_settings": "", "git_subcommands": "",
         }))?;
         let folder = tempfile::tempdir()?;
@@ -481,7 +290,7 @@ mod tests {
             let hits = check.command(&cx.read_command(line, &root)?, &cx)?;
             Ok(hits.into_iter().map(|hit| hit.rule).collect())
         };
-        assert_eq!(rules("echo x > innocent")?, [PROTECTED]);
+        assert_eq!(rules("echo x > innocent")?, [names::PROTECTED]);
         assert_eq!(
             rules(&format!(
                 "cp other '{}'",

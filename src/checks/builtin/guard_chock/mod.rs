@@ -1,0 +1,160 @@
+//! Nobody grants their own: what no agent may do, whatever policies are on.
+
+pub(super) mod calls;
+mod prompts;
+mod store;
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+
+use self::calls::Invocation;
+use self::store::Stores;
+use crate::check::{Check, Context, Hit, Hits, Input, Meta, Rule};
+use crate::model::{Change, ITSELF, Point, ToolCall, Verdict};
+use crate::plan::{self, Gate};
+use crate::shell::{Command, CommandLine, Place};
+use crate::util::list::List;
+use crate::util::paths;
+
+const GRANT: &str = "own-grant";
+const PERSONS: &str = "persons-command";
+const HOOK_ENTRY: &str = "hook-entry";
+const RECORDS: &str = "chock-records";
+const PROMPT: &str = "grant-as-prompt";
+
+const RULES: [(&str, &str); 5] = [
+    (
+        GRANT,
+        "Only a person may allow what chock refused. Tell them the command, and wait. `chock allow --list` shows the exceptions.",
+    ),
+    (
+        PERSONS,
+        "Only a person may change which chock or which policies are in force. Tell them the command.",
+    ),
+    (
+        HOOK_ENTRY,
+        "Only the client and git run chock's hooks. `chock explain` shows how a command would be judged, and `chock doctor --live` tests the hooks.",
+    ),
+    (
+        RECORDS,
+        "Grants, personal exceptions and saved work are kept there, and only chock changes them. Reading them passes.",
+    ),
+    (
+        PROMPT,
+        "Those words grant a call only when a person types them. Tell the person, and wait.",
+    ),
+];
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct GuardChock {}
+
+/// The gates that join every installed plan. No plan stores them, so that one from any release gains them.
+pub fn gates() -> Result<Vec<Gate>> {
+    let meta = GuardChock::meta();
+    let at = vec![Point::Shell, Point::ToolCall, Point::Write];
+    Ok(vec![Gate {
+        takes: meta.inputs.to_vec(),
+        outside_repo: List(vec!["/*".to_owned().into(), "?:/*".to_owned().into()]),
+        rules: Some(plan::unparsed(&GuardChock {}.rules())?),
+        params: plan::unparsed(&GuardChock {})?,
+        ..Gate::new(ITSELF, meta.name, at, Verdict::Block, String::new())
+    }])
+}
+
+fn rule_for(call: &Invocation) -> Option<&'static str> {
+    let only_lists = || {
+        call.args.has("--list")
+            && call.args.operands.len() == 1
+            && call
+                .args
+                .options
+                .iter()
+                .all(|option| option.is("--list --json --repo --root --personal"))
+    };
+    match call.args.operand(0) {
+        // A hook reads no options, so `--help` would not stop it.
+        "hook" => (call.args.operands.len() > 2).then_some(HOOK_ENTRY),
+        _ if call.args.has("-h --help") => None,
+        _ if call.is_open_ended => Some(GRANT),
+        "allow" => (!only_lists()).then_some(GRANT),
+        "update" => (!call.args.has("--check")).then_some(PERSONS),
+        "init" | "sync" | "recompile" => {
+            call.args.has("--global --extends --pin").then_some(PERSONS)
+        }
+        _ => None,
+    }
+}
+
+fn by_command(script: &CommandLine, command: &Command, stores: &Stores) -> Option<Hit> {
+    let hit = |rule, matched: &str| Hit::in_command(rule, command, matched);
+    if let Some(rule) = calls::invocations(script, command)
+        .iter()
+        .find_map(rule_for)
+    {
+        return Some(hit(rule, ""));
+    }
+    if calls::runs_hook_entry(script, command) {
+        return Some(hit(HOOK_ENTRY, ""));
+    }
+    let changed = (command.place != Place::Remote).then(|| stores.changed_by(script, command));
+    changed.flatten().map(|path| hit(RECORDS, path))
+}
+
+fn protecting(hits: impl IntoIterator<Item = Hit>) -> Vec<Hit> {
+    hits.into_iter().map(Hit::protecting_chock).collect()
+}
+
+impl Check for GuardChock {
+    fn meta() -> Meta {
+        Meta::builtin(
+            "guard-chock",
+            &[Input::Command, Input::ToolCall, Input::Files],
+        )
+        .without_waiver()
+    }
+
+    fn rules(&self) -> Vec<Rule> {
+        let rule = |(id, message): (&str, &str)| Rule {
+            message: Some(message.to_owned()),
+            ..Rule::named(id)
+        };
+        RULES.map(rule).into()
+    }
+
+    fn command(&self, script: &CommandLine, cx: &Context) -> Hits {
+        let stores = Stores::new(cx);
+        let commands = script.commands.iter();
+        let mut hits: Vec<Hit> = commands
+            .filter_map(|command| by_command(script, command, &stores))
+            .collect();
+        if hits.is_empty() {
+            hits.extend(
+                prompts::carrier(script).map(|carrier| Hit::in_command(PROMPT, carrier, "")),
+            );
+        }
+        hits.extend(stores.disk.shortfall(RECORDS));
+        Ok(protecting(hits))
+    }
+
+    fn tool_call(&self, call: &ToolCall, cx: &Context) -> Hits {
+        if !prompts::mentions_chock(&call.input) {
+            return Ok(Vec::new());
+        }
+        let hit = if prompts::hands_over(call) {
+            Some(Hit::new(PROMPT).detail("the call hands `chock allow` on as a prompt"))
+        } else {
+            let is_output = Stores::new(cx).is_output_of(call);
+            is_output.then(|| Hit::new(RECORDS).detail("the call writes among chock's records"))
+        };
+        Ok(protecting(hit))
+    }
+
+    fn change(&self, change: &Change, cx: &Context) -> Hits {
+        let (stores, root) = (Stores::new(cx), paths::slashed(cx.root()));
+        let mut versions = change.new.iter().chain(&change.old);
+        let is_held =
+            versions.any(|file| stores.hold(&paths::join(&root, &file.path.replace('\\', "/"))));
+        Ok(protecting(is_held.then(|| Hit::new(RECORDS))))
+    }
+}
