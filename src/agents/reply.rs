@@ -8,7 +8,7 @@ use super::{Agent, Dialect, Moment, Quirk};
 use crate::model::Verdict;
 
 const CANNOT_ASK: &str =
-    "This client cannot prompt here, so it is refused. A person can do it themselves.";
+    "This client cannot prompt here, so this is refused.";
 
 /// What a hook process leaves behind.
 #[derive(Debug, Default)]
@@ -28,7 +28,7 @@ pub fn render(
     let dialect = agent.hooks.map_or(Dialect::ExitCode, |hooks| hooks.dialect);
     let (verdict, reason) = match verdict {
         Verdict::Ask if moment != Moment::PreTool || !payload.can_ask(agent) => {
-            (Verdict::Block, format!("{reason}\n{CANNOT_ASK}"))
+            (Verdict::Block, format!("{CANNOT_ASK}\n{reason}"))
         }
         _ => (verdict, reason.to_owned()),
     };

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::model::{Redaction, Verdict};
+use crate::model::{Cause, Redaction, Verdict};
 use crate::secrets::redact;
 use crate::shell::Command;
 use crate::util::text;
@@ -71,6 +71,7 @@ pub struct Hit {
     /// See `Finding::protects_chock`.
     pub protects_chock: bool,
     pub redaction: Option<Redaction>,
+ pub cause: Cause,
 }
 
 impl Hit {
@@ -85,7 +86,7 @@ impl Hit {
     pub fn in_command(rule: impl Into<String>, command: &Command, matched: &str) -> Self {
         let shown = command.shown();
         let (matched, whole) = (redact::excerpt(matched, 80), redact::excerpt(&shown, 120));
-        Self::new(rule).detail(if matched.is_empty() || matched == whole {
+        Self { cause: cause_of([command]), ..Self::new(rule) }.detail(if matched.is_empty() || matched == whole {
             format!("`{whole}`")
         } else {
             format!("`{matched}` in `{whole}`")
@@ -197,4 +198,13 @@ impl Hit {
             ..self
         }
     }
+}
+
+pub fn cause_of<'c>(commands: impl IntoIterator<Item = &'c Command>) -> Cause {
+    let mut cause = Cause::default();
+    for command in commands {
+        cause.commands.push(command.shown());
+        cause.paths.extend(command.accesses().iter().map(|access| access.path.clone()));
+    }
+    cause
 }

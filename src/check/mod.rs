@@ -16,7 +16,7 @@ pub use crate::plan::{Input, Rule, Trait};
 use crate::shell::CommandLine;
 pub use context::{BUDGET, Context};
 pub use event::Event;
-pub use hit::{Hit, Location, Quote, Undecided, Waivable};
+pub use hit::{Hit, Location, Quote, Undecided, Waivable, cause_of};
 pub use meta::{Family, Meta};
 
 pub type Hits = Result<Vec<Hit>>;

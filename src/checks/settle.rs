@@ -55,7 +55,7 @@ pub fn settle(
     }
     let derived = [
         (Trait::FindsSecrets, loaded.finds_secrets()),
-        (Trait::RunsScript, meta.family == Family::Script),
+        (Trait::RunsScript, meta.family == Family::Script), (Trait::Mandatory, gate.is(Trait::Mandatory)),
     ];
     gate.traits = meta
         .traits

@@ -60,6 +60,11 @@ pub fn run(root: &Path, check: &Check) -> Result<Exit> {
     } else {
         level.max(base.project.config.settings.rollout)
     };
+    let (config, notices) = match &head {
+        Ok((_, head)) if base.project.policies.is_empty() => (head.config.clone(), base.new_exceptions(head)),
+        Ok((_, head)) => (base.project.config.clone(), base.new_exceptions(head)),
+        Err(_) => (base.project.config.clone(), Vec::new()),
+    };
     let (of_head, fault) = head.map_or_else(
         |cause| (Plan::default(), Some(engine::fault(ITSELF, &cause))),
         |(plan, _)| (plan, None),
@@ -76,11 +81,11 @@ pub fn run(root: &Path, check: &Check) -> Result<Exit> {
         },
     );
     let mut found = enforce::decide(&Request {
-        rollout: Some(level),
+        rollout: Some(level), config: Some(&config),
         ..request
     })
     .findings;
-    found.extend(fault);
+    found.extend(fault.into_iter().chain(notices));
     if check.format == Format::Text || check.output.is_some() {
         found
             .iter()

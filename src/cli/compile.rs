@@ -11,7 +11,6 @@ use super::{Exit, Refusal, Repo, refusal};
 use crate::compile::{self, coverage, emit};
 use crate::model::Surface;
 use crate::plan::{Part, Plan};
-use crate::policy::config::Override;
 use crate::policy::{self, Pack, Policy};
 use crate::sync;
 use crate::util::list::List;
@@ -83,13 +82,8 @@ impl Compile {
             );
         }
         for policy in project.policies.iter().filter(|_| !self.targets.is_empty()) {
-            project.config.settings.policies.overrides.insert(
-                policy.id().to_owned(),
-                Override {
-                    surfaces: Some(List(self.targets.clone())),
-                    enforcement: None,
-                },
-            );
+            let chosen = project.config.settings.policies.overrides.entry(policy.id().to_owned()).or_default();
+            chosen.surfaces = Some(List(self.targets.clone()));
         }
         project.agents().map_err(refusal)?;
         let output = project.compile()?;

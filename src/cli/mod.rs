@@ -5,6 +5,7 @@ mod out;
 
 mod add;
 mod aliases;
+mod allow;
 mod bundle;
 mod check;
 mod ci_gate;
@@ -109,6 +110,9 @@ enum Command {
     /// Install policies from the catalog, then sync
     #[command(after_help = "Example:\n  chock add protect-main-branch --preset secrets")]
     Add(add::Add),
+    /// Get past a wrong refusal: once, or with an exception
+    #[command(after_help = "Examples:\n  chock allow 7KQ2MX\n  chock allow scan-secrets --path fixtures/ --reason 'Fake keys for tests'\n  chock allow --host staging.example.com")]
+    Allow(allow::Allow),
     /// Show the catalog, or one policy in full
     #[command(after_help = "Example:\n  chock list scan-secrets")]
     List(list::List),
@@ -215,7 +219,7 @@ impl Command {
     fn run(self) -> Result<Exit> {
         match self {
             Self::Init(command) => command.run(),
-            Self::Add(command) => command.run(),
+            Self::Add(command) => command.run(), Self::Allow(command) => command.run(),
             Self::List(command) => command.run(),
             Self::Remove(target) => target.remove(),
             Self::Enable(target) => target.switch(true),

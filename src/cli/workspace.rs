@@ -5,6 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow};
 use serde_json::Value;
 
+use crate::policy::exception::Exception;
 use super::{Exit, out, refusal};
 use crate::agents::{self, Agent};
 use crate::compile::{Project, index};
@@ -238,7 +239,7 @@ impl Workspace {
         ) {
             let hint = text::did_you_mean(id, policies.iter().map(Policy::id));
             match self.project.policy(id) {
-                Some(policy) if policy.manifest.mandatory.0 => {
+                Some(policy) if policy.manifest.mandatory.0 && (path.len() == 2 || toggles.overrides[id].narrows()) => {
                     idle.push((path, format!("{id} is mandatory, so it stays on")))
                 }
                 None if !hint.is_empty() && !catalog::ids().contains(&id.as_str()) => {
@@ -247,9 +248,13 @@ impl Workspace {
                 _ => {}
             }
         }
-        idle.iter()
-            .map(|(path, message)| config.document.error(path, message).to_string())
-            .collect()
+        let unknown = config.settings.exceptions.iter().enumerate().filter(|(_, exception)| self.project.policy(&exception.policy).is_none());
+        let unknown = unknown.map(|(index, Exception { policy, .. })| {
+            let hint = text::did_you_mean(policy, policies.iter().map(Policy::id));
+            config.exception_error(index, &format!("no installed policy is named {policy}{hint}"))
+        });
+        let idle = idle.iter().map(|(path, message)| config.document.error(path, message));
+        idle.chain(unknown).map(|problem| problem.to_string()).collect()
     }
 
     /// Fails, after doing everything else, when a git repository is left without working hooks.

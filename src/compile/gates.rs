@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
-use super::sets;
+use super::{sets, tuning};
 use crate::check::{Family, Meta};
 use crate::checks::settle::settle;
 use crate::checks::{self, Registered, scripts};
@@ -52,11 +52,7 @@ pub fn of(policy: &Policy, config: &Config) -> Result<Vec<Compiled>> {
 
 /// As `of`, for a pull request's base: if its flaws failed, the pull request that mends them could not pass.
 pub fn despite_flaws(policy: &Policy, config: &Config) -> Result<Vec<Compiled>> {
-    let declared = policy.manifest.gates().map(|(path, spec)| {
-        Declared {
-            policy,
-            spec,
-            path,
+    let declared = policy.manifest.gates().enumerate().map(|(index, (path, spec))| { Declared { policy, spec, path, index,
             params: spec.params.clone(),
             flaws: Vec::new(),
         }
@@ -103,9 +99,8 @@ pub fn despite_flaws(policy: &Policy, config: &Config) -> Result<Vec<Compiled>> 
     if hook.is_some() && gates.is_empty() {
         return Err(policy.document.error(
             &["hook"],
-            "has no `gate`, `gates` or `script`, so nothing would be enforced",
-        ));
-    }
+            "has no `gate`, `gates` or `script`, so nothing would be enforced")); }
+    tuning::actions(policy, config, &mut gates)?;
     Ok(gates)
 }
 
@@ -137,7 +132,8 @@ struct Declared<'p> {
     policy: &'p Policy,
     spec: &'p GateSpec,
     path: Vec<String>,
-    params: Map<String, Value>,
+ /// Among the policy's gates.
+ index: usize, params: Map<String, Value>,
     flaws: Vec<String>,
 }
 
@@ -320,6 +316,7 @@ impl Declared<'_> {
             ));
         }
         self.resolve(config)?;
+ let tuned = tuning::params(self.policy, config, self.index, &mut self.params)?;
         let (message, paths) = (
             self.message(),
             self.policy.manifest.applies_to.paths.clone(),
@@ -395,6 +392,9 @@ impl Declared<'_> {
             .for_each(|value| sets::expand(value, config));
         let settled = settle(&mut gate, check, params.clone(), &listed);
         if let Err(misfit) = settled {
+            if let Some(name) = tuned.iter().find(|name| misfit.path.first().is_none_or(|first| first == *name)) {
+                return Err(tuning::error(self.policy, config, &["params", name], &misfit.message));
+            }
             // A pattern in the plan's own spelling is only a flaw.
             let fault = self.param_fault(None, misfit);
             if Form::Plan

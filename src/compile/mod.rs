@@ -7,6 +7,7 @@ pub mod index;
 pub mod launcher;
 pub mod registry;
 mod sets;
+pub mod tuning;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

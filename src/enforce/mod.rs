@@ -1,10 +1,13 @@
 //! The one decision. An edge decodes its input into a `Request`, calls `decide`, and renders the `Decision`.
 //!
-//! The stages run in this order: actor, `chock stop`, plan, events, chock's own files, judging, rollout, asks, log.
+//! The stages run in this order: actor, `chock stop`, plan, events, chock's own files, judging, exceptions, rollout,
+//! grants, asks, log.
 
 mod asks;
 mod call;
 mod commits;
+mod exceptions;
+pub mod grants;
 mod record;
 mod reentry;
 pub mod report;
@@ -99,13 +102,18 @@ pub fn decide(request: &Request) -> Decision {
         if let Err(cause) = case.judge() {
             case.findings.push(engine::fault(ITSELF, &cause));
         }
-        rollout::apply(&mut case);
+        exceptions::apply(&mut case);
+ rollout::apply(&mut case);
+ grants::lift(&mut case);
         asks::answer(&mut case);
         if let Some(attempt) = &request.attempt {
             reentry::bound(&mut case, attempt);
             turn::note_end(&case);
         }
         call::note_outcome(&case);
+ if let Some(code) = grants::offer(&case) {
+ case.note += &report::way_past(&code, &case.cx.actor);
+ }
     }
     case.close()
 }
@@ -263,6 +271,10 @@ impl<'a> Case<'a> {
         }
     }
 
+    fn client(&self) -> &str {
+        if let Actor::Agent(name) = &self.cx.actor { name } else { "" }
+    }
+
     fn close(mut self) -> Decision {
         let redacted = result::redacted(&mut self);
         let is_worth_a_line =
@@ -279,14 +291,9 @@ impl<'a> Case<'a> {
                 &fields.into_iter().flatten().collect(),
             ));
         }
-        let client = if let Actor::Agent(name) = &self.cx.actor {
-            name.as_str()
-        } else {
-            ""
-        };
         let log = self
             .route
-            .log(client)
+            .log(self.client())
             .filter(|_| self.mode.is_live && !self.lines.is_empty());
         Decision {
             findings: self.findings,

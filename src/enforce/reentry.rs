@@ -1,13 +1,12 @@
 //! Bounds how often a turn's end is refused. Each refusal costs a model turn, and some clients would go on for ever.
 
-use std::time::{SystemTime, UNIX_EPOCH};
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::Case;
 use crate::model::{Verdict, verdict_of};
-use crate::util::private;
+use crate::util::{private, time};
 
 /// The first attempt is 0; this many more are refused.
 const LAST_REFUSED: u64 = 3;
@@ -52,10 +51,8 @@ pub(super) fn bound(case: &mut Case, attempt: &Attempt) {
         cx,
         ..
     } = case;
-    let now = SystemTime::now()
-        .duration_since(UNIX_EPOCH)
-        .map_or(0, |since| since.as_secs());
-    let name = if unreadable {
+    let now = time::now();
+let name = if unreadable {
         "unreadable".into()
     } else {
         cx.session.clone().unwrap_or_default().file_stem()

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::model::{Finding, Point, Verdict, verdict_of};
+use crate::model::{Actor, Finding, Point, Verdict, verdict_of};
 use crate::secrets::redact;
 use crate::util::text;
 
@@ -99,4 +99,13 @@ pub fn render(findings: &[Finding], subject: &str, limit: usize) -> String {
         let _ = write!(report, "\n  and {} more", findings.len() - limit);
     }
     report
+}
+
+/// The last line of a refusal that a person may lift.
+pub(super) fn way_past(code: &str, actor: &Actor) -> String {
+    let how = match actor {
+        Actor::Person => "you can let it through once. Run this, then try again",
+        Actor::Agent(_) => "only the person can let it through once, by sending this as their whole message or running it in a terminal",
+    };
+    format!("\nIf this is wrong, {how}: chock allow {code}")
 }

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use crate::policy::config::Config;
 use super::{Attempt, Route};
 use crate::check::{BUDGET, Event};
 use crate::model::{Actor, Point, RefUpdate, Rollout, Session, ToolCall};
@@ -128,10 +129,16 @@ pub struct Request<'a> {
     pub session: Option<Session>,
     /// Whether the client can put a question to the person.
     pub can_ask: bool,
+    /// Whether the client tells chock of each call that has run.
+    pub reports_calls: bool,
+    /// Where a push goes.
+    pub remote: Option<&'a str>,
     /// At the end of a real turn, what the client says of earlier tries.
     pub attempt: Option<Attempt>,
     /// A level that holds instead of the config's.
     pub rollout: Option<Rollout>,
+    /// A config whose exceptions hold instead of the repository's and the person's.
+    pub config: Option<&'a Config>,
     /// The edge's own fields for the log.
     pub fields: Record,
 }
@@ -150,7 +157,7 @@ impl<'a> Request<'a> {
             actor: actor.into(),
             session: None,
             can_ask: true,
-            attempt: None,
+            reports_calls: false, remote: None, config: None, attempt: None,
             rollout: None,
             fields: Record::new(),
         }

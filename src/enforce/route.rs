@@ -17,7 +17,7 @@ use crate::state::baseline::Records;
 use crate::state::clone;
 use crate::state::log::{Log, Record};
 use crate::sync::generated::Generated;
-use crate::util::{env, paths};
+use crate::util::paths;
 
 pub enum Source {
     /// The plan that `sync` installed, reached by the repository's own hooks.
@@ -150,10 +150,16 @@ impl Route {
 
     pub fn state_dir(&self) -> Result<PathBuf> {
         match self.source {
-            Source::Package(_) => Ok(env::user_dir()
-                .context("there is no home folder")?
-                .join("state")),
+            Source::Package(_) => clone::user_records_dir(),
             _ => Ok(self.root.join(paths::STATE)),
+        }
+    }
+
+    /// Where grants and personal exceptions are.
+    pub fn records_dir(&self) -> Result<PathBuf> {
+        match self.source {
+            Source::Package(_) => clone::user_records_dir(),
+            _ => clone::records_dir(&self.git),
         }
     }
 

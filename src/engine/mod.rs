@@ -104,10 +104,7 @@ impl Engine {
             let found = loaded
                 .judge(event, cx)
                 .unwrap_or_else(|cause| vec![finding::of_error(gate, &cause)]);
-            findings.extend(found.into_iter().map(|finding| Finding {
-                follows_rollout: follows_rollout(gate, event, &finding),
-                ..finding
-            }));
+            findings.extend(found.into_iter().map(|finding| completed(finding, gate, event)));
         }
         if let Event::Command(line) = event {
             findings.extend(self.unread(line, cx.point));
@@ -140,6 +137,24 @@ impl Engine {
             ..Finding::default()
         })
     }
+}
+
+/// Adds what only the gate and the event can tell.
+fn completed(mut finding: Finding, gate: &Gate, event: Event) -> Finding {
+    /// A longer line is covered by no exception for a command.
+    const MAX_COMMANDS: usize = 64;
+    finding.follows_rollout = follows_rollout(gate, event, &finding);
+    if let Some(level) = gate.rollout.filter(|_| finding.is_liftable()) {
+        finding.cap(level.ceiling());
+    }
+    match event {
+        Event::Command(line) if finding.cause.commands.is_empty() && line.commands.len() <= MAX_COMMANDS => {
+            finding.cause = crate::check::cause_of(line.commands.iter().filter(|command| !command.launches));
+        }
+        Event::Access(access) => finding.cause.paths = vec![access.path.clone()],
+        _ => {}
+    }
+    finding
 }
 
 fn follows_rollout(gate: &Gate, event: Event, finding: &Finding) -> bool {

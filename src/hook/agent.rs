@@ -11,7 +11,7 @@ use super::{route, session_start};
 use crate::agents::Agent;
 use crate::agents::payload::{self, Payload};
 use crate::agents::reply::{self, Reply};
-use crate::enforce::{self, Attempt, Edge, Request, Route, Subject, report};
+use crate::enforce::{self, Attempt, Edge, Request, Route, Subject, grants, report};
 use crate::model::{Actor, Moment, Point, Session, Verdict};
 use crate::secrets::redact;
 use crate::state::{log, session_log};
@@ -111,6 +111,9 @@ impl Call {
             Moment::Prompt => {
                 // Without this, what the person did is judged at the next turn's end, which is safe.
                 let _ = records().and_then(|records| records.note_persons_edits());
+                if let Some(prompt) = self.payload.prompt().ok().filter(|prompt| grants::code_in(prompt).is_some()) {
+                    return Ok((Verdict::Warn, self.decide(Subject::Prompt(prompt)).1));
+                }
                 // Read here, so that a missing plan warns rather than refuses the prompt.
                 let engines = self
                     .route
@@ -162,8 +165,7 @@ impl Call {
         let decision = enforce::decide(&Request {
             session: Some(self.session.clone()),
             attempt: ends_turn.then(|| self.attempt()),
-            can_ask,
-            fields,
+            can_ask, reports_calls: self.wired_for.hooks.is_some_and(|hooks| hooks.has(Moment::PostTool)) && self.route.package().is_none(), fields,
             ..Request::new(
                 Edge::Agent,
                 &self.route,
@@ -191,6 +193,8 @@ impl Call {
     }
 
     fn after_tool(&self) -> Result<Answer> {
+        // Without this, an approved write is judged again at the turn's end, which is safe.
+        let _ = self.payload.call().and_then(|call| grants::note_approved(&self.route, &call));
         if self.route.reads_session_log(&self.session) {
             let outcome = if self.payload.call_failed() {
                 "error"

@@ -57,7 +57,7 @@ fn judge(hook: &str, args: &[String]) -> Result<Reply> {
     }
     let route = Route::new(Source::Repository, git);
     let decide = |subject: Subject| {
-        let decision = enforce::decide(&Request::new(Edge::Git, &route, None, subject));
+        let decision = enforce::decide(&Request { remote: args.get(1).map(String::as_str), ..Request::new(Edge::Git, &route, None, subject) });
         reply(decision.verdict(), decision.words(usize::MAX))
     };
     Ok(match hook {

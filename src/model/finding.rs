@@ -34,6 +34,14 @@ pub struct Finding {
     pub protects_chock: bool,
     #[serde(skip)]
     pub follows_rollout: bool,
+    /// Its policy takes only exceptions that name a path or a command.
+    #[serde(skip)]
+    pub is_mandatory: bool,
+    #[serde(skip)]
+    pub cause: Cause,
+    /// For a finding about a whole file, a digest of that file's content.
+    #[serde(skip)]
+    pub version: String,
     /// A digest that stays the same when the finding moves to another line.
     #[serde(skip)]
     pub key: String,
@@ -51,6 +59,15 @@ pub struct Redaction {
     pub marker: String,
 }
 
+/// The part of a call that a finding is about, for exceptions to match. It may hold a secret, so it is never shown as it is.
+#[derive(Debug, Clone, Default)]
+pub struct Cause {
+    /// Parsed commands: the one at fault, or all of a line's when the check named none.
+    pub commands: Vec<String>,
+    /// What they read and write, as absolute paths.
+    pub paths: Vec<String>,
+}
+
 /// The finding's line with anything secret hidden, and the part to point at.
 #[derive(Debug, Clone)]
 pub struct Excerpt {
@@ -59,6 +76,19 @@ pub struct Excerpt {
 }
 
 impl Finding {
+    /// Whether a person's grant, an exception or a trial can let it pass.
+    pub fn is_liftable(&self) -> bool {
+        !self.is_fault && !self.protects_chock
+    }
+
+    /// Lowers its action, and keeps what it would have been.
+    pub fn cap(&mut self, ceiling: Verdict) {
+        if self.action > ceiling {
+            self.would_action.get_or_insert(self.action);
+            self.action = ceiling;
+        }
+    }
+
     /// The same finding in another commit, or against another baseline.
     pub fn identity(&self) -> (String, String, Option<String>, String) {
         (

@@ -10,7 +10,7 @@ mod word;
 
 pub use access::{Access, Reach, Search, Use};
 pub use change::{Change, File, Hunk, Line};
-pub use finding::{Excerpt, Finding, ITSELF, Redaction, verdict_of};
+pub use finding::{Cause, Excerpt, Finding, ITSELF, Redaction, verdict_of};
 pub use input::{Actor, CommitMessage, RefUpdate, Role, Session, ToolCall};
 pub use moment::{CaseEvent, Moment, Point, Surface, Trigger};
 pub use verdict::{Rollout, Verdict};

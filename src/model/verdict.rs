@@ -39,12 +39,15 @@ impl Verdict {
     }
 }
 
-/// How far file and ref gates may go while a team tries its policies out.
+/// How far gates may go while a team tries its policies out.
 #[derive(
     Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
 )]
 #[serde(rename_all = "lowercase")]
 pub enum Rollout {
+    /// Everything only warns, except chock's protection of itself.
+    Trial,
+    /// File and branch gates only warn.
     Observe,
     Ask,
     #[default]
@@ -54,7 +57,7 @@ pub enum Rollout {
 impl Rollout {
     pub fn as_str(self) -> &'static str {
         match self {
-            Self::Observe => "observe",
+            Self::Trial => "trial", Self::Observe => "observe",
             Self::Ask => "ask",
             Self::Enforce => "enforce",
         }
@@ -66,7 +69,7 @@ impl Rollout {
 
     pub fn ceiling(self) -> Verdict {
         match self {
-            Self::Observe => Verdict::Warn,
+            Self::Trial | Self::Observe => Verdict::Warn,
             Self::Ask => Verdict::Ask,
             Self::Enforce => Verdict::Block,
         }

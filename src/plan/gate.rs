@@ -1,11 +1,13 @@
 //! One gate of the plan: a check with its params, its scope and what its findings lead to.
 
+use std::collections::BTreeMap;
+
 use anyhow::Result;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use crate::model::{Point, Verdict};
+use crate::model::{Point, Rollout, Verdict};
 use crate::pattern::Pattern;
 use crate::util::globs::Globs;
 
@@ -107,6 +109,8 @@ pub enum Trait {
     ReadsSessionLog,
     /// Where nobody can be asked it lets the call through, with a note.
     WarnsIfUnasked,
+ /// Its policy cannot be switched off or loosened.
+ Mandatory,
 }
 
 /// A gate borrows its unparsed parts from the plan's text, which lives as long as the process: copying them out would
@@ -138,6 +142,12 @@ pub struct Gate {
     /// The rule table, parsed only when there is a finding.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rules: Option<&'static RawValue>,
+    /// The actions that the config gives its rules. They are kept apart, so that they outlive an upgrade of the table.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub tuned: BTreeMap<String, Verdict>,
+    /// The config's level for this one policy.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rollout: Option<Rollout>,
     #[serde(default = "first_version")]
     pub params_version: u32,
     /// Parsed only when the gate has something in scope.
@@ -175,8 +185,7 @@ impl Gate {
             outside_repo: Globs::default(),
             tools: Globs::default(),
             waiver: None,
-            rules: None,
-            params_version: first_version(),
+            rules: None, tuned: BTreeMap::new(), rollout: None, params_version: first_version(),
             params: RawValue::NULL,
         }
     }
@@ -197,21 +206,23 @@ impl Gate {
     }
 
     pub fn rules(&self) -> Result<Vec<Rule>> {
-        Ok(self
-            .rules
-            .map(|rules| serde_json::from_str(rules.get()))
-            .transpose()?
-            .unwrap_or_default())
+        let stored = self.rules.map(|rules| serde_json::from_str(rules.get())).transpose()?;
+        let mut rules = Rule::with_configured(stored.unwrap_or_default(), self.tuned.keys().map(|id| Rule::named(id)));
+        for rule in &mut rules {
+            rule.action = self.tuned.get(&rule.id).copied().or(rule.action);
+        }
+        Ok(rules)
+    }
+
+    /// What a rule of its table leads to.
+    pub fn action_of(&self, rule: &Rule) -> Verdict {
+        rule.action.unwrap_or(self.action).min(self.rollout.unwrap_or_default().ceiling())
     }
 
     /// The strictest thing that it can do. A script's rules are not known in advance.
     pub fn ceiling(&self) -> Verdict {
         let rules = self.rules().unwrap_or_default();
-        let unlisted = (rules.is_empty() || self.is(Trait::RunsScript)).then_some(self.action);
-        rules
-            .iter()
-            .map(|rule| rule.action.unwrap_or(self.action))
-            .chain(unlisted)
+        let unlisted = (rules.is_empty() || self.is(Trait::RunsScript)).then(Rule::default); rules.iter().chain(&unlisted).map(|rule| self.action_of(rule))
             .max()
             .unwrap_or_default()
     }

@@ -8,6 +8,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
+use super::exception::Exception;
+use crate::model::Verdict;
 use super::Policy;
 use super::manifest::Enforcement;
 use crate::model::{File, Rollout, Surface};
@@ -25,6 +27,8 @@ pub struct Settings {
     pub policies: Toggles,
     #[serde(deserialize_with = "or_default")]
     pub ci: Ci,
+    /// Narrow ways past a policy, each with its reason.
+    pub exceptions: List<Exception>,
     /// Variables whose presence marks a commit as an agent's.
     pub agent_commit_env: List<String>,
     #[serde(deserialize_with = "any_case")]
@@ -80,6 +84,22 @@ pub struct Override {
     pub surfaces: Option<List<Surface>>,
     /// `advise` leaves only the rule text.
     pub enforcement: Option<Enforcement>,
+    /// Another action for a rule. `allow` switches it off.
+    #[serde(deserialize_with = "or_default")]
+    pub rules: BTreeMap<String, Verdict>,
+    /// Another value for a param, or `{add: [...], remove: [...]}` for a list.
+    #[serde(deserialize_with = "or_default")]
+    pub params: BTreeMap<String, Value>,
+    /// Caps all that this policy does, its command guards included.
+    #[serde(deserialize_with = "any_case")]
+    pub rollout: Rollout,
+}
+
+impl Override {
+    /// Whether it takes the policy off some surfaces.
+    pub fn narrows(&self) -> bool {
+        self.surfaces.is_some() || self.enforcement.is_some()
+    }
 }
 
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
@@ -148,7 +168,14 @@ impl Config {
             document,
         };
         config.list_at("chock.defaults.protected_branches")?;
+        for (index, exception) in config.settings.exceptions.iter().enumerate() {
+            exception.validate().map_err(|cause| config.exception_error(index, &cause.to_string()))?;
+        }
         Ok(config)
+    }
+
+    pub fn exception_error(&self, index: usize, message: &str) -> anyhow::Error {
+        self.document.error(&["exceptions", &index.to_string()], message)
     }
 
     /// For settings that loosen: a link in the file's place, or any fault in it, gives the defaults, which are the strictest.

@@ -2,6 +2,7 @@
 
 pub mod catalog;
 pub mod config;
+pub mod exception;
 pub mod lock;
 pub mod manifest;
 mod pack;

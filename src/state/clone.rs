@@ -24,6 +24,16 @@ pub fn shared_dir(git: &Git) -> Option<PathBuf> {
     Some(git.common_dir()?.join("chock"))
 }
 
+/// Where grants and personal exceptions are kept: in git's own folder, or for a folder with no git, in the user's.
+pub fn records_dir(git: &Git) -> Result<PathBuf> {
+    shared_dir(git).map_or_else(user_records_dir, Ok)
+}
+
+/// As `records_dir`, for what plugins refuse in any folder.
+pub fn user_records_dir() -> Result<PathBuf> {
+    Ok(crate::util::env::user_dir().context("there is no home folder")?.join("state"))
+}
+
 /// This work tree's own.
 pub fn own_dir(git: &Git) -> Option<PathBuf> {
     Some(git.git_dir()?.join("chock")).filter(|_| git.root.join(".git").exists())

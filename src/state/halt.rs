@@ -151,7 +151,7 @@ impl Stop {
             policy: POLICY.into(),
             rule: "stopped".into(),
             action: Verdict::Block,
-            message: self.refusal(),
+            message: self.refusal(), protects_chock: true,
             ..Finding::default()
         }
     }

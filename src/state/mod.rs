@@ -2,6 +2,8 @@
 
 pub mod baseline;
 pub mod clone;
+pub mod exceptions;
+pub mod grants;
 pub mod halt;
 pub mod log;
 pub mod session_log;

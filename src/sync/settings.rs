@@ -27,8 +27,7 @@ fn inline(value: &Value) -> String {
                 .map(|(key, field)| format!("{key}: {}", inline(field)));
             format!("{{{}}}", pairs.collect::<Vec<_>>().join(", "))
         }
-        Value::String(word)
-            if word.starts_with(|c: char| c.is_ascii_alphabetic() || c == '.')
+        Value::String(word) if !crate::util::text::listed("true false null .inf .nan", &word.to_lowercase()) && word.starts_with(|c: char| c.is_ascii_alphabetic() || c == '.')
                 && word
                     .chars()
                     .all(|c| c.is_ascii_alphanumeric() || "-_./".contains(c)) =>
@@ -113,6 +112,15 @@ fn edited_list(text: &str, path: &[&str], wanted: &Value) -> Option<String> {
     Some(lines.join(eol) + if text.ends_with('\n') { eol } else { "" })
 }
 
+/// `key` with its indentation and colon, and its value. A list of mappings gets a line for each.
+fn assigned(key: &str, value: &Value, comment: &str) -> Vec<String> {
+    let Some(items) = value.as_array().filter(|items| items.iter().any(Value::is_object)) else {
+        return vec![format!("{key} {}{comment}", inline(value))];
+    };
+    let indent = &key[..key.len() - key.trim_start().len()];
+    std::iter::once(format!("{key}{comment}")).chain(items.iter().map(|item| format!("{indent}  - {}", inline(item)))).collect()
+}
+
 /// Writes the value on its key's line, adding whatever keys lead to it. Comments within an old value are kept below.
 fn rewritten(text: &str, path: &[&str], wanted: &Value) -> Option<String> {
     let (outline, eol) = (
@@ -122,18 +130,9 @@ fn rewritten(text: &str, path: &[&str], wanted: &Value) -> Option<String> {
     let mut lines: Vec<String> = text.lines().map(str::to_owned).collect();
     let indent_of = |line: &str| line[..line.len() - line.trim_start().len()].to_owned();
     let nested = |keys: &[&str], indent: &str| -> Vec<String> {
-        let line = |(depth, key): (usize, &&str)| {
-            format!(
-                "{indent}{}{key}:{}",
-                "  ".repeat(depth),
-                if depth + 1 == keys.len() {
-                    format!(" {}", inline(wanted))
-                } else {
-                    String::new()
-                }
-            )
-        };
-        keys.iter().enumerate().map(line).collect()
+        let mut lines: Vec<String> = (0..).zip(keys).map(|(depth, key)| format!("{indent}{}{key}:", "  ".repeat(depth))).collect();
+        let last = lines.pop().unwrap_or_default();
+        [lines, assigned(&last, wanted, "")].concat()
     };
     let Some(found) = outline
         .iter()
@@ -164,7 +163,7 @@ fn rewritten(text: &str, path: &[&str], wanted: &Value) -> Option<String> {
             .collect();
         lines.splice(
             at..last,
-            std::iter::once(format!("{key}: {}{comment}", inline(wanted))).chain(comments),
+            assigned(&format!("{key}:"), wanted, comment).into_iter().chain(comments),
         );
     } else {
         let indent = below.next().map_or_else(

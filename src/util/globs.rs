@@ -40,15 +40,19 @@ impl Glob {
     }
 
     /// As `matches`, but a glob with no `/` is about the file's name, `**/x` also finds a top-level `x`, and `./x` only that.
-    fn matches_file(&self, path: &str, any_case: bool) -> bool {
+    fn matches_file(&self, path: &str, any_case: bool, at_any_depth: bool) -> bool {
         let source = self.source.strip_prefix('!').unwrap_or(&self.source);
         let (source, any_case) = source
             .strip_prefix("(?i)")
             .map_or((source, any_case), |rest| (rest, true));
-        let whole_folder = source.ends_with('/').then(|| format!("{source}*"));
+        let is_bare_folder = source.strip_suffix('/').is_some_and(|name| !name.contains('/') && name != "." && name != "~");
+ let whole_folder = source.ends_with('/').then(|| format!("{source}*"));
         let source = whole_folder.as_deref().unwrap_or(source);
         if let Some(from_root) = source.strip_prefix("./") {
             self.test(from_root, path, any_case)
+        } else if is_bare_folder && at_any_depth && !self.source.starts_with('!') {
+            let below = path.match_indices('/').map(|(slash, _)| &path[slash + 1..]);
+            std::iter::once(path).chain(below).any(|rest| self.test(source, rest, any_case))
         } else if source.starts_with("**/") {
             self.test(source, &format!("/{path}"), any_case)
         } else {
@@ -130,13 +134,18 @@ impl Globs {
             .any(|glob| glob.test(&glob.source, path, FOLDS_CASE))
     }
 
-    /// File globs: a bare name matches at any depth, `dir/` takes all below it, a leading `!` excludes, and a leading `(?i)` ignores case.
+    /// File globs: a bare name or `dir/` matches at any depth, a leading `!` excludes, and a leading `(?i)` ignores case.
+    /// An excluded `dir/` is only the one at the top.
     pub fn selects_file(&self, path: &str) -> bool {
-        self.selects(path, FOLDS_CASE)
+        self.selects(path, FOLDS_CASE, true)
     }
 
     pub fn selects_file_any_case(&self, path: &str) -> bool {
-        self.selects(path, true)
+        self.selects(path, true, true) }
+
+    /// For globs that exempt, where `dir/` is only the folder at the top: a wider reading would weaken the rule.
+    pub fn exempts_file_any_case(&self, path: &str) -> bool {
+        self.selects(path, true, false)
     }
 
     /// As `selects_file`, but no globs at all put every file in scope.
@@ -144,14 +153,14 @@ impl Globs {
         self.is_empty() || self.selects_file(path)
     }
 
-    fn selects(&self, path: &str, any_case: bool) -> bool {
+    fn selects(&self, path: &str, any_case: bool, at_any_depth: bool) -> bool {
         let of_sign = |excluding: bool| {
             self.iter()
                 .filter(move |glob| glob.source.starts_with('!') == excluding)
         };
         let only_excludes = !self.is_empty() && of_sign(false).next().is_none();
-        (only_excludes || of_sign(false).any(|glob| glob.matches_file(path, any_case)))
-            && !of_sign(true).any(|glob| glob.matches_file(path, any_case))
+        (only_excludes || of_sign(false).any(|glob| glob.matches_file(path, any_case, at_any_depth)))
+            && !of_sign(true).any(|glob| glob.matches_file(path, any_case, at_any_depth))
     }
 }
 

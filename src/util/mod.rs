@@ -6,6 +6,7 @@ pub mod list;
 pub mod paths;
 pub mod private;
 pub mod text;
+pub mod time;
 pub mod version;
 pub mod words;
 pub mod yaml;

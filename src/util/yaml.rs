@@ -67,13 +67,8 @@ impl Document {
     /// An error about the value at `path`, or about the nearest thing above it that the file has.
     pub fn error(&self, path: &[impl AsRef<str>], message: &str) -> anyhow::Error {
         let path: Vec<&str> = path.iter().map(AsRef::as_ref).collect();
-        let above = self.outline().into_iter().filter(|node| {
-            node.path.len() <= path.len() && node.path.iter().zip(&path).all(|(a, b)| a == b)
-        });
-        let line = above
-            .max_by_key(|node| node.path.len())
-            .map_or(1, |node| node.line);
-        let subject = if path.is_empty() {
+        let line = self.line_of(&path);
+let subject = if path.is_empty() {
             String::new()
         } else {
             format!("{}: ", path.join("."))
@@ -84,6 +79,12 @@ impl Document {
             text::printable(&subject),
             text::printable(message)
         )
+    }
+
+    /// The line of the value at `path`, or of the nearest thing above it that the file has.
+    pub fn line_of(&self, path: &[&str]) -> usize {
+        let is_above = |node: &Located| node.path.len() <= path.len() && node.path.iter().zip(path).all(|(a, b)| a == b);
+        self.outline().into_iter().filter(is_above).max_by_key(|node| node.path.len()).map_or(1, |node| node.line)
     }
 
     pub fn outline(&self) -> Vec<Located> {

@@ -1,0 +1,70 @@
+//! `chock allow`: a person's ways past a refusal, from once to for good.
+
+mod exceptions;
+mod host;
+mod once;
+
+use anyhow::Result;
+use clap::Args;
+
+use super::stop::ensure_person;
+use super::{Exit, Repo};
+use crate::model::Verdict;
+
+#[derive(Args)]
+#[expect(clippy::struct_excessive_bools, reason = "command-line switches")]
+pub struct Allow {
+    /// A refusal's code, or a policy to write an exception for [default: show the latest refusals]
+    #[arg(value_name = "CODE | POLICY[/RULE]")]
+    target: Option<String>,
+    /// Only in the files that match
+    #[arg(long, value_name = "GLOB", requires = "target")]
+    path: Vec<String>,
+    /// Only for the commands that match
+    #[arg(long, value_name = "GLOB", requires = "target", allow_hyphen_values = true)]
+    command: Option<String>,
+    /// Why, for whoever reads it later
+    #[arg(long, value_name = "TEXT")]
+    reason: Option<String>,
+    /// The last day on which it holds, such as 2027-03-01
+    #[arg(long, value_name = "DATE", requires = "target")]
+    until: Option<String>,
+    /// Warn or ask instead of letting it pass
+    #[arg(long, value_name = "ACTION", requires = "target")]
+    action: Option<Verdict>,
+    /// For this clone only: it is not committed, and CI ignores it
+    #[arg(long, requires = "target")]
+    personal: bool,
+    /// List one of your team's servers for the egress guard
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["target", "list"])]
+    host: Vec<String>,
+    /// Show the exceptions, and which have expired or never match
+    #[arg(long, conflicts_with_all = ["target", "reason"])]
+    list: bool,
+    /// Print the list as JSON
+    #[arg(long, requires = "list")]
+    json: bool,
+    /// Delete the exceptions that match, or the one with this number in the list
+    #[arg(long, requires = "target")]
+    remove: bool,
+    #[command(flatten)]
+    repo: Repo,
+}
+
+impl Allow {
+    pub fn run(self) -> Result<Exit> {
+        let root = self.repo.root()?;
+        if self.list {
+            return exceptions::list(&root, self.json);
+        }
+        ensure_person(&root, "allow")?;
+        let is_bare = self.reason.is_none() && self.path.is_empty() && self.command.is_none() && !self.personal;
+        match self.target.as_deref() {
+            None if self.host.is_empty() => once::show_latest(&root),
+            None => host::list(&root, &self.host, self.reason.as_deref()),
+            Some(target) if self.remove => exceptions::remove(&root, target, &self),
+            Some(code) if is_bare && once::is_code(&root, code) => once::grant(&root, code),
+            Some(target) => exceptions::add(&root, target, &self),
+        }
+    }
+}
