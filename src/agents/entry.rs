@@ -4,7 +4,7 @@
 use serde_json::{Map, Value, json};
 
 use super::{Agent, Hooks, Moment, Runner, Shape};
-use crate::util::paths::LAUNCHER;
+use crate::util::paths::{LAUNCHER, LOCK, STAND_IN};
 use crate::util::text::shell_quote;
 
 pub const TIMEOUT_SECONDS: u32 = 45;
@@ -35,25 +35,26 @@ pub fn is_ours(command: &str) -> bool {
         || (command.contains(" hook ") && command.ends_with(&format!("{USER_FLAG} --chock")))
 }
 
-/// What a line does when the launcher is gone. Only a refused tool call cannot trap the agent in a loop.
-fn without_launcher(moment: Moment) -> String {
+/// What a line does in a folder with no launcher. The clone's own record of the binary can still tell a branch from before
+/// adoption from lost files, and let the fix run. Only a refused tool call cannot trap the agent in a loop.
+fn without_launcher(moment: Moment, arguments: &str) -> String {
+    let code = if moment == Moment::PreTool { 2 } else { 1 };
+    let on_path =
+        format!("chock hook ping </dev/null >/dev/null 2>&1 && exec chock hook {arguments}");
     format!(
-        "echo chock: {LAUNCHER} is missing, run chock sync >&2; exit {}",
-        if moment == Moment::PreTool { 2 } else { 1 }
+        "test -f {STAND_IN} && . ./{STAND_IN}; test -f {LOCK} && {{ {on_path}; echo chock: {LAUNCHER} is missing, run git restore .chock >&2; exit {code}; }}"
     )
 }
 
 /// The line for a repository's own hook file. It holds no absolute path, and no `$` that a client could take for its own.
 pub fn repository_line(agent: &Agent, hooks: &Hooks, moment: Moment) -> Line {
-    let (arguments, missing) = (
-        format!("{} {}", agent.id, moment.as_str()),
-        without_launcher(moment),
-    );
+    let arguments = format!("{} {}", agent.id, moment.as_str());
+    let missing = without_launcher(moment, &arguments);
     // Built-ins only, so that the one process started is chock itself.
     let find = format!(
-        "until test -f {LAUNCHER}; do test . -ef .. && {{ {missing}; }}; cd -P .. || exit 2; done"
+        "until test -f {LAUNCHER}; do {missing}; test . -ef .. && exit 0; cd -P .. || exit 2; done"
     );
-    let climb = format!("{find}; set -- {arguments}; . ./{LAUNCHER}");
+    let climb = format!("set -- {arguments}; {find}; . ./{LAUNCHER}");
     // Git runs an alias in its own `sh` at the top of the work tree, and sh, PowerShell and cmd all read this line alike.
     let through_git =
         format!("git -c \"alias.chock-hook=!{find}; sh {LAUNCHER}\" chock-hook {arguments}");

@@ -7,8 +7,7 @@ use super::payload::Payload;
 use super::{Agent, Dialect, Moment, Quirk};
 use crate::model::Verdict;
 
-const CANNOT_ASK: &str =
-    "This client cannot prompt here, so this is refused.";
+const CANNOT_ASK: &str = "This client cannot prompt here, so this is refused.";
 
 /// What a hook process leaves behind.
 #[derive(Debug, Default)]

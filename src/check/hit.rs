@@ -71,7 +71,7 @@ pub struct Hit {
     /// See `Finding::protects_chock`.
     pub protects_chock: bool,
     pub redaction: Option<Redaction>,
- pub cause: Cause,
+    pub cause: Cause,
 }
 
 impl Hit {
@@ -86,7 +86,11 @@ impl Hit {
     pub fn in_command(rule: impl Into<String>, command: &Command, matched: &str) -> Self {
         let shown = command.shown();
         let (matched, whole) = (redact::excerpt(matched, 80), redact::excerpt(&shown, 120));
-        Self { cause: cause_of([command]), ..Self::new(rule) }.detail(if matched.is_empty() || matched == whole {
+        Self {
+            cause: cause_of([command]),
+            ..Self::new(rule)
+        }
+        .detail(if matched.is_empty() || matched == whole {
             format!("`{whole}`")
         } else {
             format!("`{matched}` in `{whole}`")
@@ -204,7 +208,9 @@ pub fn cause_of<'c>(commands: impl IntoIterator<Item = &'c Command>) -> Cause {
     let mut cause = Cause::default();
     for command in commands {
         cause.commands.push(command.shown());
-        cause.paths.extend(command.accesses().iter().map(|access| access.path.clone()));
+        cause
+            .paths
+            .extend(command.accesses().iter().map(|access| access.path.clone()));
     }
     cause
 }

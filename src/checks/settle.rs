@@ -55,7 +55,8 @@ pub fn settle(
     }
     let derived = [
         (Trait::FindsSecrets, loaded.finds_secrets()),
-        (Trait::RunsScript, meta.family == Family::Script), (Trait::Mandatory, gate.is(Trait::Mandatory)),
+        (Trait::RunsScript, meta.family == Family::Script),
+        (Trait::Mandatory, gate.is(Trait::Mandatory)),
     ];
     gate.traits = meta
         .traits

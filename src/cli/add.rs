@@ -16,6 +16,7 @@ use crate::sync::{Options, block};
 use crate::util::{paths, text};
 
 #[derive(Args)]
+#[expect(clippy::struct_excessive_bools, reason = "command-line switches")]
 pub struct Add {
     /// Policy ids; `chock list` shows them
     #[arg(required_unless_present_any = ["preset", "all"])]
@@ -43,6 +44,9 @@ pub struct Add {
     /// Replace what is already installed
     #[arg(long)]
     force: bool,
+    /// Copy each policy's eval suite too, as a start for editing it
+    #[arg(long)]
+    with_suite: bool,
     /// Copy the files and do not sync
     #[arg(long)]
     skip_compile: bool,
@@ -92,22 +96,28 @@ impl Add {
                 .find(|dir| text::base_name(dir) == id)
                 .cloned()
                 .unwrap_or(usual);
-            if root.join(&dir).symlink_metadata().is_ok() && !self.force {
+            if is_taken(&root, &dir) && !self.force {
                 ensure!(
                     !self.ids.contains(id),
                     "{dir} already exists, so nothing was added; --force replaces it"
                 );
                 continue;
             }
-            let matches = self
-                .verify_sha
-                .as_ref()
-                .is_none_or(|expected| pack.hashes_to(expected));
+            let matches = self.verify_sha.as_ref().is_none_or(|expected| {
+                pack.hashes_to(expected)
+                    || (remote.is_none()
+                        && catalog::without_suite(pack.clone()).hashes_to(expected))
+            });
             ensure!(
                 matches,
                 "{id} has the hash {}, not the one given, so nothing was added",
                 pack.hash()
             );
+            let pack = if remote.is_none() && !self.with_suite {
+                as_installed(&workspace, pack)
+            } else {
+                pack
+            };
             let commit = remote.as_ref().and_then(|remote| remote.commit.clone());
             let details = format!(
                 "{}\n  sha256 {}",
@@ -194,6 +204,23 @@ impl Add {
     }
 }
 
+/// A folder with no file but a suite is what an interrupted `add` leaves.
+fn is_taken(root: &std::path::Path, dir: &str) -> bool {
+    let is_leftover = || {
+        Pack::read(&root.join(dir), dir).is_ok_and(|pack| catalog::without_suite(pack).0.is_empty())
+    };
+    root.join(dir).symlink_metadata().is_ok() && !is_leftover()
+}
+
+/// A pack of the built-in catalog, as this repository keeps it.
+pub fn as_installed(workspace: &Workspace, pack: Pack) -> Pack {
+    if workspace.project.config.is_slim() {
+        catalog::without_suite(pack)
+    } else {
+        pack
+    }
+}
+
 fn install(workspace: &mut Workspace, dir: String, pack: Pack) -> Result<()> {
     let policy = Policy::new(dir, pack).context("nothing was added")?;
     for (_, gate) in policy.manifest.gates() {
@@ -241,10 +268,11 @@ pub fn from_presets(workspace: &mut Workspace, presets: &[Preset]) -> Result<()>
         let dir = format!("{}/{id}", paths::POLICIES);
         if workspace.project.policy(id).is_none() {
             ensure!(
-                !workspace.git.root.join(&dir).exists(),
+                !is_taken(&workspace.git.root, &dir),
                 "{dir} is in the way of that policy; move it"
             );
-            install(workspace, dir, remote::pack(None, id)?.1)?;
+            let pack = as_installed(workspace, remote::pack(None, id)?.1);
+            install(workspace, dir, pack)?;
         }
     }
     Ok(())

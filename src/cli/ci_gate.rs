@@ -61,7 +61,9 @@ pub fn run(root: &Path, check: &Check) -> Result<Exit> {
         level.max(base.project.config.settings.rollout)
     };
     let (config, notices) = match &head {
-        Ok((_, head)) if base.project.policies.is_empty() => (head.config.clone(), base.new_exceptions(head)),
+        Ok((_, head)) if base.project.policies.is_empty() => {
+            (head.config.clone(), base.new_exceptions(head))
+        }
         Ok((_, head)) => (base.project.config.clone(), base.new_exceptions(head)),
         Err(_) => (base.project.config.clone(), Vec::new()),
     };
@@ -81,7 +83,8 @@ pub fn run(root: &Path, check: &Check) -> Result<Exit> {
         },
     );
     let mut found = enforce::decide(&Request {
-        rollout: Some(level), config: Some(&config),
+        rollout: Some(level),
+        config: Some(&config),
         ..request
     })
     .findings;

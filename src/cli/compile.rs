@@ -82,10 +82,17 @@ impl Compile {
             );
         }
         for policy in project.policies.iter().filter(|_| !self.targets.is_empty()) {
-            let chosen = project.config.settings.policies.overrides.entry(policy.id().to_owned()).or_default();
+            let chosen = project
+                .config
+                .settings
+                .policies
+                .overrides
+                .entry(policy.id().to_owned())
+                .or_default();
             chosen.surfaces = Some(List(self.targets.clone()));
         }
         project.agents().map_err(refusal)?;
+        project.descriptions = compile::Descriptions::All;
         let output = project.compile()?;
         let prefix = format!(
             "{}/{}",
@@ -95,8 +102,10 @@ impl Compile {
                 .map(|id| format!("{id}/"))
                 .unwrap_or_default()
         );
-        let in_reach =
-            |path: &str| path.starts_with(&prefix) || (self.id.is_none() && path == coverage::FILE);
+        let in_reach = |path: &str| {
+            path.starts_with(&prefix)
+                || (self.id.is_none() && [coverage::FILE, compile::registry::FILE].contains(&path))
+        };
         let mut files: BTreeMap<String, String> = output
             .files
             .into_iter()

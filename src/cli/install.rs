@@ -368,10 +368,14 @@ impl Install {
 
 /// The project's file without which this policy approves nothing.
 fn allowlist_of(policy: &Policy) -> Option<&str> {
-    policy.manifest.gates().into_iter().find_map(|(_, gate)| {
+    policy.manifest.gates().find_map(|(_, gate)| {
         let param = |name| gate.params.get(name).and_then(serde_json::Value::as_str);
-        param("allowlist_file")
-            .or((param("check") == Some("verify_mcp_allowlist")).then_some(mcp::ALLOWLIST))
+        param("allowlist_file").or_else(|| {
+            gate.files
+                .iter()
+                .any(|glob| glob.as_str().ends_with(mcp::ALLOWLIST))
+                .then_some(mcp::ALLOWLIST)
+        })
     })
 }
 

@@ -16,6 +16,7 @@ mod eval;
 mod explain;
 mod findings;
 mod gateway;
+mod help;
 mod history;
 mod init;
 mod install;
@@ -37,7 +38,7 @@ mod workspace;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use clap::{Args, CommandFactory, Parser, Subcommand};
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::policy::remote::BadPin;
 use crate::util::{paths, text};
@@ -111,7 +112,9 @@ enum Command {
     #[command(after_help = "Example:\n  chock add protect-main-branch --preset secrets")]
     Add(add::Add),
     /// Get past a wrong refusal: once, or with an exception
-    #[command(after_help = "Examples:\n  chock allow 7KQ2MX\n  chock allow scan-secrets --path fixtures/ --reason 'Fake keys for tests'\n  chock allow --host staging.example.com")]
+    #[command(
+        after_help = "Examples:\n  chock allow 7KQ2MX\n  chock allow scan-secrets --path fixtures/ --reason 'Fake keys for tests'\n  chock allow --host staging.example.com"
+    )]
     Allow(allow::Allow),
     /// Show the catalog, or one policy in full
     #[command(after_help = "Example:\n  chock list scan-secrets")]
@@ -134,7 +137,7 @@ enum Command {
     /// Show what is enforced where, or the decision log
     #[command(
         alias = "policies",
-        after_help = "Example:\n  chock status --only log --since 7"
+        after_help = "Example:\n  chock status --only log --since 7d"
     )]
     Status(status::Status),
     /// Check that every hook is really wired, and say how to mend it
@@ -219,7 +222,8 @@ impl Command {
     fn run(self) -> Result<Exit> {
         match self {
             Self::Init(command) => command.run(),
-            Self::Add(command) => command.run(), Self::Allow(command) => command.run(),
+            Self::Add(command) => command.run(),
+            Self::Allow(command) => command.run(),
             Self::List(command) => command.run(),
             Self::Remove(target) => target.remove(),
             Self::Enable(target) => target.switch(true),
@@ -269,13 +273,15 @@ fn generated(write: impl FnOnce(&mut Vec<u8>) -> std::io::Result<()>) -> Result<
 
 /// Gives the exit code.
 pub fn run() -> u8 {
-    let outcome = match Cli::try_parse() {
+    let mut cli = help::grouped(Cli::command());
+    let parsed = cli.try_get_matches_from_mut(std::env::args_os());
+    let outcome = match parsed.and_then(|matches| Cli::from_arg_matches(&matches)) {
         Ok(Cli { version: true, .. }) => {
             generated(|line| std::io::Write::write_all(line, env!("CARGO_PKG_VERSION").as_bytes()))
         }
-        Ok(Cli { command: None, .. }) => Ok(Cli::command()
-            .print_help()
-            .map_or(Exit::Failure, |()| Exit::Success)),
+        Ok(Cli { command: None, .. }) => {
+            Ok(cli.print_help().map_or(Exit::Failure, |()| Exit::Success))
+        }
         Ok(Cli {
             command: Some(command),
             ..

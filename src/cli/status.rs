@@ -13,10 +13,13 @@ use crate::compile::{Project, coverage};
 use crate::enforce::rollout;
 use crate::git::Git;
 use crate::model::{Actor, Point, Rollout, Verdict};
+use crate::plan::Gate;
 use crate::plan::{Part, Plan, Trait};
+use crate::policy::Policy;
 use crate::policy::catalog;
 use crate::policy::config::Config;
 use crate::state::halt;
+use crate::state::{clone, exceptions};
 use crate::sync::{self, git_hooks, workflow};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -80,8 +83,13 @@ fn headlines(root: &Path) {
     }
     let level = Config::on_disk_or_strictest(root).settings.rollout;
     if level < Rollout::Enforce {
+        let effect = if level == Rollout::Trial {
+            "Everything only warns, except chock's protection of itself"
+        } else {
+            "File and branch gates do not block"
+        };
         say!(
-            "{}: {}. File and branch gates do not block. Agents are held to the level in HEAD where that is stricter.",
+            "{}: {}. {effect}. Agents are held to the level in HEAD where that is stricter.",
             out::tag("ROLLOUT"),
             level.as_str()
         );
@@ -120,10 +128,10 @@ fn last_compiled(root: &Path, cause: &anyhow::Error) {
 
 /// What is really in place in this clone.
 struct Wiring {
+    /// As installed.
+    installed: Plan,
+    /// A gate for each point, capped by the rollout level that holds there.
     plan: Plan,
-    /// The most that file and branch gates do to a person's commit, and to an agent.
-    ceiling: Verdict,
-    agents_ceiling: Verdict,
     has_git_hooks: bool,
     has_workflow: bool,
     agents: Vec<(&'static Agent, Option<Hooks>)>,
@@ -133,10 +141,26 @@ impl Wiring {
     fn of(project: &Project) -> Result<Self> {
         let root = &project.root;
         let as_agent = Context::new(Git::at(root), Point::Write, Actor::Agent(String::new()));
+        let (installed, for_agents) = (installed_plan(root), rollout::in_force(&as_agent));
+        let capped = |gate: &Gate, point: Point| {
+            let level = if point.moment().is_some() {
+                for_agents
+            } else {
+                project.config.settings.rollout
+            };
+            Gate {
+                at: vec![point],
+                rollout: Some(rollout::of_gate(level, gate, point)),
+                ..gate.clone()
+            }
+        };
+        let gates = installed
+            .gates
+            .iter()
+            .flat_map(|gate| gate.at.iter().map(move |point| capped(gate, *point)));
         Ok(Self {
-            plan: installed_plan(root),
-            ceiling: project.config.settings.rollout.ceiling(),
-            agents_ceiling: rollout::in_force(&as_agent).ceiling(),
+            plan: Plan::new(gates.collect(), root),
+            installed,
             has_git_hooks: git_hooks::health(&Git::at(root))?
                 .iter()
                 .all(|health| health.state.is_ok()),
@@ -156,17 +180,8 @@ impl Wiring {
         })
     }
 
-    fn ceiling_at(&self, point: Point) -> Verdict {
-        match point {
-            Point::Write => self.agents_ceiling,
-            Point::TurnEnd if self.agents_ceiling < Verdict::Block => Verdict::Warn,
-            Point::Commit | Point::Push | Point::Ci => self.ceiling,
-            _ => Verdict::Block,
-        }
-    }
-
     fn cell(&self, id: &str, points: &[Point], is_wired: bool) -> String {
-        match coverage::strictest(&self.plan, id, points).min(self.ceiling_at(points[0])) {
+        match coverage::strictest(&self.plan, id, points) {
             Verdict::Allow => "-",
             _ if !is_wired => "not wired",
             Verdict::Ask if points == [Point::Ci] || points == [Point::TurnEnd] => "warns",
@@ -213,6 +228,59 @@ pub fn overview(project: &Project) -> Result<()> {
     Ok(())
 }
 
+/// Whatever makes a policy do something else than its manifest says.
+fn remarks(project: &Project, policy: &Policy) -> Vec<String> {
+    let (config, id) = (&project.config, policy.id());
+    let chosen = config
+        .settings
+        .policies
+        .overrides
+        .get(id)
+        .cloned()
+        .unwrap_or_default();
+    let personal = clone::records_dir(&Git::at(&project.root))
+        .and_then(|folder| exceptions::personal(&folder))
+        .unwrap_or_default();
+    let exceptions = config
+        .settings
+        .exceptions
+        .iter()
+        .chain(&personal)
+        .filter(|exception| exception.policy == id && !exception.has_expired())
+        .count();
+    let mut remarks: Vec<String> = chosen
+        .rules
+        .iter()
+        .map(|(rule, action)| format!("{rule} is set to {}", action.as_str()))
+        .collect();
+    remarks.extend(chosen.params.keys().map(|name| format!("{name} is tuned")));
+    let states = [
+        (policy.manifest.mandatory.0, "mandatory".to_owned()),
+        (!config.is_enabled(policy), "disabled".to_owned()),
+        (
+            config.surfaces_of(policy).is_some(),
+            "overridden to fewer surfaces".to_owned(),
+        ),
+        (
+            chosen.rollout < Rollout::Enforce,
+            format!("its rollout is {}", chosen.rollout.as_str()),
+        ),
+        (
+            exceptions > 0,
+            format!(
+                "{} (`chock allow --list`)",
+                crate::util::text::count(exceptions, "exception")
+            ),
+        ),
+    ];
+    states
+        .into_iter()
+        .filter(|(holds, _)| *holds)
+        .map(|(_, remark)| remark)
+        .chain(remarks)
+        .collect()
+}
+
 fn details(project: &Project) -> Result<()> {
     if project.policies.is_empty() {
         let elsewhere = "No policy is installed in this folder. `chock bundle status` shows what your bundles enforce.";
@@ -226,42 +294,18 @@ fn details(project: &Project) -> Result<()> {
         );
         return Ok(());
     }
+    overview(project)?;
     let wiring = Wiring::of(project)?;
-    let rows = project.policies.iter().map(|policy| {
-        let state = match project.config.surfaces_of(policy) {
-            _ if !project.config.is_enabled(policy) => "disabled",
-            Some(_) => "overridden",
-            None => "enabled",
-        };
-        let own = wiring.plan.only(|gate| gate.policy == policy.id());
-        let mut levels: Vec<&str> = wiring
-            .agents
-            .iter()
-            .map(|(_, hooks)| {
-                coverage::level(project, &own, policy, hooks.as_ref(), wiring.has_git_hooks)
-            })
-            .collect();
-        levels.sort_unstable();
-        levels.dedup();
-        let cells = [
-            policy.id(),
-            state,
-            &levels.join(" or "),
-            if policy.manifest.mandatory.0 {
-                "yes"
-            } else {
-                "no"
-            },
-        ]
-        .map(str::to_owned);
-        cells
-            .into_iter()
-            .chain(wiring.git_cells(policy.id()))
-            .collect()
-    });
-    out::table(
-        std::iter::once(out::header("id state coverage mandatory commit push CI")).chain(rows),
-    );
+    for policy in &project.policies {
+        let remarks = remarks(project, policy);
+        if !remarks.is_empty() {
+            say!(
+                "{}: {}",
+                policy.id(),
+                crate::util::text::printable(&remarks.join("; "))
+            );
+        }
+    }
     for (agent, hooks) in &wiring.agents {
         match (hooks, agent.hooks) {
             (Some(hooks), _) => in_agent(project, &wiring, agent, hooks),
@@ -303,10 +347,8 @@ fn in_agent(project: &Project, wiring: &Wiring, agent: &Agent, hooks: &Hooks) {
         }
     );
     let rows = project.enabled().map(|policy| {
-        let verdicts = [Point::Shell, Point::Write, Point::TurnEnd, Point::ToolCall].map(|point| {
-            coverage::in_client(&wiring.plan, policy.id(), point, hooks)
-                .min(wiring.ceiling_at(point))
-        });
+        let verdicts = [Point::Shell, Point::Write, Point::TurnEnd, Point::ToolCall]
+            .map(|point| coverage::in_client(&wiring.plan, policy.id(), point, hooks));
         let before = verdicts[0].max(verdicts[1]).max(verdicts[3]);
         let label = if before == Verdict::Allow && verdicts[2] > before {
             format!("{} at turn end only", coverage::label(verdicts[2]))
@@ -340,7 +382,7 @@ fn notes(project: &Project, wiring: &Wiring) -> Result<()> {
     let fresh = project.plan()?;
     if Part::ALL
         .iter()
-        .any(|part| fresh.render(*part).ok() != wiring.plan.render(*part).ok())
+        .any(|part| fresh.render(*part).ok() != wiring.installed.render(*part).ok())
     {
         out::warn("the compiled plan is missing or stale; run `chock sync`");
     }
@@ -353,7 +395,7 @@ fn notes(project: &Project, wiring: &Wiring) -> Result<()> {
     for id in project
         .policies
         .iter()
-        .map(crate::policy::Policy::id)
+        .map(Policy::id)
         .filter(|id| has_scripts(id) && catalog::ids().contains(id))
     {
         say!(

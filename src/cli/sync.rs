@@ -1,13 +1,15 @@
 //! `chock sync`.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::Args;
 
+use super::Refusal;
 use super::workspace::{Workspace, agents_named};
 use super::{Exit, Repo, new, out, refusal};
 use crate::lint::validate::drift_word;
 use crate::policy::source::Source;
 use crate::sync::{self, Options, git_hooks, workflow};
+use crate::util::paths;
 use crate::util::text;
 
 #[derive(Args, Default)]
@@ -37,6 +39,9 @@ pub struct Sync {
     /// Leave git's and the agents' hooks as they are
     #[arg(long)]
     pub skip_hooks: bool,
+    /// Commit only the manifests and what hooks read from now on; kept in the config
+    #[arg(long)]
+    pub slim: bool,
     /// Also install the authoring skill
     #[arg(long)]
     pub skills: bool,
@@ -57,6 +62,8 @@ impl Sync {
             new::write_skill(&root)?;
         }
         let mut workspace = Workspace::open(&root, &[])?;
+        let has_policies = !workspace.project.policies.is_empty();
+        ensure!(has_policies || paths::is_adopted(&root) || workspace.git.is_repository(), Refusal("this folder is no repository, so nothing was written; run `chock init` to make it one, or `chock init --global` to protect every folder".into()));
         if self.agents.is_empty() {
             workspace.ensure_set_up()?
         } else {
@@ -64,6 +71,9 @@ impl Sync {
         }
         if let Some(source) = &source {
             workspace.set(&["ci", "source"], &source.to_string().into())?;
+        }
+        if self.slim {
+            workspace.slim()?;
         }
         let ci = self.ci || (source.is_some() && workflow::is_installed(&root));
         let options = Options {
@@ -83,6 +93,16 @@ impl Sync {
             return workspace.show_diff();
         }
         let exit = workspace.sync(options)?;
+        if !workspace.project.config.is_slim()
+            && workspace
+                .edits
+                .changes()
+                .any(|edit| edit.path.starts_with(paths::COMPILED))
+        {
+            say!(
+                "This repository commits more files than hooks need. `chock sync --slim` takes the rest out."
+            );
+        }
         if ci
             || workspace
                 .edits

@@ -62,9 +62,7 @@ impl Uninstall {
         for dir in policy::discover(&git.root, paths::POLICIES)? {
             let is_catalogs = || {
                 Pack::read(&git.root.join(&dir), &dir)
-                    .ok()
-                    .zip(catalog::pack(text::base_name(&dir)))
-                    .is_some_and(|(here, (_, there))| here == there)
+                    .is_ok_and(|pack| catalog::is_unedited(text::base_name(&dir), &pack))
             };
             let is_committed = || {
                 git.text(&[

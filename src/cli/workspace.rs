@@ -5,14 +5,16 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow};
 use serde_json::Value;
 
-use crate::policy::exception::Exception;
 use super::{Exit, out, refusal};
 use crate::agents::{self, Agent};
+use crate::compile::Descriptions;
 use crate::compile::{Project, index};
 use crate::git::Git;
 use crate::model::Actor;
 use crate::policy::config::{self, Config};
+use crate::policy::exception::Exception;
 use crate::policy::source::Source;
+use crate::policy::suite;
 use crate::policy::{Pack, Policy, catalog};
 use crate::state::clone;
 use crate::sync::edit::{Edit, Edits};
@@ -140,6 +142,52 @@ impl Workspace {
         Ok(())
     }
 
+    /// Drops the suites of unedited catalog packs, and the compiled files that no hook reads.
+    pub fn slim(&mut self) -> Result<()> {
+        self.set(&["chock", "layout"], &"slim".into())?;
+        self.project.descriptions = Descriptions::None;
+        for policy in self
+            .project
+            .policies
+            .iter_mut()
+            .filter(|policy| catalog::holds(policy))
+        {
+            policy.pack = catalog::without_suite(std::mem::take(&mut policy.pack));
+            self.edits
+                .delete(&format!("{}/{}", policy.dir, suite::FILE))?;
+        }
+        Ok(())
+    }
+
+    /// Marks the conflicts in chock's own files as resolved, now that they have been written afresh.
+    fn resolve_conflicts(&self) -> Result<()> {
+        let had_markers = |edit: &Edit| {
+            edit.before
+                .as_ref()
+                .is_some_and(|before| text::conflict_sides(&text::decode(before.bytes())).is_some())
+        };
+        if self.git.incoming().is_empty() && !self.edits.changes().any(had_markers) {
+            return Ok(());
+        }
+        let own: Vec<String> = self
+            .git
+            .unmerged()
+            .into_iter()
+            .filter(|path| sync::is_owned(path))
+            .collect();
+        if !own.is_empty() {
+            self.git.feed(
+                &["update-index", "--add", "--remove", "-z", "--stdin"],
+                (own.join("\0") + "\0").as_bytes(),
+            )?;
+            say!(
+                "Resolved the conflicts in {} of chock's own.",
+                text::count(own.len(), "file")
+            );
+        }
+        Ok(())
+    }
+
     /// Adds a whole sync to the pending edits. Gives a warning when git will not run the hooks.
     pub fn plan_sync(&mut self, options: Options) -> Result<Option<String>> {
         self.project.agents().map_err(refusal)?;
@@ -239,7 +287,10 @@ impl Workspace {
         ) {
             let hint = text::did_you_mean(id, policies.iter().map(Policy::id));
             match self.project.policy(id) {
-                Some(policy) if policy.manifest.mandatory.0 && (path.len() == 2 || toggles.overrides[id].narrows()) => {
+                Some(policy)
+                    if policy.manifest.mandatory.0
+                        && (path.len() == 2 || toggles.overrides[id].narrows()) =>
+                {
                     idle.push((path, format!("{id} is mandatory, so it stays on")))
                 }
                 None if !hint.is_empty() && !catalog::ids().contains(&id.as_str()) => {
@@ -248,19 +299,32 @@ impl Workspace {
                 _ => {}
             }
         }
-        let unknown = config.settings.exceptions.iter().enumerate().filter(|(_, exception)| self.project.policy(&exception.policy).is_none());
+        let unknown = config
+            .settings
+            .exceptions
+            .iter()
+            .enumerate()
+            .filter(|(_, exception)| self.project.policy(&exception.policy).is_none());
         let unknown = unknown.map(|(index, Exception { policy, .. })| {
             let hint = text::did_you_mean(policy, policies.iter().map(Policy::id));
-            config.exception_error(index, &format!("no installed policy is named {policy}{hint}"))
+            config.exception_error(
+                index,
+                &format!("no installed policy is named {policy}{hint}"),
+            )
         });
-        let idle = idle.iter().map(|(path, message)| config.document.error(path, message));
-        idle.chain(unknown).map(|problem| problem.to_string()).collect()
+        let idle = idle
+            .iter()
+            .map(|(path, message)| config.document.error(path, message));
+        idle.chain(unknown)
+            .map(|problem| problem.to_string())
+            .collect()
     }
 
     /// Fails, after doing everything else, when a git repository is left without working hooks.
     pub fn sync(&mut self, options: Options) -> Result<Exit> {
         let warning = self.plan_sync(options)?;
         self.apply()?;
+        self.resolve_conflicts()?;
         plugin::toggles::adopt_if_published(&self.git)?;
         let agents = self.project.agents()?;
         for (agent, hooks) in agents

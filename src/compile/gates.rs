@@ -52,12 +52,21 @@ pub fn of(policy: &Policy, config: &Config) -> Result<Vec<Compiled>> {
 
 /// As `of`, for a pull request's base: if its flaws failed, the pull request that mends them could not pass.
 pub fn despite_flaws(policy: &Policy, config: &Config) -> Result<Vec<Compiled>> {
-    let declared = policy.manifest.gates().enumerate().map(|(index, (path, spec))| { Declared { policy, spec, path, index,
-            params: spec.params.clone(),
-            flaws: Vec::new(),
-        }
-        .compile(config)
-    });
+    let declared = policy
+        .manifest
+        .gates()
+        .enumerate()
+        .map(|(index, (path, spec))| {
+            Declared {
+                policy,
+                spec,
+                path,
+                index,
+                params: spec.params.clone(),
+                flaws: Vec::new(),
+            }
+            .compile(config)
+        });
     let mut gates = crate::policy::collect_all(declared)?;
     let hook = policy.manifest.hook.as_ref();
     for trigger in hook
@@ -99,7 +108,9 @@ pub fn despite_flaws(policy: &Policy, config: &Config) -> Result<Vec<Compiled>> 
     if hook.is_some() && gates.is_empty() {
         return Err(policy.document.error(
             &["hook"],
-            "has no `gate`, `gates` or `script`, so nothing would be enforced")); }
+            "has no `gate`, `gates` or `script`, so nothing would be enforced",
+        ));
+    }
     tuning::actions(policy, config, &mut gates)?;
     Ok(gates)
 }
@@ -132,8 +143,9 @@ struct Declared<'p> {
     policy: &'p Policy,
     spec: &'p GateSpec,
     path: Vec<String>,
- /// Among the policy's gates.
- index: usize, params: Map<String, Value>,
+    /// Among the policy's gates.
+    index: usize,
+    params: Map<String, Value>,
     flaws: Vec<String>,
 }
 
@@ -316,7 +328,7 @@ impl Declared<'_> {
             ));
         }
         self.resolve(config)?;
- let tuned = tuning::params(self.policy, config, self.index, &mut self.params)?;
+        let tuned = tuning::params(self.policy, config, self.index, &mut self.params)?;
         let (message, paths) = (
             self.message(),
             self.policy.manifest.applies_to.paths.clone(),
@@ -392,8 +404,16 @@ impl Declared<'_> {
             .for_each(|value| sets::expand(value, config));
         let settled = settle(&mut gate, check, params.clone(), &listed);
         if let Err(misfit) = settled {
-            if let Some(name) = tuned.iter().find(|name| misfit.path.first().is_none_or(|first| first == *name)) {
-                return Err(tuning::error(self.policy, config, &["params", name], &misfit.message));
+            if let Some(name) = tuned
+                .iter()
+                .find(|name| misfit.path.first().is_none_or(|first| first == *name))
+            {
+                return Err(tuning::error(
+                    self.policy,
+                    config,
+                    &["params", name],
+                    &misfit.message,
+                ));
             }
             // A pattern in the plan's own spelling is only a flaw.
             let fault = self.param_fault(None, misfit);

@@ -12,7 +12,7 @@ pub mod tuning;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use rayon::prelude::*;
 
 use crate::agents::{self, Agent};
@@ -35,6 +35,16 @@ pub struct Project {
     pub lock: Lock,
     /// A pull request's base, in which a flawed gate does what it can rather than fail.
     pub is_base: bool,
+    pub descriptions: Descriptions,
+}
+
+/// Which surfaces and summaries are written in a slim repository. They are for people and other tools: no hook reads them.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Descriptions {
+    None,
+    /// Those that are there are kept current.
+    Present,
+    All,
 }
 
 pub struct Output {
@@ -50,19 +60,7 @@ impl Project {
 
     /// Leaves out the policies with these ids, which are about to be removed or replaced and so need not be readable.
     pub fn load_except(root: &Path, ids: &[String]) -> Result<Self> {
-        // Taken for removed, the policies would be dropped from the lock and from the plan.
-        let is_left_out = |dir: &&str| {
-            !root.join(dir).exists()
-                && Git::at(root)
-                    .text(&["ls-files", "-t", "--", dir])
-                    .is_ok_and(|files| files.starts_with("S "))
-        };
-        if let Some(dir) = [paths::POLICIES, ".chock"].into_iter().find(is_left_out) {
-            bail!(
-                "this sparse checkout leaves out {dir}; run `{}`",
-                paths::CHECK_OUT
-            );
-        }
+        ensure_checked_out(root)?;
         let (config, policies) = (
             Config::load(root)?,
             policy::load_all(root, paths::POLICIES, ids)?,
@@ -73,6 +71,7 @@ impl Project {
             policies,
             lock: Lock::load(root)?,
             is_base: false,
+            descriptions: Descriptions::Present,
         })
     }
 
@@ -137,11 +136,22 @@ impl Project {
         }
     }
 
+    fn describes(&self, path: &str) -> bool {
+        let is_present =
+            || self.descriptions == Descriptions::Present && self.root.join(path).exists();
+        !self.config.is_slim() || self.descriptions == Descriptions::All || is_present()
+    }
+
     pub fn compile(&self) -> Result<Output> {
         let (agents, mut files) = (self.agents()?, BTreeMap::new());
         let (mut gates, mut artifacts): (Vec<Gate>, BTreeMap<&str, String>) = Default::default();
         for (policy, compiled) in self.each_enabled()? {
-            let surfaces = emit::surfaces(policy, &compiled, &self.config, &agents)?;
+            let is_described = self.describes(&format!("{}/{}", paths::COMPILED, policy.id()));
+            let surfaces = if is_described {
+                emit::surfaces(policy, &compiled, &self.config, &agents)?
+            } else {
+                Vec::new()
+            };
             artifacts.insert(
                 policy.id(),
                 Pack(
@@ -167,11 +177,16 @@ impl Project {
             paths::LAUNCHER.into(),
             launcher::for_repository(&self.config, &agents)?,
         );
-        files.insert(
-            coverage::FILE.into(),
-            coverage::render(self, &plan, &agents)?,
-        );
-        files.insert(registry::FILE.into(), registry::render(self)?);
+        if self.describes(coverage::FILE) {
+            files.insert(
+                coverage::FILE.into(),
+                coverage::render(self, &plan, &agents)?,
+            );
+        }
+        if self.describes(registry::FILE) {
+            files.insert(registry::FILE.into(), registry::render(self)?);
+        }
+        artifacts.retain(|_, _| !self.config.is_slim());
         let locked = self
             .policies
             .iter()
@@ -179,6 +194,13 @@ impl Project {
         files.insert(paths::LOCK.into(), Lock::render(locked.collect())?);
         Ok(Output { plan, files })
     }
+}
+
+/// Files that are only missing from the disk would be taken for removed, and dropped from the lock and the plan.
+fn ensure_checked_out(root: &Path) -> Result<()> {
+    Git::at(root)
+        .missing_files()
+        .map_or(Ok(()), |advice| Err(anyhow::anyhow!(advice)))
 }
 
 pub fn plan_files(plan: &Plan) -> Result<Vec<(String, String)>> {

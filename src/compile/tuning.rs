@@ -3,31 +3,54 @@
 use anyhow::Result;
 use serde_json::{Map, Value};
 
-use crate::policy::exception::Exception;
 use super::gates::Compiled;
 use super::sets;
 use crate::model::{Rollout, Verdict};
 use crate::plan::Trait;
 use crate::policy::config::Config;
+use crate::policy::exception::Exception;
 use crate::policy::{Policy, catalog};
 use crate::util::text;
 
 const ONLY_TIGHTER: &str = "this policy is mandatory, so it can only be tightened; an exception can name a path or a command";
 
 pub fn error(policy: &Policy, config: &Config, below: &[&str], message: &str) -> anyhow::Error {
-    config.document.error(&[&["policies", "overrides", policy.id()], below].concat(), message)
+    config.document.error(
+        &[&["policies", "overrides", policy.id()], below].concat(),
+        message,
+    )
 }
 
 /// Tunes the params of the policy's gate at `index`, and gives the names of those that it changed. A param goes to each
 /// gate that has it, or else to the first.
-pub fn params(policy: &Policy, config: &Config, index: usize, params: &mut Map<String, Value>) -> Result<Vec<String>> {
+pub fn params(
+    policy: &Policy,
+    config: &Config,
+    index: usize,
+    params: &mut Map<String, Value>,
+) -> Result<Vec<String>> {
     let mut changed = Vec::new();
-    for (name, change) in config.settings.policies.overrides.get(policy.id()).iter().flat_map(|chosen| &chosen.params) {
+    for (name, change) in config
+        .settings
+        .policies
+        .overrides
+        .get(policy.id())
+        .iter()
+        .flat_map(|chosen| &chosen.params)
+    {
         let fault = |message: &str| error(policy, config, &["params", name], message);
-        let has_it = |policy: &Policy| policy.manifest.gates().map(|(_, gate)| gate.params.get(name).cloned()).collect::<Vec<_>>();
+        let has_it = |policy: &Policy| {
+            policy
+                .manifest
+                .gates()
+                .map(|(_, gate)| gate.params.get(name).cloned())
+                .collect::<Vec<_>>()
+        };
         // A pack from an earlier release lacks the params that came later.
         let values = Some(has_it(policy)).filter(|values| values.iter().any(Option::is_some));
-        let values = values.or_else(|| Some(has_it(&catalog::policy(policy.id()).ok()?))).unwrap_or_default();
+        let values = values
+            .or_else(|| Some(has_it(&catalog::policy(policy.id()).ok()?)))
+            .unwrap_or_default();
         let usual = values.get(index).cloned().flatten();
         if usual.is_none() && (index > 0 || values.iter().any(Option::is_some)) {
             continue;
@@ -35,7 +58,9 @@ pub fn params(policy: &Policy, config: &Config, index: usize, params: &mut Map<S
         if policy.manifest.mandatory.0 {
             return Err(fault(ONLY_TIGHTER));
         } else if text::listed("check script", name) {
-            return Err(fault("this says which check the gate is, so it cannot be tuned"));
+            return Err(fault(
+                "this says which check the gate is, so it cannot be tuned",
+            ));
         }
         let value = params.entry(name).or_insert(usual.unwrap_or_default());
         sets::expand(value, config);
@@ -46,7 +71,9 @@ pub fn params(policy: &Policy, config: &Config, index: usize, params: &mut Map<S
 }
 
 fn apply(value: &mut Value, change: &Value) -> Result<(), &'static str> {
-    let is_edit = |fields: &Map<String, Value>| !fields.is_empty() && fields.keys().all(|key| key == "add" || key == "remove");
+    let is_edit = |fields: &Map<String, Value>| {
+        !fields.is_empty() && fields.keys().all(|key| key == "add" || key == "remove")
+    };
     match (value, change) {
         (value, Value::Object(fields)) if is_edit(fields) => *value = edited(value, change)?,
         (Value::Object(old), Value::Object(fields)) => {
@@ -66,16 +93,22 @@ fn edited(list: &Value, change: &Value) -> Result<Value, &'static str> {
         Value::Null => Vec::new(),
         item => vec![item.clone()],
     };
-    let separator = list.as_str().map(|words| if words.contains(',') { ", " } else { " " });
+    let separator = list
+        .as_str()
+        .map(|words| if words.contains(',') { ", " } else { " " });
     let mut items = match list {
         Value::Array(items) => items.clone(),
         Value::Null => Vec::new(),
-        Value::String(words) if words.contains(',') => words.split(',').map(|item| item.trim().into()).collect(),
+        Value::String(words) if words.contains(',') => {
+            words.split(',').map(|item| item.trim().into()).collect()
+        }
         Value::String(words) => words.split_whitespace().map(Value::from).collect(),
         _ => return Err("this param is not a list; give it a value instead of `add` and `remove`"),
     };
     let removed = given("remove");
-    items.retain(|item| !removed.contains(item) && !item.get("id").is_some_and(|id| removed.contains(id)));
+    items.retain(|item| {
+        !removed.contains(item) && !item.get("id").is_some_and(|id| removed.contains(id))
+    });
     let is_one_item = items.len() < 2;
     for item in given("add") {
         if !items.contains(&item) {
@@ -96,9 +129,17 @@ pub fn actions(policy: &Policy, config: &Config, gates: &mut [Compiled]) -> Resu
         gate.traits.push(Trait::Mandatory);
     }
     let mut flaws = Vec::new();
-    for (index, exception) in config.settings.exceptions.iter().enumerate().filter(|(_, exception)| exception.policy == policy.id()) {
-        flaws.extend(misfit(policy, gates, exception).map(|flaw| config.exception_error(index, &flaw)));
-}
+    for (index, exception) in config
+        .settings
+        .exceptions
+        .iter()
+        .enumerate()
+        .filter(|(_, exception)| exception.policy == policy.id())
+    {
+        flaws.extend(
+            misfit(policy, gates, exception).map(|flaw| config.exception_error(index, &flaw)),
+        );
+    }
     if let Some(chosen) = config.settings.policies.overrides.get(policy.id()) {
         for (id, action) in &chosen.rules {
             let refused = match unknown_rule(gates, id) {
@@ -110,7 +151,9 @@ pub fn actions(policy: &Policy, config: &Config, gates: &mut [Compiled]) -> Resu
         match chosen.rollout {
             Rollout::Enforce => {}
             _ if is_mandatory => flaws.push(error(policy, config, &["rollout"], ONLY_TIGHTER)),
-            level => gates.iter_mut().for_each(|compiled| compiled.gate.rollout = Some(level)),
+            level => gates
+                .iter_mut()
+                .for_each(|compiled| compiled.gate.rollout = Some(level)),
         }
     }
     if let Some(first) = gates.first_mut() {
@@ -120,9 +163,19 @@ pub fn actions(policy: &Policy, config: &Config, gates: &mut [Compiled]) -> Resu
 }
 
 /// Gives the reason when it does not.
-fn set_action(gates: &mut [Compiled], id: &str, action: Verdict, only_tighter: bool) -> Result<Option<String>> {
+fn set_action(
+    gates: &mut [Compiled],
+    id: &str,
+    action: Verdict,
+    only_tighter: bool,
+) -> Result<Option<String>> {
     for Compiled { gate, .. } in gates {
-        let now = gate.rules()?.iter().filter(|rule| rule.id == id).map(|rule| gate.action_of(rule)).max();
+        let now = gate
+            .rules()?
+            .iter()
+            .filter(|rule| rule.id == id)
+            .map(|rule| gate.action_of(rule))
+            .max();
         match now.or(gate.is(Trait::RunsScript).then_some(gate.action)) {
             Some(now) if only_tighter && action < now => return Ok(Some(ONLY_TIGHTER.into())),
             Some(_) => _ = gate.tuned.insert(id.to_owned(), action),
@@ -134,20 +187,39 @@ fn set_action(gates: &mut [Compiled], id: &str, action: Verdict, only_tighter: b
 
 /// A script may name any rule.
 fn unknown_rule(gates: &[Compiled], id: &str) -> Option<String> {
-    let rules = gates.iter().flat_map(|compiled| compiled.gate.rules().unwrap_or_default());
+    let rules = gates
+        .iter()
+        .flat_map(|compiled| compiled.gate.rules().unwrap_or_default());
     let ids: Vec<String> = rules.map(|rule| rule.id).collect();
-    let is_known = ids.iter().any(|known| known == id) || gates.iter().any(|compiled| compiled.gate.is(Trait::RunsScript));
-    let hint = Some(text::did_you_mean(id, ids.iter().map(String::as_str))).filter(|hint| !hint.is_empty());
-    (!is_known).then(|| format!("this policy has no rule `{id}`{}", hint.unwrap_or_else(|| format!("; it has {}", text::clip(&ids.join(", "), 400)))))
+    let is_known = ids.iter().any(|known| known == id)
+        || gates
+            .iter()
+            .any(|compiled| compiled.gate.is(Trait::RunsScript));
+    let hint = Some(text::did_you_mean(id, ids.iter().map(String::as_str)))
+        .filter(|hint| !hint.is_empty());
+    (!is_known).then(|| {
+        format!(
+            "this policy has no rule `{id}`{}",
+            hint.unwrap_or_else(|| format!("; it has {}", text::clip(&ids.join(", "), 400)))
+        )
+    })
 }
 
 pub fn ensure_fits(policy: &Policy, config: &Config, exception: &Exception) -> Result<()> {
-    misfit(policy, &super::gates::despite_flaws(policy, config)?, exception).map_or(Ok(()), |flaw| Err(anyhow::anyhow!(flaw)))
+    misfit(
+        policy,
+        &super::gates::despite_flaws(policy, config)?,
+        exception,
+    )
+    .map_or(Ok(()), |flaw| Err(anyhow::anyhow!(flaw)))
 }
 
 fn misfit(policy: &Policy, gates: &[Compiled], exception: &Exception) -> Option<String> {
     if policy.manifest.mandatory.0 && !exception.is_narrow() {
-        return Some(format!("{} is mandatory, so an exception to it must name a path or a command", policy.id()));
+        return Some(format!(
+            "{} is mandatory, so an exception to it must name a path or a command",
+            policy.id()
+        ));
     }
     unknown_rule(gates, exception.rule.as_ref()?)
 }

@@ -11,23 +11,30 @@ use crate::util::paths;
 
 /// The config is read only when there is a finding to lift. No repository can lift what was installed as a package.
 pub(super) fn apply(case: &mut Case) {
-    if case.request.edge == Edge::Eval || case.route.package().is_some() || !case.findings.iter().any(Finding::is_liftable) {
+    if case.request.edge == Edge::Eval
+        || case.route.package().is_some()
+        || !case.findings.iter().any(Finding::is_liftable)
+    {
         return;
     }
     let (exceptions, root) = (in_force(case), paths::slashed(&case.route.root));
     let (mut lifted, mut used) = (Vec::new(), Vec::new());
     for finding in &mut case.findings {
-        let covering = exceptions.iter().filter(|exception| exception.action < finding.action && exception.covers(finding, &root));
+        let covering = exceptions.iter().filter(|exception| {
+            exception.action < finding.action && exception.covers(finding, &root)
+        });
         if let Some(exception) = covering.min_by_key(|exception| exception.action) {
             lifted.push(finding.clone());
             used.push(exception.digest());
             finding.action = exception.action;
         }
     }
-    case.findings.retain(|finding| finding.action > Verdict::Allow);
+    case.findings
+        .retain(|finding| finding.action > Verdict::Allow);
     if !lifted.is_empty() {
         let fields = json!({"verdict": "allow", "reason": "override", "override": "exception"});
-        case.lines.extend(record::lines(&case.cx, &lifted, &log::record(fields)));
+        case.lines
+            .extend(record::lines(&case.cx, &lifted, &log::record(fields)));
         if let Some(folder) = case.route.records_dir().ok().filter(|_| case.mode.is_live) {
             // Like the log, this never changes a verdict.
             let _ = stored::note_used(&folder, used);
@@ -40,12 +47,26 @@ fn in_force(case: &Case) -> Vec<Exception> {
     if let Some(config) = case.request.config {
         return config.settings.exceptions.to_vec();
     }
-    let mut exceptions = Config::on_disk_or_strictest(case.cx.root()).settings.exceptions.0;
+    let mut exceptions = Config::on_disk_or_strictest(case.cx.root())
+        .settings
+        .exceptions
+        .0;
     if case.cx.is_agent() && !exceptions.is_empty() {
-        let committed = Config::or_strictest(case.cx.committed(paths::CONFIG).ok().flatten().as_deref());
-        let digests: Vec<String> = committed.settings.exceptions.iter().map(Exception::digest).collect();
+        let committed =
+            Config::or_strictest(case.cx.committed(paths::CONFIG).ok().flatten().as_deref());
+        let digests: Vec<String> = committed
+            .settings
+            .exceptions
+            .iter()
+            .map(Exception::digest)
+            .collect();
         exceptions.retain(|exception| digests.contains(&exception.digest()));
     }
-    exceptions.extend(case.route.records_dir().and_then(|folder| stored::personal(&folder)).unwrap_or_default());
+    exceptions.extend(
+        case.route
+            .records_dir()
+            .and_then(|folder| stored::personal(&folder))
+            .unwrap_or_default(),
+    );
     exceptions
 }

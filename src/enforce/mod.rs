@@ -10,6 +10,7 @@ mod exceptions;
 pub mod grants;
 mod record;
 mod reentry;
+mod repair;
 pub mod report;
 mod request;
 mod result;
@@ -102,18 +103,19 @@ pub fn decide(request: &Request) -> Decision {
         if let Err(cause) = case.judge() {
             case.findings.push(engine::fault(ITSELF, &cause));
         }
+        repair::admit(&mut case);
         exceptions::apply(&mut case);
- rollout::apply(&mut case);
- grants::lift(&mut case);
+        rollout::apply(&mut case);
+        grants::lift(&mut case);
         asks::answer(&mut case);
         if let Some(attempt) = &request.attempt {
             reentry::bound(&mut case, attempt);
             turn::note_end(&case);
         }
         call::note_outcome(&case);
- if let Some(code) = grants::offer(&case) {
- case.note += &report::way_past(&code, &case.cx.actor);
- }
+        if let Some(code) = grants::offer(&case) {
+            case.note += &report::way_past(&code, &case.cx.actor);
+        }
     }
     case.close()
 }
@@ -235,6 +237,10 @@ impl<'a> Case<'a> {
         match self.request.subject {
             Subject::Call { call, is_remote } => call::judge(self, call, is_remote),
             Subject::Result { call, result } => result::judge(self, call, result),
+            Subject::Prompt(prompt) if let Some(code) = grants::code_in(prompt) => {
+                grants::by_prompt(self, code);
+                Ok(())
+            }
             Subject::Prompt(prompt) => call::judge_prompt(self, prompt),
             Subject::TurnEnd => turn::judge(self),
             Subject::Commit => {
@@ -272,7 +278,11 @@ impl<'a> Case<'a> {
     }
 
     fn client(&self) -> &str {
-        if let Actor::Agent(name) = &self.cx.actor { name } else { "" }
+        if let Actor::Agent(name) = &self.cx.actor {
+            name
+        } else {
+            ""
+        }
     }
 
     fn close(mut self) -> Decision {

@@ -1,6 +1,5 @@
 //! Bounds how often a turn's end is refused. Each refusal costs a model turn, and some clients would go on for ever.
 
-
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
@@ -52,7 +51,7 @@ pub(super) fn bound(case: &mut Case, attempt: &Attempt) {
         ..
     } = case;
     let now = time::now();
-let name = if unreadable {
+    let name = if unreadable {
         "unreadable".into()
     } else {
         cx.session.clone().unwrap_or_default().file_stem()

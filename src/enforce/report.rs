@@ -105,7 +105,9 @@ pub fn render(findings: &[Finding], subject: &str, limit: usize) -> String {
 pub(super) fn way_past(code: &str, actor: &Actor) -> String {
     let how = match actor {
         Actor::Person => "you can let it through once. Run this, then try again",
-        Actor::Agent(_) => "only the person can let it through once, by sending this as their whole message or running it in a terminal",
+        Actor::Agent(_) => {
+            "only the person can let it through once, by sending this as their whole message or running it in a terminal"
+        }
     };
     format!("\nIf this is wrong, {how}: chock allow {code}")
 }

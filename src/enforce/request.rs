@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use crate::policy::config::Config;
 use super::{Attempt, Route};
 use crate::check::{BUDGET, Event};
 use crate::model::{Actor, Point, RefUpdate, Rollout, Session, ToolCall};
+use crate::policy::config::Config;
 use crate::state::log::Record;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -157,7 +157,10 @@ impl<'a> Request<'a> {
             actor: actor.into(),
             session: None,
             can_ask: true,
-            reports_calls: false, remote: None, config: None, attempt: None,
+            reports_calls: false,
+            remote: None,
+            config: None,
+            attempt: None,
             rollout: None,
             fields: Record::new(),
         }

@@ -33,16 +33,23 @@ pub(super) fn apply(case: &mut Case) {
     };
     for finding in case.findings.iter_mut().filter(is_capped) {
         finding.cap(level.ceiling());
-        case.fields.extend((level < Rollout::Enforce).then(|| ("rollout".into(), level.as_str().into())));
+        case.fields
+            .extend((level < Rollout::Enforce).then(|| ("rollout".into(), level.as_str().into())));
     }
 }
 
 /// The level as it holds for one gate at one point.
 pub fn of_gate(level: Rollout, gate: &Gate, point: Point) -> Rollout {
-    let judges_files = gate.takes(Input::Files) && Part::of(point) == Part::Changes && point != Point::CommitMsg;
-    let by_trait = gate.is(Trait::FollowsRollout) || (gate.is(Trait::AsksFollowRollout) && gate.ceiling() == Verdict::Ask);
+    let judges_files =
+        gate.takes(Input::Files) && Part::of(point) == Part::Changes && point != Point::CommitMsg;
+    let by_trait = gate.is(Trait::FollowsRollout)
+        || (gate.is(Trait::AsksFollowRollout) && gate.ceiling() == Verdict::Ask);
     // A push gate that also judges the refs themselves still refuses those.
     let follows = by_trait || (judges_files && !(point == Point::Push && gate.takes(Input::Push)));
     let own = gate.rollout.unwrap_or_default();
-    if level == Rollout::Trial || follows { own.min(level) } else { own }
+    if level == Rollout::Trial || follows {
+        own.min(level)
+    } else {
+        own
+    }
 }

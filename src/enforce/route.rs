@@ -41,6 +41,7 @@ pub struct Route {
     /// By `Part`, each read at most once.
     loaded: [OnceLock<(Engine, Vec<String>)>; 2],
     switched_off: OnceLock<Vec<String>>,
+    is_idle: OnceLock<bool>,
 }
 
 impl Route {
@@ -53,6 +54,7 @@ impl Route {
             git,
             loaded: Default::default(),
             switched_off: OnceLock::new(),
+            is_idle: OnceLock::new(),
         }
     }
 
@@ -64,9 +66,20 @@ impl Route {
         Self { directory, ..self }
     }
 
-    /// A user's entry in a folder without chock has nothing to enforce.
+    /// There is nothing to enforce for a user's entry in a folder without chock, or on a branch from before adoption.
     pub fn is_idle(&self) -> bool {
-        matches!(self.source, Source::User) && !self.root.join(paths::COMPILED).exists()
+        let is_committed = || {
+            clone::is_armed(&self.git)
+                && !self
+                    .git
+                    .committed(paths::LOCK)
+                    .is_ok_and(|lock| lock.is_none())
+        };
+        *self.is_idle.get_or_init(|| match self.source {
+            Source::User => !paths::is_adopted(&self.root),
+            Source::Repository => !paths::is_adopted(&self.root) && !is_committed(),
+            _ => false,
+        })
     }
 
     pub fn package(&self) -> Option<&Path> {

@@ -24,6 +24,12 @@ pub fn commit(engine: &Engine, cx: &Context, route: &Route) -> Result<Vec<Findin
         let others = Some(cx.git.merge_heads())
             .filter(|heads| !heads.is_empty())
             .unwrap_or_else(env::merge_heads);
+        let merged_by_git = cx
+            .git
+            .incoming()
+            .into_iter()
+            .filter(|name| name == "AUTO_MERGE" && !others.is_empty());
+        let others: Vec<String> = others.iter().cloned().chain(merged_by_git).collect();
         let parents = std::iter::once("HEAD").chain(others.iter().map(String::as_str));
         let against_parents = parents
             .map(|parent| cx.git.staged(parent))

@@ -1,10 +1,13 @@
 //! The end of an agent's turn: whatever is uncommitted now and was not when the session began, however it was written.
 
+use std::collections::{BTreeSet, HashSet};
+
 use anyhow::Result;
 
 use super::{Case, commits};
 use crate::check::Event;
 use crate::git::{Dirty, Git};
+use crate::model::File;
 use crate::model::{Change, Point, Verdict, change, verdict_of};
 use crate::plugin::toggles;
 use crate::state::baseline::{self, Hashes, SessionBaseline};
@@ -36,7 +39,39 @@ pub(super) fn judge(case: &mut Case) -> Result<()> {
         changes.retain(|change| !route.generated.explains(change));
         case.event(Point::TurnEnd, Event::Files(&change::pair_renames(changes)))?;
     }
+    forgive_incoming(case)?;
     case.left = Some(left);
+    Ok(())
+}
+
+/// What a merge under way brings in is not the agent's: a finding counts only when it is new to every side.
+fn forgive_incoming(case: &mut Case) -> Result<()> {
+    let paths: BTreeSet<String> = case
+        .findings
+        .iter()
+        .filter(|finding| !finding.is_fault)
+        .filter_map(|finding| finding.path.clone())
+        .collect();
+    for revision in case.cx.git.incoming().iter().filter(|_| !paths.is_empty()) {
+        let mut changes = Vec::new();
+        for path in &paths {
+            let (old, new) = (
+                case.cx.git.file_at(revision, path)?,
+                File::read(&case.route.root.join(path), path)?,
+            );
+            let text =
+                |file: &Option<File>| file.as_ref().map(|file| file.text().replace("\r\n", "\n"));
+            changes.extend((text(&old) != text(&new)).then(|| Change::new(old, new)));
+        }
+        let engines = case.engines(Point::TurnEnd)?;
+        let found = engines
+            .iter()
+            .flat_map(|engine| engine.judge(Event::Files(&changes), &case.cx));
+        let is_new: HashSet<_> = found.map(|finding| finding.identity()).collect();
+        case.findings.retain(|finding| {
+            finding.is_fault || finding.path.is_none() || is_new.contains(&finding.identity())
+        });
+    }
     Ok(())
 }
 

@@ -80,7 +80,10 @@ pub fn from_hit(gate: &Gate, rules: &[Rule], hit: Hit) -> Option<Finding> {
                 .to_owned(),
         },
         key: hit.key.unwrap_or_else(|| text::sha256(&hit.detail)),
-redaction: hit.redaction, protects_chock: hit.protects_chock, is_mandatory: gate.is(Trait::Mandatory), cause: hit.cause,
+        redaction: hit.redaction,
+        protects_chock: hit.protects_chock,
+        is_mandatory: gate.is(Trait::Mandatory),
+        cause: hit.cause,
         rule: hit.rule,
         path: hit.path,
         ..Finding::default()
@@ -103,7 +106,14 @@ pub fn from_hits(gate: &Gate, hits: Vec<Hit>) -> Result<Vec<Finding>> {
 pub fn without_repeats(mut findings: Vec<Finding>) -> Vec<Finding> {
     if findings.len() > 1 {
         let mut seen = HashSet::new();
-        findings.retain(|finding| seen.insert((finding.identity(), finding.line, finding.action, finding.cause.commands.clone())));
+        findings.retain(|finding| {
+            seen.insert((
+                finding.identity(),
+                finding.line,
+                finding.action,
+                finding.cause.commands.clone(),
+            ))
+        });
     }
     findings
 }

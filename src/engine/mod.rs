@@ -33,7 +33,10 @@ pub fn installed_plan(root: &Path, part: Part) -> Result<Plan> {
         if cause.is::<TooNew>() {
             cause
         } else {
-            cause.context("run `chock sync` to compile the policies again")
+            let advice = crate::git::Git::at(root).missing_files();
+            cause.context(
+                advice.unwrap_or_else(|| "run `chock sync` to compile the policies again".into()),
+            )
         }
     })
 }
@@ -104,7 +107,11 @@ impl Engine {
             let found = loaded
                 .judge(event, cx)
                 .unwrap_or_else(|cause| vec![finding::of_error(gate, &cause)]);
-            findings.extend(found.into_iter().map(|finding| completed(finding, gate, event)));
+            findings.extend(
+                found
+                    .into_iter()
+                    .map(|finding| completed(finding, gate, event)),
+            );
         }
         if let Event::Command(line) = event {
             findings.extend(self.unread(line, cx.point));
@@ -148,8 +155,11 @@ fn completed(mut finding: Finding, gate: &Gate, event: Event) -> Finding {
         finding.cap(level.ceiling());
     }
     match event {
-        Event::Command(line) if finding.cause.commands.is_empty() && line.commands.len() <= MAX_COMMANDS => {
-            finding.cause = crate::check::cause_of(line.commands.iter().filter(|command| !command.launches));
+        Event::Command(line)
+            if finding.cause.commands.is_empty() && line.commands.len() <= MAX_COMMANDS =>
+        {
+            finding.cause =
+                crate::check::cause_of(line.commands.iter().filter(|command| !command.launches));
         }
         Event::Access(access) => finding.cause.paths = vec![access.path.clone()],
         _ => {}

@@ -2,6 +2,7 @@
 //! every repository format and honours the index file that a hook is given.
 
 mod changes;
+mod unfinished;
 
 use std::ffi::OsStr;
 use std::io::Write;

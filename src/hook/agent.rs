@@ -111,7 +111,12 @@ impl Call {
             Moment::Prompt => {
                 // Without this, what the person did is judged at the next turn's end, which is safe.
                 let _ = records().and_then(|records| records.note_persons_edits());
-                if let Some(prompt) = self.payload.prompt().ok().filter(|prompt| grants::code_in(prompt).is_some()) {
+                if let Some(prompt) = self
+                    .payload
+                    .prompt()
+                    .ok()
+                    .filter(|prompt| grants::code_in(prompt).is_some())
+                {
                     return Ok((Verdict::Warn, self.decide(Subject::Prompt(prompt)).1));
                 }
                 // Read here, so that a missing plan warns rather than refuses the prompt.
@@ -165,7 +170,13 @@ impl Call {
         let decision = enforce::decide(&Request {
             session: Some(self.session.clone()),
             attempt: ends_turn.then(|| self.attempt()),
-            can_ask, reports_calls: self.wired_for.hooks.is_some_and(|hooks| hooks.has(Moment::PostTool)) && self.route.package().is_none(), fields,
+            can_ask,
+            reports_calls: self
+                .wired_for
+                .hooks
+                .is_some_and(|hooks| hooks.has(Moment::PostTool))
+                && self.route.package().is_none(),
+            fields,
             ..Request::new(
                 Edge::Agent,
                 &self.route,
@@ -194,7 +205,10 @@ impl Call {
 
     fn after_tool(&self) -> Result<Answer> {
         // Without this, an approved write is judged again at the turn's end, which is safe.
-        let _ = self.payload.call().and_then(|call| grants::note_approved(&self.route, &call));
+        let _ = self
+            .payload
+            .call()
+            .and_then(|call| grants::note_approved(&self.route, &call));
         if self.route.reads_session_log(&self.session) {
             let outcome = if self.payload.call_failed() {
                 "error"

@@ -57,12 +57,16 @@ fn judge(hook: &str, args: &[String]) -> Result<Reply> {
     }
     let route = Route::new(Source::Repository, git);
     let decide = |subject: Subject| {
-        let decision = enforce::decide(&Request { remote: args.get(1).map(String::as_str), ..Request::new(Edge::Git, &route, None, subject) });
+        let decision = enforce::decide(&Request {
+            remote: args.get(1).map(String::as_str),
+            ..Request::new(Edge::Git, &route, None, subject)
+        });
         reply(decision.verdict(), decision.words(usize::MAX))
     };
     Ok(match hook {
         "pre-commit" | "pre-merge-commit" => decide(Subject::Commit),
         "pre-push" => decide(Subject::Push(&updates(&route.git, args)?)),
+        "post-checkout" => sync::arming::arm(&route.git).map(|_| Reply::default())?,
         "commit-msg" => {
             let file = args
                 .first()

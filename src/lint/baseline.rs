@@ -9,12 +9,12 @@ use super::Problem;
 use crate::compile::{Project, coverage, gates};
 use crate::git::Git;
 use crate::model::{File, Finding, ITSELF, Point, Verdict};
-use crate::policy::exception::Exception;
-use crate::secrets::redact;
 use crate::plan::Plan;
 use crate::plugin::toggles::{REPOSITORY_FILE, Switches};
 use crate::policy::config::Config;
+use crate::policy::exception::Exception;
 use crate::policy::{Pack, Policy};
+use crate::secrets::redact;
 use crate::util::globs::Glob;
 use crate::util::yaml::word;
 use crate::util::{paths, text};
@@ -81,20 +81,44 @@ impl Base {
 
     /// A warning for each exception that the pull request adds or changes.
     pub fn new_exceptions(&self, head: &Project) -> Vec<Finding> {
-        let known: Vec<String> = self.project.config.settings.exceptions.iter().map(Exception::digest).collect();
+        let known: Vec<String> = self
+            .project
+            .config
+            .settings
+            .exceptions
+            .iter()
+            .map(Exception::digest)
+            .collect();
         let message = if self.project.policies.is_empty() {
             "Review it. It holds already, because this pull request adopts chock."
         } else {
             "Review it. It does not excuse this pull request: merge the exception in a pull request of its own, then run this one again."
         };
-        let added = head.config.settings.exceptions.iter().enumerate().filter(|(_, exception)| !known.contains(&exception.digest()));
+        let added = head
+            .config
+            .settings
+            .exceptions
+            .iter()
+            .enumerate()
+            .filter(|(_, exception)| !known.contains(&exception.digest()));
         let notice = |(index, exception): (usize, &Exception)| Finding {
             policy: ITSELF.into(),
             rule: "new-exception".into(),
             action: Verdict::Warn,
             path: Some(paths::CONFIG.into()),
-            line: Some(head.config.document.line_of(&["exceptions", &index.to_string()])),
-            detail: redact::excerpt(&format!("a new exception to {}: {}", exception.target(), exception.reason), 300),
+            line: Some(
+                head.config
+                    .document
+                    .line_of(&["exceptions", &index.to_string()]),
+            ),
+            detail: redact::excerpt(
+                &format!(
+                    "a new exception to {}: {}",
+                    exception.target(),
+                    exception.reason
+                ),
+                300,
+            ),
             message: message.into(),
             ..Finding::default()
         };
@@ -127,9 +151,20 @@ impl Base {
                     Some((now.dir.as_str(), format!("{id} applies to fewer paths")))
                 }
                 Some(now) => {
-                    let at_a_point = weaker.map(|point| format!("{id} is weaker, or gone, at {}", word(&point.surface())));
-                    let in_a_rule = || Some(format!("{id} is weaker, or gone, in its rule {}", weaker_rules(&before, &after, id)?));
-                    let place = if now.pack == policy.pack { paths::CONFIG } else { now.dir.as_str() };
+                    let at_a_point = weaker.map(|point| {
+                        format!("{id} is weaker, or gone, at {}", word(&point.surface()))
+                    });
+                    let in_a_rule = || {
+                        Some(format!(
+                            "{id} is weaker, or gone, in its rule {}",
+                            weaker_rules(&before, &after, id)?
+                        ))
+                    };
+                    let place = if now.pack == policy.pack {
+                        paths::CONFIG
+                    } else {
+                        now.dir.as_str()
+                    };
                     at_a_point.or_else(in_a_rule).map(|what| (place, what))
                 }
             });
@@ -190,7 +225,14 @@ impl Base {
                     ),
                 )
             })
-            .chain(edited).chain(self.new_exceptions(head).iter().map(|notice| Problem::warning(paths::CONFIG, "baseline", format!("{}. {}", notice.detail, notice.message))))
+            .chain(edited)
+            .chain(self.new_exceptions(head).iter().map(|notice| {
+                Problem::warning(
+                    paths::CONFIG,
+                    "baseline",
+                    format!("{}. {}", notice.detail, notice.message),
+                )
+            }))
             .chain(
                 self.flaws()
                     .into_iter()
@@ -218,7 +260,12 @@ fn weaker_rules(before: &Plan, after: &Plan, id: &str) -> Option<String> {
     let actions = |plan: &Plan| {
         let mut actions: BTreeMap<(String, Point), Verdict> = BTreeMap::new();
         for gate in plan.gates.iter().filter(|gate| gate.policy == id) {
-            for (rule, point) in gate.rules().unwrap_or_default().iter().flat_map(|rule| gate.at.iter().map(move |point| (rule, *point))) {
+            for (rule, point) in gate
+                .rules()
+                .unwrap_or_default()
+                .iter()
+                .flat_map(|rule| gate.at.iter().map(move |point| (rule, *point)))
+            {
                 let known = actions.entry((rule.id.clone(), point)).or_default();
                 *known = gate.action_of(rule).max(*known);
             }
@@ -226,7 +273,9 @@ fn weaker_rules(before: &Plan, after: &Plan, id: &str) -> Option<String> {
         actions
     };
     let now = actions(after);
-    let weaker = actions(before).into_iter().filter(|(place, was)| now.get(place).copied().unwrap_or_default() < *was);
+    let weaker = actions(before)
+        .into_iter()
+        .filter(|(place, was)| now.get(place).copied().unwrap_or_default() < *was);
     let ids: BTreeSet<String> = weaker.map(|((rule, _), _)| rule).collect();
     (!ids.is_empty()).then(|| Vec::from_iter(ids).join(", "))
 }

@@ -106,7 +106,8 @@ fn inspect(project: &Project, at_commit: bool, problems: &mut Vec<Problem>) -> R
                 "--exclude-standard",
                 "--",
                 paths::LAUNCHER,
-                paths::COMPILED,
+                ".chock/compiled/plan.calls.json",
+                ".chock/compiled/plan.changes.json",
             ])?
             .is_empty()
         {
@@ -161,7 +162,9 @@ fn toggles(project: &Project) -> Vec<Problem> {
             "policy_toggles",
             format!("`{id}` is not an installed policy"),
         )),
-        Some(policy) => policy.manifest.mandatory.0.then(|| {
+        Some(policy) => (policy.manifest.mandatory.0
+            && (toggles.disabled.has(id) || toggles.overrides[id].narrows()))
+        .then(|| {
             Problem::error(
                 paths::CONFIG,
                 "policy_toggles",
@@ -248,6 +251,12 @@ fn of_policy(project: &Project, policy: &Policy) -> Vec<Problem> {
         "the rule text is over 2 lines or 500 characters, and every agent reads it in every session",
     );
     match suite::cases_of(policy) {
+        // A pack of an earlier catalog has no copy of its suite.
+        Ok(None)
+            if project
+                .lock
+                .get(policy.id())
+                .is_some_and(|locked| locked.source == crate::policy::catalog::SOURCE) => {}
         Ok(cases) => {
             let has = |category: &&str| {
                 cases

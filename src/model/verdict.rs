@@ -57,7 +57,8 @@ pub enum Rollout {
 impl Rollout {
     pub fn as_str(self) -> &'static str {
         match self {
-            Self::Trial => "trial", Self::Observe => "observe",
+            Self::Trial => "trial",
+            Self::Observe => "observe",
             Self::Ask => "ask",
             Self::Enforce => "enforce",
         }

@@ -253,8 +253,8 @@ mod tests {
             (r"(b)\101\1", "bAb", "bbb"),
         ];
         for (source, matching, other) in cases {
-            let stored: Pattern =
-                serde_json::from_str(&serde_json::to_string(&Pattern::new(source)?)?)?;
+            let written = serde_json::to_string(&Pattern::new(source)?)?;
+            let stored: Pattern = Form::Plan.read(|| serde_json::from_str(&written))?;
             assert!(stored.is_match(matching)?, "{source} on {matching}");
             assert!(!stored.is_match(other)?, "{source} on {other}");
         }

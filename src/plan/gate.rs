@@ -109,8 +109,8 @@ pub enum Trait {
     ReadsSessionLog,
     /// Where nobody can be asked it lets the call through, with a note.
     WarnsIfUnasked,
- /// Its policy cannot be switched off or loosened.
- Mandatory,
+    /// Its policy cannot be switched off or loosened.
+    Mandatory,
 }
 
 /// A gate borrows its unparsed parts from the plan's text, which lives as long as the process: copying them out would
@@ -185,7 +185,10 @@ impl Gate {
             outside_repo: Globs::default(),
             tools: Globs::default(),
             waiver: None,
-            rules: None, tuned: BTreeMap::new(), rollout: None, params_version: first_version(),
+            rules: None,
+            tuned: BTreeMap::new(),
+            rollout: None,
+            params_version: first_version(),
             params: RawValue::NULL,
         }
     }
@@ -206,8 +209,14 @@ impl Gate {
     }
 
     pub fn rules(&self) -> Result<Vec<Rule>> {
-        let stored = self.rules.map(|rules| serde_json::from_str(rules.get())).transpose()?;
-        let mut rules = Rule::with_configured(stored.unwrap_or_default(), self.tuned.keys().map(|id| Rule::named(id)));
+        let stored = self
+            .rules
+            .map(|rules| serde_json::from_str(rules.get()))
+            .transpose()?;
+        let mut rules = Rule::with_configured(
+            stored.unwrap_or_default(),
+            self.tuned.keys().map(|id| Rule::named(id)),
+        );
         for rule in &mut rules {
             rule.action = self.tuned.get(&rule.id).copied().or(rule.action);
         }
@@ -216,13 +225,19 @@ impl Gate {
 
     /// What a rule of its table leads to.
     pub fn action_of(&self, rule: &Rule) -> Verdict {
-        rule.action.unwrap_or(self.action).min(self.rollout.unwrap_or_default().ceiling())
+        rule.action
+            .unwrap_or(self.action)
+            .min(self.rollout.unwrap_or_default().ceiling())
     }
 
     /// The strictest thing that it can do. A script's rules are not known in advance.
     pub fn ceiling(&self) -> Verdict {
         let rules = self.rules().unwrap_or_default();
-        let unlisted = (rules.is_empty() || self.is(Trait::RunsScript)).then(Rule::default); rules.iter().chain(&unlisted).map(|rule| self.action_of(rule))
+        let unlisted = (rules.is_empty() || self.is(Trait::RunsScript)).then(Rule::default);
+        rules
+            .iter()
+            .chain(&unlisted)
+            .map(|rule| self.action_of(rule))
             .max()
             .unwrap_or_default()
     }

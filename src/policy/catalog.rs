@@ -61,9 +61,19 @@ pub fn pack(id: &str) -> Option<(String, Pack)> {
     Some((paths::slashed(dir.path()), pack))
 }
 
-/// Whether a policy is, byte for byte, the catalog's.
+/// Whether a policy is, byte for byte, the catalog's, with or without its suite.
 pub fn holds(policy: &Policy) -> bool {
-    pack(policy.id()).is_some_and(|(_, pack)| pack == policy.pack)
+    is_unedited(policy.id(), &policy.pack)
+}
+
+pub fn is_unedited(id: &str, installed: &Pack) -> bool {
+    pack(id).is_some_and(|(_, pack)| pack == *installed || without_suite(pack) == *installed)
+}
+
+/// The binary has each suite, and the made-up keys in one would trip other scanners.
+pub fn without_suite(mut pack: Pack) -> Pack {
+    pack.0.remove(super::suite::FILE);
+    pack
 }
 
 pub fn policy(id: &str) -> Result<Policy> {

@@ -8,10 +8,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
-use super::exception::Exception;
-use crate::model::Verdict;
 use super::Policy;
+use super::exception::Exception;
 use super::manifest::Enforcement;
+use crate::model::Verdict;
 use crate::model::{File, Rollout, Surface};
 use crate::util::list::List;
 use crate::util::paths;
@@ -50,6 +50,8 @@ pub struct General {
     pub defaults: BTreeMap<String, Value>,
     #[serde(deserialize_with = "or_default")]
     pub index: Index,
+    #[serde(deserialize_with = "any_case")]
+    pub layout: Layout,
     pub review: Value,
     pub version: Value,
     pub agent_agnostic: Value,
@@ -118,6 +120,17 @@ pub enum OnMissing {
     Warn,
 }
 
+/// Which files a repository commits.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Layout {
+    /// Also each catalog pack's suite, and every compiled surface and summary.
+    #[default]
+    Full,
+    /// Only the manifests, and what hooks read.
+    Slim,
+}
+
 fn any_case<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(
     deserializer: D,
 ) -> Result<T, D::Error> {
@@ -169,13 +182,16 @@ impl Config {
         };
         config.list_at("chock.defaults.protected_branches")?;
         for (index, exception) in config.settings.exceptions.iter().enumerate() {
-            exception.validate().map_err(|cause| config.exception_error(index, &cause.to_string()))?;
+            exception
+                .validate()
+                .map_err(|cause| config.exception_error(index, &cause.to_string()))?;
         }
         Ok(config)
     }
 
     pub fn exception_error(&self, index: usize, message: &str) -> anyhow::Error {
-        self.document.error(&["exceptions", &index.to_string()], message)
+        self.document
+            .error(&["exceptions", &index.to_string()], message)
     }
 
     /// For settings that loosen: a link in the file's place, or any fault in it, gives the defaults, which are the strictest.
@@ -207,6 +223,10 @@ impl Config {
                     .error(&path, "must be a list of names, such as [main, master]")
             })?
             .unwrap_or_default())
+    }
+
+    pub fn is_slim(&self) -> bool {
+        self.settings.chock.layout == Layout::Slim
     }
 
     pub fn is_enabled(&self, policy: &Policy) -> bool {
@@ -254,6 +274,7 @@ pub fn first_text(agents: &[impl AsRef<str>], source: Option<&str>) -> String {
         "# Settings for chock. Run `chock sync` after you edit them.
 chock:
   supported_agents: [{agents}]
+  layout: slim
   defaults:
     protected_branches: [main, master]
 
@@ -271,5 +292,8 @@ pub fn is_as_first_written(text: &str) -> bool {
             config.settings.ci.source.as_deref(),
         )
     };
-    Config::parse(text.as_bytes()).is_ok_and(|config| first(config) == text)
+    Config::parse(text.as_bytes()).is_ok_and(|config| {
+        let first = first(config);
+        first == text || first.replace("  layout: slim\n", "") == text
+    })
 }

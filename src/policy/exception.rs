@@ -31,17 +31,34 @@ pub struct Exception {
     pub until: Option<String>,
 }
 
-#[expect(clippy::trivially_copy_pass_by_ref, reason = "serde passes a reference")]
+#[expect(
+    clippy::trivially_copy_pass_by_ref,
+    reason = "serde passes a reference"
+)]
 fn is_allow(action: &Verdict) -> bool {
     *action == Verdict::Allow
 }
 
 impl Exception {
     pub fn validate(&self) -> Result<()> {
-        ensure!(!self.reason.trim().is_empty(), "an exception needs a `reason`, for whoever reads it later");
-        ensure!(self.policy != ITSELF, "chock's protection of itself takes no exception");
-        ensure!(self.action < Verdict::Block, "`action` is allow, warn or ask; to tighten a rule, use `policies.overrides`");
-        ensure!(self.until.as_deref().is_none_or(|date| time::day(date).is_some()), "`until` is a date, such as 2027-03-01");
+        ensure!(
+            !self.reason.trim().is_empty(),
+            "an exception needs a `reason`, for whoever reads it later"
+        );
+        ensure!(
+            self.policy != ITSELF,
+            "chock's protection of itself takes no exception"
+        );
+        ensure!(
+            self.action < Verdict::Block,
+            "`action` is allow, warn or ask; to tighten a rule, use `policies.overrides`"
+        );
+        ensure!(
+            self.until
+                .as_deref()
+                .is_none_or(|date| time::day(date).is_some()),
+            "`until` is a date, such as 2027-03-01"
+        );
         Ok(())
     }
 
@@ -52,48 +69,88 @@ impl Exception {
 
     /// `policy` or `policy/rule`.
     pub fn target(&self) -> String {
-        self.rule.as_ref().map_or_else(|| self.policy.clone(), |rule| format!("{}/{rule}", self.policy))
+        self.rule.as_ref().map_or_else(
+            || self.policy.clone(),
+            |rule| format!("{}/{rule}", self.policy),
+        )
     }
 
     pub fn has_expired(&self) -> bool {
-        self.until.as_ref().is_some_and(|until| *until < time::today())
+        self.until
+            .as_ref()
+            .is_some_and(|until| *until < time::today())
     }
 
     /// Whether it names a path or a command, as a mandatory policy demands. A glob of wildcards alone names nothing.
     pub fn is_narrow(&self) -> bool {
         let names_something = |glob: &Glob| glob.as_str().contains(char::is_alphanumeric);
-        let mut included = self.paths.iter().filter(|glob| !glob.as_str().starts_with('!')).peekable();
-        self.command.as_ref().is_some_and(names_something) || (included.peek().is_some() && included.all(names_something))
+        let mut included = self
+            .paths
+            .iter()
+            .filter(|glob| !glob.as_str().starts_with('!'))
+            .peekable();
+        self.command.as_ref().is_some_and(names_something)
+            || (included.peek().is_some() && included.all(names_something))
     }
 
     /// `root` is the repository's.
     pub fn covers(&self, finding: &Finding, root: &str) -> bool {
-        let all_of = |items: &[String], holds: &dyn Fn(&str) -> bool| !items.is_empty() && items.iter().all(|item| holds(item));
-        let places = finding.path.as_ref().map_or(&finding.cause.paths[..], std::slice::from_ref);
+        let all_of = |items: &[String], holds: &dyn Fn(&str) -> bool| {
+            !items.is_empty() && items.iter().all(|item| holds(item))
+        };
+        let places = finding
+            .path
+            .as_ref()
+            .map_or(&finding.cause.paths[..], std::slice::from_ref);
         self.policy == finding.policy
             && self.rule.as_ref().is_none_or(|rule| *rule == finding.rule)
             && finding.is_liftable()
             && (self.is_narrow() || !finding.is_mandatory)
             && !self.has_expired()
             && (self.paths.is_empty() || all_of(places, &|path| self.has_path(path, root)))
-            && self.command.as_ref().is_none_or(|glob| all_of(&finding.cause.commands, &|command| is_command(glob, command)))
+            && self.command.as_ref().is_none_or(|glob| {
+                all_of(&finding.cause.commands, &|command| {
+                    is_command(glob, command)
+                })
+            })
     }
 
     /// A path outside the repository is matched only by a glob that starts with `/` or `~`.
     fn has_path(&self, path: &str, root: &str) -> bool {
         let path = paths::below(root, path).unwrap_or(path);
         if !paths::is_absolute(path) {
-            return !path.starts_with('$') && (self.paths.selects_file(path) || self.paths.selects_file(&format!("{path}/")));
+            return !path.starts_with('$')
+                && (self.paths.selects_file(path) || self.paths.selects_file(&format!("{path}/")));
         }
-        let from_home = env::home().and_then(|home| Some(format!("~/{}", paths::below(&paths::slashed(&home), path)?)));
-        let outside = self.paths.iter().map(Glob::as_str).filter(|glob| glob.starts_with('~') || paths::is_absolute(glob));
-        let mut globs = outside.map(|glob| if glob.ends_with('/') { format!("{glob}*") } else { glob.to_owned() });
-        globs.any(|glob| Glob::matches_once(&glob, path) || from_home.as_ref().is_some_and(|path| Glob::matches_once(&glob, path)))
+        let from_home = env::home()
+            .and_then(|home| Some(format!("~/{}", paths::below(&paths::slashed(&home), path)?)));
+        let outside = self
+            .paths
+            .iter()
+            .map(Glob::as_str)
+            .filter(|glob| glob.starts_with('~') || paths::is_absolute(glob));
+        let mut globs = outside.map(|glob| {
+            if glob.ends_with('/') {
+                format!("{glob}*")
+            } else {
+                glob.to_owned()
+            }
+        });
+        globs.any(|glob| {
+            Glob::matches_once(&glob, path)
+                || from_home
+                    .as_ref()
+                    .is_some_and(|path| Glob::matches_once(&glob, path))
+        })
     }
 }
 
 /// A wildcard never stands for `..`, which would lead out of the folder that the glob names.
 fn is_command(glob: &Glob, command: &str) -> bool {
-    let climbs = |text: &str| text.split([' ', '/', '=', '\'']).filter(|part| *part == "..").count();
+    let climbs = |text: &str| {
+        text.split([' ', '/', '=', '\''])
+            .filter(|part| *part == "..")
+            .count()
+    };
     glob.matches(command) && climbs(command) <= climbs(glob.as_str())
 }

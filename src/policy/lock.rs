@@ -35,6 +35,9 @@ pub struct Locked {
     pub source_commit: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub source_ref: Option<String>,
+    /// The hash that it came with, once it has been edited.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub origin_sha256: Option<String>,
 }
 
 impl Lock {
@@ -42,40 +45,68 @@ impl Lock {
         match std::fs::read(root.join(paths::LOCK)) {
             Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => Ok(Self::default()),
             bytes => {
-                let damaged = || {
-                    format!(
-                        "{} is damaged; restore it, or delete it and sync",
-                        paths::LOCK
-                    )
+                let bytes = bytes.with_context(|| format!("cannot read {}", paths::LOCK))?;
+                let text = text::decode(&bytes);
+                // All that a lock adds to the packs themselves is their origins, so both sides of a conflict are kept.
+                let Some([ours, theirs]) = text::conflict_sides(&text) else {
+                    return Self::parse(&text);
                 };
-                let whole: serde_json::Value =
-                    serde_json::from_str(&text::decode(&bytes?)).with_context(damaged)?;
-                version::ensure_known(paths::LOCK, &whole["lockfile_version"], VERSION)?;
-                serde_json::from_value(whole).with_context(damaged)
+                let ours = Self::parse(&ours)?;
+                Ok(Self {
+                    packs: [Self::parse(&theirs)?.packs, ours.packs.clone()].concat(),
+                    ..ours
+                })
             }
         }
+    }
+
+    fn parse(text: &str) -> Result<Self> {
+        let damaged = || {
+            format!(
+                "{} is damaged; run `git restore {0}`, or delete it and sync",
+                paths::LOCK
+            )
+        };
+        let whole: serde_json::Value = serde_json::from_str(text).with_context(damaged)?;
+        version::ensure_known(paths::LOCK, &whole["lockfile_version"], VERSION)?;
+        serde_json::from_value(whole).with_context(damaged)
     }
 
     pub fn get(&self, id: &str) -> Option<&Locked> {
         self.packs.iter().find(|locked| locked.id == id)
     }
 
-    /// The entry for a policy as it is now. Its origin is kept for as long as its files are the ones that came from there.
+    /// The entry for a policy as it is now. An edit keeps its origin, so that an update knows where to look.
     pub fn entry_for(&self, policy: &Policy, artifacts_sha256: Option<String>) -> Locked {
-        let origin = self
-            .packs
-            .iter()
-            .rfind(|locked| locked.id == policy.id())
-            .filter(|locked| policy.pack.hashes_to(&locked.sha256));
-        let origin = origin.cloned().unwrap_or_else(|| Locked {
-            source: if catalog::holds(policy) {
-                catalog::SOURCE
-            } else {
-                LOCAL
-            }
-            .into(),
+        let earlier = || {
+            self.packs
+                .iter()
+                .rev()
+                .filter(|locked| locked.id == policy.id())
+        };
+        let plain = |source: &str| Locked {
+            source: source.into(),
             ..Locked::default()
-        });
+        };
+        let origin = match (
+            earlier().find(|locked| policy.pack.hashes_to(&locked.sha256)),
+            earlier().next(),
+        ) {
+            (Some(unchanged), _) => unchanged.clone(),
+            _ if catalog::holds(policy) => plain(catalog::SOURCE),
+            (_, Some(edited)) if edited.source != LOCAL => Locked {
+                origin_sha256: Some(
+                    edited
+                        .origin_sha256
+                        .as_ref()
+                        .unwrap_or(&edited.sha256)
+                        .clone(),
+                )
+                .filter(|hash| !policy.pack.hashes_to(hash)),
+                ..edited.clone()
+            },
+            _ => plain(LOCAL),
+        };
         Locked {
             id: policy.id().to_owned(),
             version: policy.manifest.version().to_owned(),

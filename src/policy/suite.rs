@@ -98,11 +98,20 @@ pub struct Call {
 
 /// Nothing when the policy has no suite.
 pub fn cases_of(policy: &Policy) -> Result<Option<Vec<Case>>> {
-    let read = |bytes| {
+    let read = |bytes: &[u8]| {
         Ok(Document::parse(&format!("{}/{FILE}", policy.dir), bytes)?
             .read::<SuiteFile>()?
             .suite
             .cases)
     };
-    policy.pack.get(FILE).map(read).transpose()
+    let is_left_out = policy.pack.get(FILE).is_none() && super::catalog::holds(policy);
+    let whole = is_left_out
+        .then(|| super::catalog::pack(policy.id()))
+        .flatten();
+    whole
+        .as_ref()
+        .map_or(&policy.pack, |(_, pack)| pack)
+        .get(FILE)
+        .map(read)
+        .transpose()
 }

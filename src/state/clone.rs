@@ -31,7 +31,9 @@ pub fn records_dir(git: &Git) -> Result<PathBuf> {
 
 /// As `records_dir`, for what plugins refuse in any folder.
 pub fn user_records_dir() -> Result<PathBuf> {
-    Ok(crate::util::env::user_dir().context("there is no home folder")?.join("state"))
+    Ok(crate::util::env::user_dir()
+        .context("there is no home folder")?
+        .join("state"))
 }
 
 /// This work tree's own.

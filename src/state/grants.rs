@@ -86,9 +86,13 @@ impl Store {
 
     /// A damaged store grants nothing.
     pub fn read(&self) -> Grants {
-        let mut grants: Grants = private::read(&self.0).and_then(|text| serde_json::from_str(&text).ok()).unwrap_or_default();
+        let mut grants: Grants = private::read(&self.0)
+            .and_then(|text| serde_json::from_str(&text).ok())
+            .unwrap_or_default();
         let now = time::now();
-        grants.refusals.retain(|refusal| now < refusal.granted.unwrap_or(refusal.at) + CODE_SECONDS);
+        grants
+            .refusals
+            .retain(|refusal| now < refusal.granted.unwrap_or(refusal.at) + CODE_SECONDS);
         grants.passes.retain(|_, until| now < *until);
         grants
     }
@@ -108,7 +112,11 @@ impl Store {
 impl Grants {
     /// Keeps a refusal and gives its code, which stays the same for as long as the same thing waits to be granted.
     pub fn note(&mut self, mut refusal: Refusal) -> String {
-        let is_same = |earlier: &Refusal| earlier.key == refusal.key && earlier.session == refusal.session && earlier.granted.is_none();
+        let is_same = |earlier: &Refusal| {
+            earlier.key == refusal.key
+                && earlier.session == refusal.session
+                && earlier.granted.is_none()
+        };
         refusal.code = match self.refusals.iter().position(is_same) {
             Some(index) => self.refusals.remove(index).code,
             None => new_code(),
@@ -116,20 +124,31 @@ impl Grants {
         let code = refusal.code.clone();
         self.refusals.push(refusal);
         if self.refusals.len() > MAX_REFUSALS {
-            let oldest = self.refusals.iter().position(|refusal| !refusal.is_granted());
+            let oldest = self
+                .refusals
+                .iter()
+                .position(|refusal| !refusal.is_granted());
             self.refusals.remove(oldest.unwrap_or_default());
         }
         code
     }
 
     pub fn find(&self, code: &str) -> Option<&Refusal> {
-        self.refusals.iter().find(|refusal| refusal.code.eq_ignore_ascii_case(code))
+        self.refusals
+            .iter()
+            .find(|refusal| refusal.code.eq_ignore_ascii_case(code))
     }
 
     pub fn grant(&mut self, code: &str) -> Result<Refusal> {
-        let found = self.refusals.iter_mut().find(|refusal| refusal.code.eq_ignore_ascii_case(code));
+        let found = self
+            .refusals
+            .iter_mut()
+            .find(|refusal| refusal.code.eq_ignore_ascii_case(code));
         let refusal = found.context("no refusal of the last day has that code")?;
-        ensure!(refusal.used.is_none(), "that code has been used; the next refusal has a new one");
+        ensure!(
+            refusal.used.is_none(),
+            "that code has been used; the next refusal has a new one"
+        );
         refusal.granted = Some(time::now());
         refusal.used = refusal.is_done.then(Use::default);
         let refusal = refusal.clone();
@@ -140,18 +159,27 @@ impl Grants {
     }
 
     pub fn let_pass(&mut self, lasting: &Passes) {
-        self.passes.extend(lasting.iter().map(|(name, seconds)| (name.clone(), time::now() + seconds)));
+        self.passes.extend(
+            lasting
+                .iter()
+                .map(|(name, seconds)| (name.clone(), time::now() + seconds)),
+        );
     }
 }
 
 impl Refusal {
     pub fn is_granted(&self) -> bool {
-        self.granted.is_some_and(|granted| time::now() < granted + GRANT_SECONDS)
+        self.granted
+            .is_some_and(|granted| time::now() < granted + GRANT_SECONDS)
     }
 
     /// The log's line for its grant.
     pub fn logged(&self, through: &str, approver: Option<&str>) -> serde_json::Value {
-        let rules: Vec<String> = self.findings.iter().map(|finding| format!("{}/{}", finding.policy, finding.rule)).collect();
+        let rules: Vec<String> = self
+            .findings
+            .iter()
+            .map(|finding| format!("{}/{}", finding.policy, finding.rule))
+            .collect();
         serde_json::json!({"event": "grant", "code": self.code, "through": through, "approver": approver, "lifts": rules})
     }
 }
@@ -159,6 +187,8 @@ impl Refusal {
 /// Six characters that start with a digit, so that a code is never a word or a policy's id.
 fn new_code() -> String {
     let random = RandomState::new().hash_one(time::now()).to_le_bytes();
-    let pick = |(index, byte): (usize, &u8)| char::from(ALPHABET[usize::from(*byte) % if index == 0 { 8 } else { ALPHABET.len() }]);
+    let pick = |(index, byte): (usize, &u8)| {
+        char::from(ALPHABET[usize::from(*byte) % if index == 0 { 8 } else { ALPHABET.len() }])
+    };
     random[..6].iter().enumerate().map(pick).collect()
 }

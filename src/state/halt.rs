@@ -151,7 +151,8 @@ impl Stop {
             policy: POLICY.into(),
             rule: "stopped".into(),
             action: Verdict::Block,
-            message: self.refusal(), protects_chock: true,
+            message: self.refusal(),
+            protects_chock: true,
             ..Finding::default()
         }
     }

@@ -126,10 +126,16 @@ impl Log {
 
     /// Whether this session has a line from no later than `time`.
     pub fn has_seen(&self, session: &str, time: &str) -> bool {
-        let text: String = [rotated(&self.file), self.file.clone()].iter().filter_map(|file| private::read(file)).collect();
+        let text: String = [rotated(&self.file), self.file.clone()]
+            .iter()
+            .filter_map(|file| private::read(file))
+            .collect();
         let lines = text.lines().filter(|line| line.contains(session));
         let mut records = lines.filter_map(|line| serde_json::from_str::<Value>(line).ok());
-        records.any(|record| record["session_id"] == session && record["ts"].as_str().is_some_and(|seen| seen <= time))
+        records.any(|record| {
+            record["session_id"] == session
+                && record["ts"].as_str().is_some_and(|seen| seen <= time)
+        })
     }
 
     /// A line that is no verdict, such as a session's start.

@@ -29,6 +29,12 @@ pub fn record_binary(git: &Git, edits: &mut Edits) -> Result<()> {
     let Some(record) = clone::binary_record(git) else {
         return Ok(());
     };
+    let stand_in = "IFS= read -r chock <.git/chock/binary && [ -x \"$chock\" ] && exec \"$chock\" hook \"$@\"\n";
+    edits.write(
+        &paths::slashed(&record.with_file_name(text::base_name(paths::STAND_IN))),
+        stand_in.as_bytes(),
+        false,
+    )?;
     edits.write(
         &paths::slashed(&record),
         format!("{}\n", this_binary()?).as_bytes(),

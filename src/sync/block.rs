@@ -10,6 +10,8 @@ pub const HASH_MARKERS: (&str, &str) = ("# >>> chock >>>", "# <<< chock <<<");
 pub struct Block {
     /// The first and last line. A line is a marker when it starts with one.
     pub markers: (&'static str, &'static str),
+    /// Those that an earlier release wrote, which are replaced.
+    former: Option<(&'static str, &'static str)>,
     /// With LF, each line ended.
     pub body: String,
 }
@@ -39,13 +41,27 @@ impl Block {
     pub fn new(markers: (&'static str, &'static str), body: impl Into<String>) -> Self {
         Self {
             markers,
+            former: None,
             body: body.into(),
+        }
+    }
+
+    pub fn formerly(self, former: (&'static str, &'static str)) -> Self {
+        Self {
+            former: Some(former),
+            ..self
         }
     }
 
     /// The block's lines. An error starts with the line number, to follow a file's name.
     pub fn find(&self, text: &str) -> Result<Option<Range<usize>>> {
-        let (open, close) = self.markers;
+        let current = Self::between(self.markers, text)?;
+        self.former
+            .filter(|_| current.is_none())
+            .map_or(Ok(current), |former| Self::between(former, text))
+    }
+
+    fn between((open, close): (&str, &str), text: &str) -> Result<Option<Range<usize>>> {
         let mut start: Option<(usize, usize)> = None;
         for (number, (line, range)) in (1..).zip(lines(text)) {
             match start {
@@ -71,6 +87,14 @@ impl Block {
         let block =
             format!("{}\n{}{}\n", self.markers.0, self.body, self.markers.1).replace('\n', eol);
         let range = self.find(text)?;
+        // In Markdown, a formatter may wrap the lines and space them as it likes.
+        if self.markers.0.starts_with("<!--")
+            && range
+                .clone()
+                .is_some_and(|range| text[range].split_whitespace().eq(block.split_whitespace()))
+        {
+            return Ok(text.to_owned());
+        }
         let is_new = range.is_none();
         let range = range.unwrap_or(at.unwrap_or(text.len())..at.unwrap_or(text.len()));
         let (before, after) = (&text[..range.start], &text[range.end..]);

@@ -1,21 +1,23 @@
 //! Tells chock's own output from anyone's work, so that adopting chock never trips chock.
 //!
-//! A file counts only when it is byte for byte what `sync` or the catalog gives; a path alone excuses nothing.
+//! A file counts only when it is what `sync` or the catalog gives, layout aside; a path alone excuses nothing.
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
+use super::formatters::means_the_same;
 use super::managed::Managed;
 use super::{Options, managers};
 use crate::agents::AGENTS;
 use crate::compile::{Project, index};
 use crate::model::{Change, File};
 use crate::policy::config::Config;
+use crate::policy::suite;
 use crate::policy::{Pack, catalog, skill};
 use crate::util::{paths, text};
 
-const SHARED_NAMES: &str = "AGENTS.md .gitignore .gitattributes .aider.conf.yml chock.yml lefthook.yml lefthook.yaml .pre-commit-config.yaml";
+const SHARED_NAMES: &str = "AGENTS.md .prettierignore biome.jsonc .gitignore .gitattributes .aider.conf.yml chock.yml lefthook.yml lefthook.yaml .pre-commit-config.yaml";
 
 pub struct Generated {
     root: PathBuf,
@@ -45,7 +47,7 @@ impl Generated {
                 .map(|output| output.files);
             files
                 .into_iter()
-                .flat_map(|files| files.into_iter().chain(managers::own_files(&self.root)))
+                .flat_map(|files| super::own_files(&self.root, files))
                 .collect()
         })
     }
@@ -69,14 +71,12 @@ impl Generated {
     pub fn explains(&self, change: &Change) -> bool {
         let path = change.path();
         let new = change.new.as_ref().map(File::bytes);
-        let is_owned = super::OWNED_FOLDERS
-            .iter()
-            .any(|folder| paths::below(folder, path).is_some())
-            || super::OWNED_FILES.contains(&path)
-            || path == paths::LOCK;
-        if is_owned {
+        if super::is_owned(path) {
             let files = self.owned();
-            return files.contains_key(index::FILE) && files.get(path).map(String::as_bytes) == new;
+            return match (files.get(path), new) {
+                (Some(ours), Some(new)) => means_the_same(path, ours.as_bytes(), new),
+                (ours, new) => files.contains_key(index::FILE) && ours.is_none() && new.is_none(),
+            };
         }
         if let Some((id, name)) =
             paths::below(paths::POLICIES, path).and_then(|rest| rest.split_once('/'))
@@ -85,7 +85,15 @@ impl Generated {
             let pack = packs
                 .entry(id.to_owned())
                 .or_insert_with(|| catalog::pack(id).map(|(_, pack)| pack).unwrap_or_default());
-            return new.is_some() && pack.get(name) == new;
+            // A slim repository drops its copy of a suite that the catalog has.
+            let dropped = change
+                .old
+                .as_ref()
+                .filter(|_| name == suite::FILE)
+                .map(File::bytes);
+            return new
+                .or(dropped)
+                .is_some_and(|bytes| pack.get(name) == Some(bytes));
         }
         if path == paths::CONFIG {
             return change.old.is_none()
@@ -113,7 +121,7 @@ fn may_be_shared(path: &str) -> bool {
                 .is_some_and(|hooks| path.starts_with(hooks.file))
     };
     text::listed(SHARED_NAMES, text::base_name(path))
-        || path.starts_with(managers::HUSKY)
+        || path.contains(managers::HUSKY)
         || AGENTS.iter().any(is_agents)
 }
 
@@ -126,5 +134,11 @@ fn is_our_edit(file: &Managed, change: &Change) -> bool {
             .unwrap_or_default()
     };
     let rewrite = if file.wanted { &file.add } else { &file.remove };
-    rewrite(&text(&change.old)).is_ok_and(|expected| expected == text(&change.new))
+    rewrite(&text(&change.old)).is_ok_and(|expected| {
+        means_the_same(
+            &file.path,
+            expected.as_bytes(),
+            text(&change.new).as_bytes(),
+        )
+    })
 }

@@ -9,7 +9,7 @@ use anyhow::{Result, ensure};
 use super::block::{self, Block, HASH_MARKERS};
 use super::edit::{Content, Edits};
 use super::managed::Managed;
-use super::managers::{self, HUSKY};
+use super::{husky, managers};
 use crate::git::Git;
 use crate::util::paths::{self, CHECK_OUT, COMPILED, LAUNCHER};
 use crate::util::text;
@@ -61,7 +61,19 @@ fi
 
 /// Our block at the top of a shell script.
 pub fn in_script(path: String, hook: &str) -> Managed {
-    let (block, removed) = (block_for(hook), block_for(hook));
+    at_top(path, block_for(hook))
+}
+
+/// `sh` cannot run a committed hook that a clone with `core.autocrlf` has given CRLF.
+pub fn keep_line_ends(folder: &str, names: &str) -> Managed {
+    let lines = names
+        .split(' ')
+        .map(|name| format!("{name} text=auto eol=lf"));
+    super::agent_files::missing_lines(&format!("{folder}/.gitattributes"), true, lines.collect())
+}
+
+pub fn at_top(path: String, block: Block) -> Managed {
+    let removed = block.clone();
     let add = move |text: &str| {
         let text = if text.is_empty() { SHEBANG } else { text };
         let above = block.find(text)?.map_or("", |range| &text[..range.start]);
@@ -153,7 +165,8 @@ fn is_shell_script(content: &Content) -> bool {
 struct Folder {
     path: PathBuf,
     reach: Reach,
-    is_huskys: bool,
+    /// The folder of husky's scripts, when the hooks are its.
+    husky: Option<String>,
 }
 
 impl Folder {
@@ -175,7 +188,10 @@ impl Folder {
             () => Reach::Shared,
         };
         Ok(Some(Self {
-            is_huskys: path.starts_with(git.root.join(HUSKY)),
+            husky: (reach == Reach::WorkTree)
+                .then(|| husky::folder(&git.root))
+                .flatten()
+                .filter(|folder| path.starts_with(git.root.join(folder))),
             path,
             reach,
         }))
@@ -191,11 +207,23 @@ impl Folder {
         )
     }
 
+    /// From the root, when it is a folder of this work tree.
+    fn committed(&self, git: &Git) -> Option<String> {
+        let inside = self
+            .path
+            .strip_prefix(&git.root)
+            .ok()
+            .filter(|_| self.reach == Reach::WorkTree && self.husky.is_none());
+        inside
+            .map(paths::slashed)
+            .filter(|inside| !inside.is_empty())
+    }
+
     fn own(git: &Git) -> Option<Self> {
         Some(Self {
             path: git.common_dir()?.join("hooks"),
             reach: Reach::Untracked,
-            is_huskys: false,
+            husky: None,
         })
     }
 }
@@ -207,6 +235,17 @@ pub fn install(git: &Git, reach: Reach, edits: &mut Edits) -> Result<Option<Stri
             "this is not the top of a git repository, so no git hook was installed".into(),
         ));
     };
+    if let Some(scripts) = &folder.husky {
+        let has_shims = folder.path != git.root.join(scripts);
+        return if has_shims {
+            husky::bridge(&format!("{scripts}/_"), edits).map(|()| None)
+        } else {
+            Ok(None)
+        };
+    }
+    if let Some(inside) = folder.committed(git).filter(|_| reach >= Reach::WorkTree) {
+        keep_line_ends(&inside, &HOOKS.join(" ")).reconcile(edits)?;
+    }
     let mut warning = None;
     if folder.reach > reach {
         let has_block = |hook: &&str| {
@@ -230,9 +269,7 @@ pub fn install(git: &Git, reach: Reach, edits: &mut Edits) -> Result<Option<Stri
             .as_ref()
             .map(|content| text::decode(content.bytes()).into_owned())
             .unwrap_or_default();
-        if folder.is_huskys
-            || (managers::behind(&text, &git.root).is_some() && !text.contains(HASH_MARKERS.0))
-        {
+        if managers::behind(&text, &git.root).is_some() && !text.contains(HASH_MARKERS.0) {
             continue;
         }
         if let Some(foreign) = current.filter(|content| !is_shell_script(content)) {
@@ -330,6 +367,13 @@ pub fn remove(git: &Git, edits: &mut Edits) -> Result<()> {
         .filter(|folder| folder.reach < Reach::Shared)
         .chain(Folder::own(git))
     {
+        if let Some(inside) = folder.committed(git) {
+            Managed {
+                wanted: false,
+                ..keep_line_ends(&inside, "")
+            }
+            .reconcile(edits)?;
+        }
         if folder.reach == Reach::Untracked {
             edits.delete_tree(&(paths::slashed(&folder.path) + MOVED_ASIDE))?;
         }
@@ -401,9 +445,9 @@ fn state_of(
     let is_default = Folder::own(git).is_some_and(|own| own.path == folder.path);
     let absent = |problem: &str| match folder.reach {
         _ if is_default => (format!("{shown} {problem}"), SYNC),
-        _ if folder.is_huskys => (
+        _ if folder.husky.is_some() => (
             format!("core.hooksPath is husky's, but {shown} {problem}"),
-            "npx husky, then chock sync",
+            SYNC,
         ),
         Reach::Shared => (
             format!("core.hooksPath bypasses chock: {shown} {problem}"),
@@ -425,8 +469,9 @@ fn state_of(
     let manager = managers::behind(&text, &git.root)
         .map(|(name, config)| (name, config.to_owned()))
         .or(folder
-            .is_huskys
-            .then(|| ("husky", format!("{HUSKY}/{hook}"))));
+            .husky
+            .as_ref()
+            .map(|scripts| ("husky", format!("{scripts}/{hook}"))));
     match manager {
         _ if !executable => Err((format!("{shown} is not executable, so git skips it"), SYNC)),
         _ if is_current(&in_script(paths::slashed(&file), hook)) => {

@@ -112,7 +112,7 @@ impl Managed {
         let has_trace = [
             ".chock/bin/",
             "chock >>>",
-            "chock:pointer",
+            "<!-- chock:",
             "agentseam",
             "by chock",
             " --chock",

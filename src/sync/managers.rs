@@ -7,7 +7,7 @@ use anyhow::{Context, ensure};
 use serde_json::json;
 
 use super::block::{self, Block, HASH_MARKERS};
-use super::git_hooks::{self, HOOKS};
+use super::git_hooks::HOOKS;
 use super::managed::Managed;
 use super::settings;
 use crate::util::paths::LAUNCHER;
@@ -43,13 +43,11 @@ pub fn behind(hook: &str, root: &Path) -> Option<(&'static str, &'static str)> {
 }
 
 pub fn files(root: &Path) -> Vec<Managed> {
-    let husky = HOOKS
-        .iter()
-        .filter(|_| root.join(HUSKY).is_dir())
-        .map(|hook| git_hooks::in_script(format!("{HUSKY}/{hook}"), hook));
+    let husky = super::husky::files(root);
     let lefthook = first_in(root, &LEFTHOOK_CONFIGS)
         .map(|config| settings::top_level(config, true, vec![("extends", json!([LEFTHOOK_JOBS]))]));
     husky
+        .into_iter()
         .chain(lefthook)
         .chain(first_in(root, &PRE_COMMIT_CONFIGS).map(pre_commit))
         .collect()

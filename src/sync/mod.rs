@@ -5,8 +5,10 @@ mod agent_files;
 pub mod arming;
 pub mod block;
 pub mod edit;
+mod formatters;
 pub mod generated;
 pub mod git_hooks;
+mod husky;
 pub mod json;
 pub mod managed;
 mod managers;
@@ -28,6 +30,7 @@ use crate::util::{paths, text};
 use agent_files::hook_files;
 pub use agent_files::switched_off;
 use edit::Edits;
+use formatters::Formatters;
 use managed::Managed;
 
 const RUNTIME: &str = ".chock/bin";
@@ -58,7 +61,9 @@ pub struct Options {
 /// The user's files that chock has entries or a block in, and whether each should have them.
 pub fn shared_files(root: &Path, config: &Config, options: Options) -> Result<Vec<Managed>> {
     let selected = &compile::agents_of(config)?;
-    let mut files = agent_files::instructions(selected);
+    let formatters = Formatters::of(root);
+    let mut files = agent_files::instructions(selected, config.is_slim(), formatters.markdownlint);
+    files.extend(formatters.files(selected));
     if !options.skip_hooks {
         for agent in AGENTS.iter().filter(|agent| {
             agent
@@ -80,7 +85,10 @@ pub fn shared_files(root: &Path, config: &Config, options: Options) -> Result<Ve
         files.extend(managers::files(root));
     }
     files.extend(workflow::file(root, config, options.ci)?);
-    Ok(files)
+    Ok(files
+        .into_iter()
+        .map(|file| formatters.fitted(file))
+        .collect())
 }
 
 /// Whether an agent's hook files hold exactly the entries that this chock writes.
@@ -98,6 +106,28 @@ pub fn wiring_edits(agent: &'static Agent, root: &Path) -> Result<Edits> {
     Ok(edits)
 }
 
+/// The compiler's files as this repository has them, with those that its hook manager needs.
+fn own_files(root: &Path, mut files: BTreeMap<String, String>) -> BTreeMap<String, String> {
+    let has_linter = Formatters::of(root).markdownlint;
+    for (_, page) in files
+        .iter_mut()
+        .filter(|(path, _)| has_linter && path.starts_with(paths::POLICIES))
+    {
+        *page = page.replacen('\n', "\n<!-- markdownlint-disable -->\n", 1);
+    }
+    files.extend(managers::own_files(root));
+    files
+}
+
+/// Whether `sync` writes the whole of this file.
+pub fn is_owned(path: &str) -> bool {
+    OWNED_FOLDERS
+        .iter()
+        .any(|folder| paths::below(folder, path).is_some())
+        || OWNED_FILES.contains(&path)
+        || path == paths::LOCK
+}
+
 /// The edits to files that are committed: what `sync --check` compares.
 pub fn committed_edits(
     project: &Project,
@@ -105,8 +135,7 @@ pub fn committed_edits(
     options: Options,
     edits: &mut Edits,
 ) -> Result<()> {
-    let mut files = output.files.clone();
-    files.extend(managers::own_files(&project.root));
+    let files = own_files(&project.root, output.files.clone());
     replace_generated(&project.root, &files, |_| true, edits)?;
     let shared = shared_files(&project.root, &project.config, options)?;
     policy::collect_all(shared.iter().map(|file| file.reconcile(edits)))?;
@@ -126,7 +155,12 @@ pub fn replace_generated(
             !is_foreign_index(path, edits)?,
             "{path} was not written by chock, or has lost its first line; move or delete it"
         );
-        edits.write(path, text.as_bytes(), is_script)?;
+        let is_current = edits
+            .content(path)?
+            .is_some_and(|now| formatters::means_the_same(path, now.bytes(), text.as_bytes()));
+        if !is_current {
+            edits.write(path, text.as_bytes(), is_script)?;
+        }
     }
     let mut existing: Vec<String> = OWNED_FILES.iter().map(|file| (*file).to_owned()).collect();
     for folder in OWNED_FOLDERS
@@ -158,7 +192,9 @@ fn is_foreign_index(path: &str, edits: &mut Edits) -> Result<bool> {
     let is_foreign = |text: String| {
         !text
             .trim_start_matches('\u{feff}')
-            .starts_with(index::MARKER)
+            .lines()
+            .take(2)
+            .any(|line| line.starts_with(index::MARKER))
             && !text.trim().is_empty()
     };
     Ok([index::FILE, index::EXTENDED_FILE].contains(&path)
@@ -174,7 +210,8 @@ fn is_runtime(name: &str) -> bool {
 
 /// Every edit that takes chock's hooks, entries, blocks and generated files out again.
 pub fn removal_edits(root: &Path, user: bool, edits: &mut Edits) -> Result<()> {
-    let mut files = agent_files::instructions(&[]);
+    let mut files = agent_files::instructions(&[], false, false);
+    files.extend(Formatters::default().files(&[]));
     for agent in AGENTS
         .iter()
         .filter(|agent| agent.hooks.is_some_and(|hooks| user || !hooks.is_users()))

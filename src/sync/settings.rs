@@ -27,7 +27,9 @@ fn inline(value: &Value) -> String {
                 .map(|(key, field)| format!("{key}: {}", inline(field)));
             format!("{{{}}}", pairs.collect::<Vec<_>>().join(", "))
         }
-        Value::String(word) if !crate::util::text::listed("true false null .inf .nan", &word.to_lowercase()) && word.starts_with(|c: char| c.is_ascii_alphabetic() || c == '.')
+        Value::String(word)
+            if !crate::util::text::listed("true false null .inf .nan", &word.to_lowercase())
+                && word.starts_with(|c: char| c.is_ascii_alphabetic() || c == '.')
                 && word
                     .chars()
                     .all(|c| c.is_ascii_alphanumeric() || "-_./".contains(c)) =>
@@ -114,11 +116,20 @@ fn edited_list(text: &str, path: &[&str], wanted: &Value) -> Option<String> {
 
 /// `key` with its indentation and colon, and its value. A list of mappings gets a line for each.
 fn assigned(key: &str, value: &Value, comment: &str) -> Vec<String> {
-    let Some(items) = value.as_array().filter(|items| items.iter().any(Value::is_object)) else {
+    let Some(items) = value
+        .as_array()
+        .filter(|items| items.iter().any(Value::is_object))
+    else {
         return vec![format!("{key} {}{comment}", inline(value))];
     };
     let indent = &key[..key.len() - key.trim_start().len()];
-    std::iter::once(format!("{key}{comment}")).chain(items.iter().map(|item| format!("{indent}  - {}", inline(item)))).collect()
+    std::iter::once(format!("{key}{comment}"))
+        .chain(
+            items
+                .iter()
+                .map(|item| format!("{indent}  - {}", inline(item))),
+        )
+        .collect()
 }
 
 /// Writes the value on its key's line, adding whatever keys lead to it. Comments within an old value are kept below.
@@ -130,7 +141,10 @@ fn rewritten(text: &str, path: &[&str], wanted: &Value) -> Option<String> {
     let mut lines: Vec<String> = text.lines().map(str::to_owned).collect();
     let indent_of = |line: &str| line[..line.len() - line.trim_start().len()].to_owned();
     let nested = |keys: &[&str], indent: &str| -> Vec<String> {
-        let mut lines: Vec<String> = (0..).zip(keys).map(|(depth, key)| format!("{indent}{}{key}:", "  ".repeat(depth))).collect();
+        let mut lines: Vec<String> = (0..)
+            .zip(keys)
+            .map(|(depth, key)| format!("{indent}{}{key}:", "  ".repeat(depth)))
+            .collect();
         let last = lines.pop().unwrap_or_default();
         [lines, assigned(&last, wanted, "")].concat()
     };
@@ -163,7 +177,9 @@ fn rewritten(text: &str, path: &[&str], wanted: &Value) -> Option<String> {
             .collect();
         lines.splice(
             at..last,
-            assigned(&format!("{key}:"), wanted, comment).into_iter().chain(comments),
+            assigned(&format!("{key}:"), wanted, comment)
+                .into_iter()
+                .chain(comments),
         );
     } else {
         let indent = below.next().map_or_else(

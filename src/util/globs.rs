@@ -45,14 +45,18 @@ impl Glob {
         let (source, any_case) = source
             .strip_prefix("(?i)")
             .map_or((source, any_case), |rest| (rest, true));
-        let is_bare_folder = source.strip_suffix('/').is_some_and(|name| !name.contains('/') && name != "." && name != "~");
- let whole_folder = source.ends_with('/').then(|| format!("{source}*"));
+        let is_bare_folder = source
+            .strip_suffix('/')
+            .is_some_and(|name| !name.contains('/') && name != "." && name != "~");
+        let whole_folder = source.ends_with('/').then(|| format!("{source}*"));
         let source = whole_folder.as_deref().unwrap_or(source);
         if let Some(from_root) = source.strip_prefix("./") {
             self.test(from_root, path, any_case)
         } else if is_bare_folder && at_any_depth && !self.source.starts_with('!') {
             let below = path.match_indices('/').map(|(slash, _)| &path[slash + 1..]);
-            std::iter::once(path).chain(below).any(|rest| self.test(source, rest, any_case))
+            std::iter::once(path)
+                .chain(below)
+                .any(|rest| self.test(source, rest, any_case))
         } else if source.starts_with("**/") {
             self.test(source, &format!("/{path}"), any_case)
         } else {
@@ -141,7 +145,8 @@ impl Globs {
     }
 
     pub fn selects_file_any_case(&self, path: &str) -> bool {
-        self.selects(path, true, true) }
+        self.selects(path, true, true)
+    }
 
     /// For globs that exempt, where `dir/` is only the folder at the top: a wider reading would weaken the rule.
     pub fn exempts_file_any_case(&self, path: &str) -> bool {
@@ -159,7 +164,8 @@ impl Globs {
                 .filter(move |glob| glob.source.starts_with('!') == excluding)
         };
         let only_excludes = !self.is_empty() && of_sign(false).next().is_none();
-        (only_excludes || of_sign(false).any(|glob| glob.matches_file(path, any_case, at_any_depth)))
+        (only_excludes
+            || of_sign(false).any(|glob| glob.matches_file(path, any_case, at_any_depth)))
             && !of_sign(true).any(|glob| glob.matches_file(path, any_case, at_any_depth))
     }
 }

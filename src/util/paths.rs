@@ -10,6 +10,8 @@ pub const DRAFTS: &str = ".agents/drafts";
 pub const SKILLS: &str = ".agents/skills";
 pub const COMPILED: &str = ".chock/compiled";
 pub const LAUNCHER: &str = ".chock/bin/hook.sh";
+/// Starts the binary in a clone whose checkout has no launcher.
+pub const STAND_IN: &str = ".git/chock/hook.sh";
 pub const STATE: &str = ".chock/state";
 pub const LOG: &str = ".chock/log/gate-events.jsonl";
 
@@ -33,9 +35,9 @@ pub fn project_root(dir: &Path) -> Option<&Path> {
     })
 }
 
-/// Whether chock was set up in `root`, as opposed to a branch from before adoption that only has leftover logs.
+/// Whether chock was set up in `root`, as opposed to a branch from before adoption that only has ignored leftovers.
 pub fn is_adopted(root: &Path) -> bool {
-    [CONFIG, COMPILED, LOCK]
+    [CONFIG, LOCK, LAUNCHER, ".chock/compiled/plan.calls.json"]
         .iter()
         .any(|mark| root.join(mark).exists())
 }
@@ -72,7 +74,7 @@ pub fn join(dir: &str, path: &str) -> String {
                 .last()
                 .is_some_and(|last| *last != ".." && !last.contains('$')) =>
             {
-                drop(segments.pop())
+                segments.pop();
             }
             ".." if rooted && segments.is_empty() => {}
             _ => segments.push(segment),

@@ -114,3 +114,20 @@ pub fn pretty(value: &impl serde::Serialize) -> anyhow::Result<String> {
 pub fn shell_quote(text: &str) -> String {
     format!("'{}'", text.replace('\'', r"'\''"))
 }
+
+/// The two versions of a file that git left conflict markers in.
+pub fn conflict_sides(text: &str) -> Option<[String; 2]> {
+    let (mut sides, mut shown, mut has_conflict) = ([String::new(), String::new()], 0..2, false);
+    for line in text.split_inclusive('\n') {
+        match line.get(..7) {
+            Some("<<<<<<<") => (shown, has_conflict) = (0..1, true),
+            Some("|||||||") if has_conflict => shown = 0..0,
+            Some("=======") if has_conflict => shown = 1..2,
+            Some(">>>>>>>") => shown = 0..2,
+            _ => sides[shown.clone()]
+                .iter_mut()
+                .for_each(|side| side.push_str(line)),
+        }
+    }
+    has_conflict.then_some(sides)
+}

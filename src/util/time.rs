@@ -4,7 +4,9 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 /// Seconds since 1970.
 pub fn now() -> u64 {
-    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_secs())
+    SystemTime::now()
+        .duration_since(UNIX_EPOCH)
+        .map_or(0, |since| since.as_secs())
 }
 
 pub fn stamp(seconds: u64) -> String {
@@ -29,7 +31,36 @@ pub fn moment(typed: &str) -> Result<SystemTime, String> {
         Err(_) => humantime::parse_duration(typed).ok(),
     };
     age.map(|age| SystemTime::now().checked_sub(age).unwrap_or(UNIX_EPOCH))
-        .or_else(|| day(typed))
-        .or_else(|| humantime::parse_rfc3339_weak(typed).ok())
+        .or_else(|| iso_time(typed))
         .ok_or_else(|| "give an age such as 7d or 24h, or a date such as 2027-03-01".to_owned())
+}
+
+fn iso_time(given: &str) -> Option<SystemTime> {
+    let zone_at = given
+        .rfind(['Z', '+', '-'])
+        .filter(|at| *at >= "2026-01-31".len());
+    let (clock, zone) = given.split_at(zone_at.unwrap_or(given.len()));
+    let time = ["", ":00", "T00:00:00"]
+        .iter()
+        .find_map(|rest| humantime::parse_rfc3339_weak(&format!("{clock}{rest}")).ok())?;
+    if matches!(zone, "" | "Z") {
+        return Some(time);
+    }
+    let digits = zone.strip_prefix(['+', '-'])?.replace(':', "");
+    let (hours, minutes) = if digits.len() == 2 {
+        (digits.as_str(), "00")
+    } else {
+        digits.split_at_checked(2)?
+    };
+    let below = |limit: u64, part: &str| {
+        part.parse::<u64>()
+            .ok()
+            .filter(|number| part.len() == 2 && *number < limit)
+    };
+    let offset = Duration::from_mins(below(24, hours)? * 60 + below(60, minutes)?);
+    if zone.starts_with('+') {
+        time.checked_sub(offset)
+    } else {
+        time.checked_add(offset)
+    }
 }

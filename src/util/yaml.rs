@@ -44,6 +44,12 @@ impl Document {
             );
         }
         let text = text::decode(bytes).into_owned();
+        if let Some(index) = text.lines().position(|line| line.starts_with("<<<<<<< ")) {
+            bail!(
+                "{file}:{}: a merge conflict is not resolved here; a person can resolve it, or `git merge --abort` takes the merge back",
+                index + 1
+            );
+        }
         let has_aliases = text.contains('&') && text.contains('*');
         if has_aliases || memchr::memchr2_iter(b'[', b'{', text.as_bytes()).count() > FEW_BRACKETS {
             ensure_bounded(file, &text)?;
@@ -68,7 +74,7 @@ impl Document {
     pub fn error(&self, path: &[impl AsRef<str>], message: &str) -> anyhow::Error {
         let path: Vec<&str> = path.iter().map(AsRef::as_ref).collect();
         let line = self.line_of(&path);
-let subject = if path.is_empty() {
+        let subject = if path.is_empty() {
             String::new()
         } else {
             format!("{}: ", path.join("."))
@@ -83,8 +89,14 @@ let subject = if path.is_empty() {
 
     /// The line of the value at `path`, or of the nearest thing above it that the file has.
     pub fn line_of(&self, path: &[&str]) -> usize {
-        let is_above = |node: &Located| node.path.len() <= path.len() && node.path.iter().zip(path).all(|(a, b)| a == b);
-        self.outline().into_iter().filter(is_above).max_by_key(|node| node.path.len()).map_or(1, |node| node.line)
+        let is_above = |node: &Located| {
+            node.path.len() <= path.len() && node.path.iter().zip(path).all(|(a, b)| a == b)
+        };
+        self.outline()
+            .into_iter()
+            .filter(is_above)
+            .max_by_key(|node| node.path.len())
+            .map_or(1, |node| node.line)
     }
 
     pub fn outline(&self) -> Vec<Located> {

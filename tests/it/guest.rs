@@ -322,8 +322,7 @@ fn what_would_leave_policies_off_is_said() {
     repo.sh("chock sync")
         .ok()
         .says("did you mean `block-no-verify`")
-        .says("scan-secrets is mandatory")
-        .says("one plain line");
+        .says("scan-secrets is mandatory");
     repo.sh("sed -i.old '1a\\\nexit 0' .git/hooks/pre-commit; chock doctor")
         .exits(1)
         .says("does not run chock");

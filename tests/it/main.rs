@@ -2,6 +2,7 @@
 #![cfg(unix)]
 #![expect(clippy::unwrap_used, reason = "a test fails by panicking")]
 
+mod adoption;
 mod agents;
 mod catalog;
 mod ci;
@@ -9,9 +10,11 @@ mod docs;
 mod faults;
 mod gateway;
 mod git;
+mod grants;
 mod guard;
 mod guest;
 mod layers;
+mod lockouts;
 mod log;
 mod managers;
 mod plugins;
@@ -19,3 +22,4 @@ mod policies;
 mod sandbox;
 mod secrets;
 mod team;
+mod tuning;

@@ -62,6 +62,33 @@ impl Run {
         serde_json::from_str(&self.stdout).unwrap_or_else(|cause| panic!("{cause}: {}", self.said))
     }
 
+    /// The code that a refusal ends with.
+    #[track_caller]
+    pub fn grant_code(&self) -> String {
+        let (_, code) = self
+            .said
+            .trim_end()
+            .rsplit_once("chock allow ")
+            .unwrap_or_else(|| panic!("no code in:\n{}", self.said));
+        let code = code.lines().next().unwrap();
+        assert!(
+            code.len() == 6 && code.chars().all(|c| c.is_ascii_alphanumeric()),
+            "{}",
+            self.said
+        );
+        code.to_owned()
+    }
+
+    #[track_caller]
+    pub fn omits(self, text: &str) -> Self {
+        assert!(
+            !self.said.contains(text),
+            "did not expect `{text}` in:\n{}",
+            self.said
+        );
+        self
+    }
+
     /// What Claude Code makes of a hook's reply.
     pub fn verdict(&self) -> &'static str {
         let reply: Value = serde_json::from_str(&self.stdout).unwrap_or_default();
@@ -176,6 +203,28 @@ impl Sandbox {
     #[track_caller]
     pub fn read(&self, path: &str) -> String {
         std::fs::read_to_string(self.repo.join(path)).unwrap()
+    }
+
+    pub fn append(&self, path: &str, text: &str) {
+        self.write(path, self.read(path) + text);
+    }
+
+    /// Replaces the config's empty `overrides`, and syncs.
+    pub fn tune(&self, overrides: &str) -> Run {
+        let config = self.read(".chock/config.yaml");
+        let line = config
+            .lines()
+            .find(|line| line.starts_with("  overrides:"))
+            .unwrap();
+        self.write(
+            ".chock/config.yaml",
+            config.replace(line, &format!("  overrides: {overrides}")),
+        );
+        self.sh("chock sync")
+    }
+
+    pub fn prompt(&self, text: &str) -> Run {
+        self.hook("UserPromptSubmit", json!({"prompt": text}))
     }
 
     pub fn has(&self, path: &str) -> bool {

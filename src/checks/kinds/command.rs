@@ -96,6 +96,8 @@ struct Subject<'a> {
     reparsed: Option<&'a Args>,
     /// How many operands an enclosing `subcommand` has taken.
     taken: usize,
+    /// Within an `unless`.
+    is_exempting: bool,
 }
 
 impl Subject<'_> {
@@ -180,15 +182,15 @@ impl Condition {
         );
         require!(
             self.reads,
-            find_path(&self.reads, command, |how| how == Use::Read)
+            find_path(&self.reads, subject, |how| how == Use::Read)
         );
         require!(
             self.writes,
-            find_path(&self.writes, command, |how| how != Use::Read)
+            find_path(&self.writes, subject, |how| how != Use::Read)
         );
         require!(
             self.deletes,
-            find_path(&self.deletes, command, |how| how == Use::Delete)
+            find_path(&self.deletes, subject, |how| how == Use::Delete)
         );
         require!(self.text, self.find_text(command)?);
         require!(
@@ -204,17 +206,25 @@ impl Condition {
         {
             return Ok(None);
         }
-        let first_of = |conditions: &[Self]| {
+        let first_of = |conditions: &[Self], subject: Subject| {
             conditions
                 .iter()
                 .find_map(|nested| nested.find(subject, cx).transpose())
                 .transpose()
         };
-        require!(self.any, first_of(&self.any)?);
+        require!(self.any, first_of(&self.any, subject)?);
         for nested in self.all.iter() {
             require!(self.all, nested.find(subject, cx)?);
         }
-        Ok(first_of(&self.unless)?.is_none().then_some(matched))
+        Ok(first_of(
+            &self.unless,
+            Subject {
+                is_exempting: true,
+                ..subject
+            },
+        )?
+        .is_none()
+        .then_some(matched))
     }
 
     fn find_text(&self, command: &Command) -> Result<Option<String>> {
@@ -349,7 +359,13 @@ fn exists(glob: &str, cx: &Context) -> bool {
         || glob::glob(&whole).is_ok_and(|mut found| found.next().is_some())
 }
 
-fn find_path(globs: &Globs, command: &Command, wanted: fn(Use) -> bool) -> Option<String> {
+fn find_path(globs: &Globs, subject: Subject, wanted: fn(Use) -> bool) -> Option<String> {
+    let command = subject.command;
+    let has_file = if subject.is_exempting {
+        Globs::exempts_file_any_case
+    } else {
+        Globs::selects_file_any_case
+    };
     let origin = command.origin();
     let selected = |path: &str| {
         let from_home = || paths::below(&origin.home, path).map(|rest| format!("~/{rest}"));
@@ -358,7 +374,7 @@ fn find_path(globs: &Globs, command: &Command, wanted: fn(Use) -> bool) -> Optio
             .or_else(from_home);
         // A folder is selected by a glob for what is in it.
         let selects = |name: &str| {
-            globs.selects_file_any_case(name)
+            has_file(globs, name)
                 || globs
                     .iter()
                     .any(|glob| glob.as_str().trim_end_matches('*').strip_suffix('/') == Some(name))
@@ -410,6 +426,7 @@ impl Check for CommandRules {
                         command,
                         reparsed: None,
                         taken: 0,
+                        is_exempting: false,
                     },
                     cx,
                 )? {

@@ -36,7 +36,12 @@ struct Row {
 fn rows(root: &Path, config: &Config) -> Result<Vec<Row>> {
     let folder = clone::records_dir(&Git::at(root))?;
     let (used, personal) = (stored::last_used(&folder), stored::personal(&folder)?);
-    let all = config.settings.exceptions.iter().map(|exception| (exception, false)).chain(personal.iter().map(|exception| (exception, true)));
+    let all = config
+        .settings
+        .exceptions
+        .iter()
+        .map(|exception| (exception, false))
+        .chain(personal.iter().map(|exception| (exception, true)));
     let row = |(number, (exception, personal)): (usize, (&Exception, bool))| Row {
         number,
         personal,
@@ -55,8 +60,19 @@ pub fn list(root: &Path, as_json: bool) -> Result<Exit> {
         say!("There are no exceptions.");
         return Ok(Exit::Success);
     }
-    let cells = |Row { number, exception, personal, expired, last_matched }: &Row| {
-        let scope: Vec<&str> = exception.paths.iter().chain(&exception.command).map(Glob::as_str).collect();
+    let cells = |Row {
+                     number,
+                     exception,
+                     personal,
+                     expired,
+                     last_matched,
+                 }: &Row| {
+        let scope: Vec<&str> = exception
+            .paths
+            .iter()
+            .chain(&exception.command)
+            .map(Glob::as_str)
+            .collect();
         let state = match last_matched {
             _ if *expired => "expired".to_owned(),
             Some(day) => format!("last matched {day}"),
@@ -65,7 +81,11 @@ pub fn list(root: &Path, as_json: bool) -> Result<Exit> {
         vec![
             number.to_string(),
             exception.target(),
-            if scope.is_empty() { "everything".into() } else { redact::redact(&scope.join(", ")) },
+            if scope.is_empty() {
+                "everything".into()
+            } else {
+                redact::redact(&scope.join(", "))
+            },
             exception.action.as_str().into(),
             if *personal { "personal" } else { "team" }.into(),
             exception.until.clone().unwrap_or_else(|| "-".into()),
@@ -73,12 +93,19 @@ pub fn list(root: &Path, as_json: bool) -> Result<Exit> {
             redact::excerpt(&exception.reason, 200),
         ]
     };
-    out::table(std::iter::once(out::header("# policy covers action whose until state reason")).chain(rows.iter().map(cells)));
+    out::table(
+        std::iter::once(out::header(
+            "# policy covers action whose until state reason",
+        ))
+        .chain(rows.iter().map(cells)),
+    );
     Ok(Exit::Success)
 }
 
 fn described(target: &str, given: &Allow) -> Exception {
-    let (policy, rule) = target.split_once('/').map_or((target, None), |(policy, rule)| (policy, Some(rule)));
+    let (policy, rule) = target
+        .split_once('/')
+        .map_or((target, None), |(policy, rule)| (policy, Some(rule)));
     Exception {
         policy: policy.to_owned(),
         rule: rule.map(str::to_owned),
@@ -92,28 +119,55 @@ fn described(target: &str, given: &Allow) -> Exception {
 
 /// The config's exceptions as they are written, so that an edit leaves the others' text alone.
 fn as_written(config: &Config) -> Vec<Value> {
-    serde_json::from_value::<List<Value>>(config.document.value["exceptions"].clone()).unwrap_or_default().0
+    serde_json::from_value::<List<Value>>(config.document.value["exceptions"].clone())
+        .unwrap_or_default()
+        .0
 }
 
 pub fn add(root: &Path, target: &str, given: &Allow) -> Result<Exit> {
     let (exception, mut workspace) = (described(target, given), Workspace::open(root, &[])?);
-    ensure!(given.reason.is_some(), Refusal("an exception needs --reason TEXT, for whoever reads it later".into()));
+    ensure!(
+        given.reason.is_some(),
+        Refusal("an exception needs --reason TEXT, for whoever reads it later".into())
+    );
     exception.validate().map_err(refusal)?;
-    ensure!(!exception.has_expired(), Refusal("that day has passed".into()));
+    ensure!(
+        !exception.has_expired(),
+        Refusal("that day has passed".into())
+    );
     let policy = installed(&workspace.project, &exception.policy)?;
-    crate::compile::tuning::ensure_fits(policy, &workspace.project.config, &exception).map_err(refusal)?;
+    crate::compile::tuning::ensure_fits(policy, &workspace.project.config, &exception)
+        .map_err(refusal)?;
     let rows = rows(root, &workspace.project.config)?;
-    let is_new = rows.iter().all(|row| row.personal != given.personal || row.exception.digest() != exception.digest());
+    let is_new = rows
+        .iter()
+        .all(|row| row.personal != given.personal || row.exception.digest() != exception.digest());
     let added = is_new.then_some(&exception);
     if given.personal {
-        let kept = rows.iter().filter(|row| row.personal).map(|row| &row.exception);
-        stored::save_personal(&clone::records_dir(&workspace.git)?, &kept.chain(added).cloned().collect::<Vec<_>>())?;
-        say!("Added an exception to {} for this clone. It holds now. CI ignores it.", text::printable(target));
+        let kept = rows
+            .iter()
+            .filter(|row| row.personal)
+            .map(|row| &row.exception);
+        stored::save_personal(
+            &clone::records_dir(&workspace.git)?,
+            &kept.chain(added).cloned().collect::<Vec<_>>(),
+        )?;
+        say!(
+            "Added an exception to {} for this clone. It holds now. CI ignores it.",
+            text::printable(target)
+        );
     } else {
-        let all: Vec<Value> = as_written(&workspace.project.config).into_iter().chain(added.map(|added| json!(added))).collect();
+        let all: Vec<Value> = as_written(&workspace.project.config)
+            .into_iter()
+            .chain(added.map(|added| json!(added)))
+            .collect();
         workspace.set(&["exceptions"], &all.into())?;
         workspace.sync(Options::default())?;
-        say!("Added an exception to {} in {}. It holds for you now, for agents once it is committed, and in CI once it is merged.", text::printable(target), paths::CONFIG);
+        say!(
+            "Added an exception to {} in {}. It holds for you now, for agents once it is committed, and in CI once it is merged.",
+            text::printable(target),
+            paths::CONFIG
+        );
     }
     Log::of_repository(root).note(json!({"event": "exception", "added": redact::excerpt(target, 200), "personal": given.personal}));
     Ok(Exit::Success)
@@ -121,20 +175,54 @@ pub fn add(root: &Path, target: &str, given: &Allow) -> Result<Exit> {
 
 pub fn remove(root: &Path, target: &str, given: &Allow) -> Result<Exit> {
     let (wanted, mut workspace) = (described(target, given), Workspace::open(root, &[])?);
-    let is_meant = |Row { number, exception, personal, .. }: &Row| {
-        let globs = |exception: &Exception| exception.paths.iter().chain(&exception.command).map(|glob| glob.as_str().to_owned()).collect::<Vec<_>>();
-        let is_named = exception.policy == wanted.policy && (wanted.rule.is_none() || exception.rule == wanted.rule);
-        number.to_string() == target || (is_named && (*personal || !given.personal) && globs(&wanted).iter().all(|glob| globs(exception).contains(glob)))
+    let is_meant = |Row {
+                        number,
+                        exception,
+                        personal,
+                        ..
+                    }: &Row| {
+        let globs = |exception: &Exception| {
+            exception
+                .paths
+                .iter()
+                .chain(&exception.command)
+                .map(|glob| glob.as_str().to_owned())
+                .collect::<Vec<_>>()
+        };
+        let is_named = exception.policy == wanted.policy
+            && (wanted.rule.is_none() || exception.rule == wanted.rule);
+        number.to_string() == target
+            || (is_named
+                && (*personal || !given.personal)
+                && globs(&wanted)
+                    .iter()
+                    .all(|glob| globs(exception).contains(glob)))
     };
-    let (removed, kept): (Vec<Row>, Vec<Row>) = rows(root, &workspace.project.config)?.into_iter().partition(is_meant);
-    ensure!(!removed.is_empty(), Refusal("no exception matches that; `chock allow --list` shows them".into()));
+    let (removed, kept): (Vec<Row>, Vec<Row>) = rows(root, &workspace.project.config)?
+        .into_iter()
+        .partition(is_meant);
+    ensure!(
+        !removed.is_empty(),
+        Refusal("no exception matches that; `chock allow --list` shows them".into())
+    );
     if removed.iter().any(|row| !row.personal) {
         let written = as_written(&workspace.project.config);
-        workspace.set(&["exceptions"], &kept.iter().filter(|row| !row.personal).map(|row| written[row.number - 1].clone()).collect())?;
+        workspace.set(
+            &["exceptions"],
+            &kept
+                .iter()
+                .filter(|row| !row.personal)
+                .map(|row| written[row.number - 1].clone())
+                .collect(),
+        )?;
         workspace.sync(Options::default())?;
     }
     if removed.iter().any(|row| row.personal) {
-        let personal: Vec<Exception> = kept.into_iter().filter(|row| row.personal).map(|row| row.exception).collect();
+        let personal: Vec<Exception> = kept
+            .into_iter()
+            .filter(|row| row.personal)
+            .map(|row| row.exception)
+            .collect();
         stored::save_personal(&clone::records_dir(&workspace.git)?, &personal)?;
     }
     say!("Removed {}.", text::count(removed.len(), "exception"));

@@ -11,7 +11,10 @@ use crate::sync::block;
 use crate::util::{paths, text, words};
 
 pub fn list(root: &Path, names: &[String], reason: Option<&str>) -> Result<Exit> {
-    anyhow::ensure!(paths::is_adopted(root), refusal("chock is not set up here; run this in the repository that was refused"));
+    anyhow::ensure!(
+        paths::is_adopted(root),
+        refusal("chock is not set up here; run this in the repository that was refused")
+    );
     let mut workspace = Workspace::open(root, &[])?;
     let mut list = match workspace.edits.text(ALLOWLIST)? {
         Some(list) => list,
@@ -23,13 +26,29 @@ pub fn list(root: &Path, names: &[String], reason: Option<&str>) -> Result<Exit>
         let entry = host.as_ref().map_or(name.as_str(), Host::as_str);
         HostList::of([entry]).map_err(refusal)?;
         let known = HostList::parse(&list).context(ALLOWLIST)?;
-        if host.as_ref().is_some_and(|host| known.allows(host)) || list.lines().any(|line| line.trim() == entry) {
+        if host.as_ref().is_some_and(|host| known.allows(host))
+            || list.lines().any(|line| line.trim() == entry)
+        {
             say!("{} is listed already.", text::printable(entry));
             continue;
         }
-        let comment = reason.map(|reason| format!("  # {}", text::printable(&text::one_line(reason)))).unwrap_or_default();
-        list.extend([if list.is_empty() || list.ends_with('\n') { "" } else { eol }, entry, &comment, eol]);
-        say!("Added {} to {ALLOWLIST}. Commit it, so that your team gets it too.", text::printable(entry));
+        let comment = reason
+            .map(|reason| format!("  # {}", text::printable(&text::one_line(reason))))
+            .unwrap_or_default();
+        list.extend([
+            if list.is_empty() || list.ends_with('\n') {
+                ""
+            } else {
+                eol
+            },
+            entry,
+            &comment,
+            eol,
+        ]);
+        say!(
+            "Added {} to {ALLOWLIST}. Commit it, so that your team gets it too.",
+            text::printable(entry)
+        );
     }
     workspace.edits.write(ALLOWLIST, list.as_bytes(), false)?;
     workspace.apply()?;
@@ -38,7 +57,10 @@ pub fn list(root: &Path, names: &[String], reason: Option<&str>) -> Result<Exit>
         // The guard distrusts a new list that others can write to, as a umask of 002 would leave it.
         use std::os::unix::fs::PermissionsExt;
         let mode = root.join(ALLOWLIST).metadata()?.permissions().mode();
-        std::fs::set_permissions(root.join(ALLOWLIST), PermissionsExt::from_mode(mode & !0o022))?;
+        std::fs::set_permissions(
+            root.join(ALLOWLIST),
+            PermissionsExt::from_mode(mode & !0o022),
+        )?;
     }
     Ok(Exit::Success)
 }
@@ -48,7 +70,12 @@ fn built_in(workspace: &Workspace) -> Result<String> {
     let mut list = "# Hosts that agents may send data to, one a line. `*.example.com` covers what is below it.\n".to_owned();
     for gate in workspace.project.plan()?.gates {
         let params: serde_json::Value = serde_json::from_str(gate.params.get())?;
-        list.extend(words::items(&params["builtin_hosts"]).unwrap_or_default().iter().flat_map(|host| [host, "\n"]));
+        list.extend(
+            words::items(&params["builtin_hosts"])
+                .unwrap_or_default()
+                .iter()
+                .flat_map(|host| [host, "\n"]),
+        );
     }
     Ok(list)
 }

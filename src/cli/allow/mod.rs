@@ -21,7 +21,12 @@ pub struct Allow {
     #[arg(long, value_name = "GLOB", requires = "target")]
     path: Vec<String>,
     /// Only for the commands that match
-    #[arg(long, value_name = "GLOB", requires = "target", allow_hyphen_values = true)]
+    #[arg(
+        long,
+        value_name = "GLOB",
+        requires = "target",
+        allow_hyphen_values = true
+    )]
     command: Option<String>,
     /// Why, for whoever reads it later
     #[arg(long, value_name = "TEXT")]
@@ -58,7 +63,10 @@ impl Allow {
             return exceptions::list(&root, self.json);
         }
         ensure_person(&root, "allow")?;
-        let is_bare = self.reason.is_none() && self.path.is_empty() && self.command.is_none() && !self.personal;
+        let is_bare = self.reason.is_none()
+            && self.path.is_empty()
+            && self.command.is_none()
+            && !self.personal;
         match self.target.as_deref() {
             None if self.host.is_empty() => once::show_latest(&root),
             None => host::list(&root, &self.host, self.reason.as_deref()),

@@ -1,15 +1,15 @@
 //! `chock incident`: a timeline of the logs.
 
 use std::collections::BTreeMap;
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
 
 use anyhow::{Result, ensure};
 use clap::Args;
 use serde_json::{Value, json};
 
 use super::{Line, Route, chain, field};
-use crate::cli::{Exit, Refusal, Repo, out, refusal};
-use crate::util::{env, paths, text};
+use crate::cli::{Exit, Refusal, Repo, out};
+use crate::util::{env, paths, text, time};
 
 /// Fields that say nothing to someone who reads a timeline.
 const BOOKKEEPING: [&str; 10] = [
@@ -27,12 +27,12 @@ const BOOKKEEPING: [&str; 10] = [
 
 #[derive(Args)]
 pub struct Incident {
-    /// An ISO date or time, in UTC unless it has an offset, or an age such as 90m, 24h or 3d
-    #[arg(long, value_name = "TIME")]
-    since: String,
+    /// An ISO date or time, in UTC unless it has an offset, or an age such as 90m, 24h or 3d; a bare number is days
+    #[arg(long, value_name = "TIME", value_parser = time::moment)]
+    since: SystemTime,
     /// The same; the default is now
-    #[arg(long, value_name = "TIME")]
-    until: Option<String>,
+    #[arg(long, value_name = "TIME", value_parser = time::moment)]
+    until: Option<SystemTime>,
     /// How it is written
     #[arg(long, default_value = "text", value_parser = ["text", "md", "json"])]
     format: String,
@@ -44,45 +44,6 @@ pub struct Incident {
     route: Option<Route>,
     #[command(flatten)]
     repo: Repo,
-}
-
-fn moment(given: &str) -> Result<SystemTime> {
-    let ago = || SystemTime::now().checked_sub(humantime::parse_duration(given).ok()?);
-    iso_time(given).or_else(ago).ok_or_else(|| {
-        refusal(format!(
-            "`{given}` is not a time; write 2026-01-31, 2026-01-31T09:30:00Z or 24h"
-        ))
-    })
-}
-
-fn iso_time(given: &str) -> Option<SystemTime> {
-    let zone_at = given
-        .rfind(['Z', '+', '-'])
-        .filter(|at| *at >= "2026-01-31".len());
-    let (clock, zone) = given.split_at(zone_at.unwrap_or(given.len()));
-    let time = ["", ":00", "T00:00:00"]
-        .iter()
-        .find_map(|rest| humantime::parse_rfc3339_weak(&format!("{clock}{rest}")).ok())?;
-    if matches!(zone, "" | "Z") {
-        return Some(time);
-    }
-    let digits = zone.strip_prefix(['+', '-'])?.replace(':', "");
-    let (hours, minutes) = if digits.len() == 2 {
-        (digits.as_str(), "00")
-    } else {
-        digits.split_at_checked(2)?
-    };
-    let below = |limit: u64, part: &str| {
-        part.parse::<u64>()
-            .ok()
-            .filter(|number| part.len() == 2 && *number < limit)
-    };
-    let offset = Duration::from_mins(below(24, hours)? * 60 + below(60, minutes)?);
-    if zone.starts_with('+') {
-        time.checked_sub(offset)
-    } else {
-        time.checked_add(offset)
-    }
 }
 
 /// An entry's details as one line for a person.
@@ -132,11 +93,7 @@ fn described(details: &Value) -> String {
 
 impl Incident {
     pub fn run(self) -> Result<Exit> {
-        let (root, since, until) = (
-            self.repo.root()?,
-            moment(&self.since)?,
-            self.until.as_deref().map(moment).transpose()?,
-        );
+        let (root, since, until) = (self.repo.root()?, self.since, self.until);
         ensure!(
             until.is_none_or(|until| since < until),
             Refusal("--since must be before --until".into())

@@ -118,9 +118,9 @@ pub struct View {
     /// Only this policy
     #[arg(long, value_name = "ID")]
     policy: Option<String>,
-    /// Only the last so many days
-    #[arg(long, value_name = "DAYS")]
-    since: Option<f64>,
+    /// Only since then: an age such as 7d or 24h, a number of days, or a date
+    #[arg(long, value_name = "TIME", value_parser = crate::util::time::moment)]
+    since: Option<SystemTime>,
     /// Only this verdict
     #[arg(long)]
     verdict: Option<Verdict>,
@@ -172,18 +172,14 @@ impl View {
             ("level", self.level.as_deref()),
             ("plugin", self.plugin.as_deref()),
         ];
-        let age = || {
-            humantime::parse_rfc3339(field(record, "ts"))
-                .ok()
-                .map(|then| SystemTime::now().duration_since(then).unwrap_or_default())
-        };
+        let time = || humantime::parse_rfc3339(field(record, "ts"));
         record.is_object()
             && wanted
                 .iter()
                 .all(|(key, value)| value.is_none_or(|value| record[key] == value))
             && self
                 .since
-                .is_none_or(|days| age().is_some_and(|age| age.as_secs_f64() <= days * 86400.0))
+                .is_none_or(|since| time().is_ok_and(|time| time >= since))
     }
 
     pub fn run(&self, root: &Path) -> Result<Exit> {

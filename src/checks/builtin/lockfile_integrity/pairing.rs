@@ -55,7 +55,7 @@ pub(super) fn judge(changes: &[&Change], cx: &Context) -> Vec<Hit> {
     {
         match Format::of(&file.path) {
             Some(format) if format.is_lock => {
-                drop(changed_locks.insert((format.ecosystem, paths::folder(&file.path))))
+                changed_locks.insert((format.ecosystem, paths::folder(&file.path)));
             }
             Some(format) => explained
                 .extend(paths::folders_above(&file.path).map(|dir| (format.ecosystem, dir))),

@@ -1,0 +1,63 @@
+//! States that ordinary git work leaves a checkout in: a merge under way, or chock's files left out.
+
+use super::Git;
+use crate::util::paths;
+
+impl Git {
+    /// The revisions that a merge, rebase or cherry-pick under way is bringing in, and git's own merge of them.
+    pub fn incoming(&self) -> Vec<String> {
+        let Some(dir) = self.git_dir() else {
+            return Vec::new();
+        };
+        let has = |name: &str| dir.join(name).exists();
+        let mut revisions = self.merge_heads();
+        revisions.extend(
+            ["CHERRY_PICK_HEAD", "REVERT_HEAD"]
+                .into_iter()
+                .filter(|name| has(name))
+                .map(str::to_owned),
+        );
+        revisions.extend(
+            (has("REBASE_HEAD") && (has("rebase-merge") || has("rebase-apply")))
+                .then(|| "REBASE_HEAD".to_owned()),
+        );
+        // A `stash pop` leaves this behind too, and what a stash holds is nobody else's work.
+        let is_merging = !revisions.is_empty() || has("SQUASH_MSG");
+        revisions.extend((is_merging && has("AUTO_MERGE")).then(|| "AUTO_MERGE".to_owned()));
+        revisions
+    }
+
+    /// The paths whose conflict is not marked as resolved.
+    pub fn unmerged(&self) -> Vec<String> {
+        let listed = self
+            .text(&["ls-files", "--unmerged", "-z"])
+            .unwrap_or_default();
+        let mut paths: Vec<String> = listed
+            .split('\0')
+            .filter_map(|entry| Some(entry.split_once('\t')?.1.to_owned()))
+            .collect();
+        paths.dedup();
+        paths
+    }
+
+    /// What to run when chock's files are tracked but not on disk.
+    pub fn missing_files(&self) -> Option<String> {
+        let is_missing = |path: &str| !self.root.join(path).exists();
+        let state = |path: &str| {
+            is_missing(path)
+                .then(|| self.text(&["ls-files", "-t", "--", path]).ok())??
+                .chars()
+                .next()
+        };
+        match [paths::POLICIES, paths::CONFIG].map(state) {
+            [Some('S'), _] | [_, Some('S')] => Some(format!(
+                "this sparse checkout leaves out chock's files; run `{}`",
+                paths::CHECK_OUT
+            )),
+            [_, Some(_)] if is_missing(paths::LAUNCHER) && !is_missing(paths::LOCK) => Some(
+                "the folder .chock is committed but not on disk; run `git restore .chock`".into(),
+            ),
+            _ => None,
+        }
+    }
+}
