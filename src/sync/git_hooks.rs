@@ -48,7 +48,7 @@ fn block_for(hook: &str) -> Block {
   : # pre-commit has taken this hook over, and runs chock from its own config.
 elif [ -f {LAUNCHER} ]; then
   {feed}sh {LAUNCHER} git {hook} \"$@\" || exit $?
-elif [ -d {COMPILED} ]; then
+elif [ -d {COMPILED} ] && [ -f chock.lock ]; then
   {feed}\"$(cat \"$(git rev-parse --git-common-dir)/chock/binary\")\" hook git {hook} \"$@\" || exit $?
 elif git cat-file -e :{LAUNCHER} 2>/dev/null; then
   echo 'chock: .chock is committed but not on disk; run `{CHECK_OUT}`, or `git restore .chock`' >&2
