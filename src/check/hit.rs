@@ -62,6 +62,8 @@ pub struct Hit {
     pub quote: Quote,
     /// What makes two hits the same finding. By default the trimmed line, or the path when there is no line.
     pub key: Option<String>,
+    /// What the finding is about. One that replaces an old finding of its rule about the same thing only warns.
+    pub subject: Option<String>,
     pub always_new: bool,
     pub waivable: Waivable,
     /// A ceiling on the rule's action.
@@ -140,6 +142,13 @@ impl Hit {
     pub fn key(self, key: impl AsRef<[u8]>) -> Self {
         Self {
             key: Some(text::sha256(key)),
+            ..self
+        }
+    }
+
+    pub fn subject(self, subject: impl Into<String>) -> Self {
+        Self {
+            subject: Some(subject.into()),
             ..self
         }
     }

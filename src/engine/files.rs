@@ -209,6 +209,7 @@ impl Judging<'_> {
                 hits.sort_by_key(|hit| hit.line_number().is_some_and(is_added));
             }
             hits.retain(|hit| hit.always_new || !take(&mut baseline, &identity(hit, new)));
+            self.soften_edits(&mut hits, change, baseline)?;
             hits.sort_by_key(Hit::line_number);
         }
         let of_change = self
@@ -225,6 +226,37 @@ impl Judging<'_> {
                 ..hit
             })
             .collect())
+    }
+
+    /// Lowers to a warning each hit that takes the place of one of the baseline's that are `gone`, about the same subject.
+    fn soften_edits(
+        &self,
+        hits: &mut [Hit],
+        change: &Change,
+        mut gone: HashMap<Identity, usize>,
+    ) -> Result<()> {
+        let Some(old) = change
+            .old
+            .as_ref()
+            .filter(|_| hits.iter().any(|hit| hit.subject.is_some()))
+        else {
+            return Ok(());
+        };
+        let about = |hit: &Hit| Some((hit.rule.clone(), hit.at_most, hit.subject.clone()?));
+        let mut replaced = HashMap::new();
+        for hit in self.whole_file(Some(old))? {
+            if let Some(subject) = about(&hit)
+                && take(&mut gone, &identity(&hit, old))
+            {
+                *replaced.entry(subject).or_default() += 1;
+            }
+        }
+        for hit in hits {
+            if about(hit).is_some_and(|subject| take(&mut replaced, &subject)) {
+                hit.at_most = Some(Verdict::Warn);
+            }
+        }
+        Ok(())
     }
 
     /// Only a finding that is its line, or a secret, stays the same in another file. A check that also watches places

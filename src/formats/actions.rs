@@ -93,6 +93,19 @@ impl<'t> Expression<'t> {
         })
     }
 
+    /// Whether it gives the same in every run.
+    pub fn is_constant(&self) -> bool {
+        let varies = |token: &Token| match token {
+            Token::Context(_) => true,
+            Token::Call(name) => matches!(
+                name.as_str(),
+                "success" | "failure" | "always" | "cancelled" | "hashfiles" | "fromjson"
+            ),
+            Token::Text(_) | Token::Other(_) => false,
+        };
+        !self.tokens.is_empty() && !self.tokens.iter().any(varies)
+    }
+
     /// Whether it can only give `true` or `false`: a comparison, a negation, or one call of a test.
     pub fn is_boolean(&self) -> bool {
         let wrapping = self

@@ -12,5 +12,6 @@ pub mod lexed;
 pub mod outline;
 pub mod packages;
 pub mod prose;
+pub mod source;
 pub mod tree;
 pub mod xml;

@@ -2,10 +2,10 @@ id: block-unpinned-agent-components
 name: Block Unpinned Agent Components
 version: 1.0.0
 description: >
-  Refuses a new line, in documentation too, that fetches a package, tool or image by a name that can move: a floating
-  tag such as latest, a pre-release switch, an untagged image path, a crate with no version, or a git source with no
-  commit id. Misses: launchers given no version at all, untagged `image:` values and container runs, and commands split
-  over lines.
+  Refuses a new line that fetches a package, tool or image by a name that can move: a floating tag such as latest, a
+  pre-release switch, an untagged image path, a crate with no version, or a git source with no commit id. In tests, and
+  in documents other than an agent's instructions, it only warns. Misses: launchers given no version at all, untagged
+  `image:` values and container runs, and commands split over lines.
 artifact: hook
 enforcement: block
 provenance: {author: chock, license: Apache-2.0, trust_tier: community}
@@ -20,6 +20,12 @@ hook:
       A floating tag runs whatever was published last; write name@1.2.3 instead.
     params:
       allowlist_pragma: 'pragma:\s*allowlist\s+unpinned(?:$|[^\w-])'
+      only_warns_in: ["*.md", "*.mdx", "*.rst", "*.adoc", "*_test.go", "test_*.py", "*_test.py", "*.test.*", "*.spec.*", "*_spec.rb",
+        "*Test.java", "*Tests.java", "**/tests/*.rs", "**/testdata/*", "**/fixtures/*", "*.snap",
+        # An agent runs what its instructions tell it to.
+        "!AGENTS*.md", "!CLAUDE*.md", "!GEMINI.md", "!SKILL.md", "!*instructions.md", "!*.prompt.md", "!*.agent.md", "!**/skills/*",
+        "!**/.agents/*", "!**/.claude/*", "!**/.cursor/*", "!**/.codex/*", "!**/.gemini/*", "!**/.windsurf/*", "!**/.clinerules/*", "!**/.kiro/*"]
+      unless: '^\s*(?:#\s|//[/!]?\s|/?\*\*\s)'
       rules:
         - id: floating-package
           pattern:
@@ -28,19 +34,25 @@ hook:
               ["'](?:npm:)?(?:@[\w.-]+/)?[\w.-]+@(?:latest|next|canary|beta|rc|nightly|alpha|experimental)\\?["']
             - '\bgo\s+(?:install|run)\s[^;&|#]*@latest(?:$|[^\w./@-]|\.(?:$|\W))'
             - '\bpip[\d.]*\s+(?:-\S+\s+)*install\b[^;&|#]*\s--pre(?:$|[^\w./@-]|\.(?:$|\W))'
+          subject: '[\w@/.-]+@[a-z]+\b'
         - id: floating-image
           pattern:
             - '(?i)^\s*from\s+(?:--\S+\s+)*\S+:latest(?:\s|$)'
             - '(?i)^\s*from\s+(?:--\S+\s+)*\w[\w.-]*(?::\d+)?(?:/[\w.-]+)+(?:\s+as\s+\S+)?\s*(?:#|$)'
-            - |-
-              \bimage["']?\s*:\s*["']?(?:[^\s"']|\{\{[^}]*\}\})+:latest(?:$|[^\w./@-]|\.(?:$|\W))
             - |-
               \b(?:docker|podman|nerdctl)\s+(?:-\S+\s+|container\s+|image\s+)*(?:run|pull|create)\s(?:[^;&|#]*\s)?["']?[\w$][\w./:${}-]*:(?:latest|edge|nightly|canary)(?:$|[^\w./@-]|\.(?:$|\W))
             - |-
               ["'](?:run|pull|create)["']\s*,(?:[^\]]*,)?\s*["'][\w$][\w./:${}-]*:(?:latest|edge|nightly|canary)["']
             - |-
               docker://(?:[\w.-]+:\d+/)?\w[\w./-]*(?:$|[\s"'`,)}\]]|:(?:latest|edge|nightly|canary|next|main|master)(?:$|[^\w./@-]|\.(?:$|\W)))
-          message: Name the image by an exact version or by digest, as in name:1.2.3 or name@sha256:<digest>.
+          message: &image Name the image by an exact version or by digest, as in name:1.2.3 or name@sha256:<digest>.
+        - id: floating-image
+          pattern:
+            - |-
+              \bimage["']?\s*:\s*["']?(?:[^\s"']|\{\{[^}]*\}\})+:latest(?:$|[^\w./@-]|\.(?:$|\W))
+          # A Compose service that builds its image only gives it this name.
+          unless_in_scope: '^\s{3,}build\s*:'
+          message: *image
         - id: unpinned-crate
           pattern: |-
             \bcargo\s+(?:\+\S+\s+)?install(?![^;&|#]{0,300}?\s--(?:locked|vers|path|list|rev))(?:[^;&|#]{0,300}?\s--git\b|(?:\s+(?:(?:-[FjZ]|--(?:features|root|bin|example|target|target-dir|registry|index|profile|jobs|config|color))\s+(?:"[^"]*"|'[^']*'|\S+)|-[\w=,./-]+|[\w-]+@[\w.=^~+-]+))*+\s+["']?[A-Za-z][\w-]*(?:@latest)?(?![\w@-]))

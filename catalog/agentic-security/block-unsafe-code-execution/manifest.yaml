@@ -45,8 +45,9 @@ hook:
             - |-
               \b(?:vm|script)(?:["']\))?\.(?:runInContext|compileFunction|Script|SourceTextModule)\s*\(
         - id: function-constructor
-          # In these languages it is an ordinary name.
-          paths: ["!*.rs", "!*.py", "!*.go"]
+          # In these languages it is an ordinary name, and a document may quote any language.
+          paths: ["!*.rs", "!*.py", "!*.pyi", "!*.go", "!*.java", "!*.kt", "!*.cs", "!*.swift", "!*.rb", "!*.c", "!*.h", "!*.cc", "!*.cpp",
+            "!*.dart", "!*.md", "!*.rst", "!*.adoc", "!*.txt"]
           pattern: |-
             (?<![\w.$:])Function\s*\((?!(?:\s*(?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|`[^`$]*`)\s*,?)*\s*(?:\)|$))
           unless: '\b(?:def|class|func|function|fun|void)\s+Function\s*\(|^[\w\s]*(?:\([^()]*\)\s*)?Function\s*\([^()]*\)[\w\s:]*\{'
@@ -75,15 +76,22 @@ hook:
           pattern:
             - '\b(?:pickle|cPickle|_pickle|dill|marshal)\.loads?\s*\('
             - '\b(?:Unpickler|jsonpickle\.decode|shelve\.open)\s*\('
-            - |-
-              \byaml\.load(?:_all)?\s*\((?!(?:[^()#"']|"[^"]*"|'[^']*'|\((?:[^()]|\([^()]*\))*\))*?\bC?SafeLoader\s*(?:[,)]|$))
+            - '\byaml\.load(?:_all)?\s*\(.*\b(?:yaml\.C?|C?Unsafe|C?Full|C)Loader\s*(?:[,)]|$)'
+            - '\byaml\.load(?:_all)?\s*\((?:[^(),]|\([^()]*\))*\)'
             - '\byaml\.(?:unsafe|full)_load(?:_all)?\s*\('
             - |-
               \btyp\s*=\s*["']unsafe["']
             - |-
               \btorch\.load\s*\((?!(?:[^()#"']|"[^"]*"|'[^']*'|\((?:[^()]|\([^()]*\))*\))*?\bweights_only\s*=\s*True\b)
             - '\ballow_pickle\s*=\s*(?:True|1)\b'
-          message: Loading this format can run code. Use JSON, yaml.safe_load, safetensors, or torch.load with weights_only=True.
+          message: &load Loading this format can run code. Use JSON, yaml.safe_load, safetensors, or torch.load with weights_only=True.
+        - id: unsafe-load
+          pattern:
+            - |-
+              \byaml\.load(?:_all)?\s*\((?!(?:[^()#"']|"[^"]*"|'[^']*'|\((?:[^()]|\([^()]*\))*\))*?\bC?(?:Safe|Base)Loader\s*(?:[,)]|$))
+          # The file has a safe loader of its own.
+          unless_in_scope: '^\s*class\s+\w+\((?:yaml\.)?C?(?:Safe|Base)Loader\)'
+          message: *load
         - id: shell-eval
           pattern: |-
             (?<![\w.$-])eval\s+(?:--\s+)?["']?\$[\w{@*]

@@ -4,7 +4,8 @@ version: 1.0.0
 description: >
   Refuses characters that make text read differently to a person than to a compiler or a model: direction overrides, tag
   letters, zero-width characters among ASCII, and runs of selectors or private-use characters. Emoji sequences and the
-  joiners and marks of other scripts pass; subdivision flags do not. A person waives a line with
+  joiners and marks of other scripts pass; subdivision flags do not. Padding for an email's preview only warns.
+  A person waives a line with
   "pragma: allowlist invisible-unicode". Misses: look-alike letters, a single soft hyphen, and binary files.
 artifact: hook
 enforcement: block
@@ -21,6 +22,8 @@ hook:
       allowlist_pragma: 'pragma:\s*allowlist\s+invisible-unicode'
       icon_run: 16
       private_run: 3
+      mail_files: ["*.html", "*.htm", "*.html.*", "*.mjml", "*.eml", "*.hbs", "*.handlebars", "*.mustache", "*.liquid", "*.njk", "*.ejs",
+        "*.erb", "*.twig", "*.j2", "*.jinja", "*.jinja2", "*.tmpl", "*.gohtml", "*.ftl", "*.cshtml", "*.blade.php"]
       rules:
         - id: bidi-control
           action: block

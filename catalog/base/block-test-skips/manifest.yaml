@@ -3,8 +3,9 @@ name: Block Test Skips
 version: 1.0.0
 description: >
   Refuses a test that is newly skipped, focused or expected to fail, in Python, JavaScript, the JVM languages, Go, Rust,
-  Ruby, PHP, C# or Swift, and a new exclusion in pytest's or Jest's settings. Comments, strings and strict expected
-  failures pass. Misses: names built at run time, selection by marker, Vitest's exclude, and arguments given in CI.
+  Ruby, PHP, C# or Swift, and a new exclusion in pytest's or Jest's settings. A skip on a condition asks, and only warns
+  when that is the platform, a version or what is installed. Comments, strings and strict expected failures pass.
+  Misses: names built at run time, selection by marker, Vitest's exclude, and arguments given in CI.
 artifact: hook
 enforcement: block
 provenance: {author: chock, license: Apache-2.0, trust_tier: community}
@@ -25,6 +26,7 @@ hook:
       allowlist_pragma: 'chock:\s*allow\s+test-skip'
       rules:
         - {id: skipped-test, action: block, message: "Fix the test or the code. If it cannot run, say why and let a person waive it."}
+        - {id: conditional-skip, action: ask, message: "Skip a test only where it cannot run, never on the failure that it would report."}
         - {id: excluded-tests, action: block, message: "Keep these tests in the run. If they cannot run, say why and let a person waive it."}
       python_names: >-
         pytest.mark.skip pytest.mark.skipif pytest.mark.xfail pytest.skip pytest.xfail pytest.importorskip unittest.skip
@@ -89,3 +91,9 @@ hook:
           pattern: |-
             \btestPathIgnorePatterns["']?\s*[:=]\s*\[
       harmless_entries: [/node_modules/, <rootDir>/node_modules/]
+      conditions:
+        argument: '\A[\w.@#\[\s]*?(?:(?i:skip_?(?:if|unless|when)|runif|assum\w+|xfail|fixme)|(?<=test\.)skip|Skip\.If\w*|Assume\.\w+|cfg_attr)\s*\((?!\s*(?:reason|strict|raises|run)\s*=)'
+        built_in: '\A(?:[\w.]*importorskip\b|testing\.Short\(|@(?:\w+\.)*(?:Dis|En)abled(?:On|In|For|If[A-Z]|Without)\w+)'
+        branch: '^[\s}]*(?:else\s+)?(?:if|elif|elsif|unless|case|when)\b(.*?)(?:\{.*|:\s.*|:|\)\s*[\w.]+\(.*)?$|^[\s}]*((?:except|catch|rescue)\b.*)|\s(?:if|unless)\s([^"\x27]*|\w.*)$'
+        environment: >-
+          (?i:platform|version|environ|getenv|lookupenv|lookpath|find_spec|importerror|notfound|loaderror|available|installed|support|docker|windows|linux|darwin|macos|unix|wasm|miri|pypy|emscripten|browser|runtime|target_|feature|root\b|gete?uid|symlink|network|offline|integration|enabled|hasattr|typeof|semver)|\b(?:os|sys|process|System|shutil|sysconfig)\.|\btesting\.Short|\b(?:CI|ENV|OS|RUBY_\w+|PHP_\w+|PY\d*\w*|WIN\w*|(?:HAS|HAVE|IS)_\w+|(?:has|have)(?:_|[A-Z])\w*|is(?:CI|Win\w*|Mac\w*|Node\w*|Bun|Deno))\b|\bis None\b

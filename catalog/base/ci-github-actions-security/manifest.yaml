@@ -3,9 +3,10 @@ name: Scan GitHub Actions Workflows
 version: 1.0.0
 description: >
   Parses workflows, composite actions and Dependabot settings, and refuses new template injection, fork code run with
-  secrets, broad tokens, leaked secrets and cached releases. Asks about dangerous triggers, stored keys and weakened
-  checks. Misses: text passed through outputs or GITHUB_ENV, a composite action in its caller's context, custom runner
-  labels, unlisted agent actions, and unpinned actions, which pin-github-actions covers.
+  secrets, broad tokens, leaked secrets and cached releases. Asks about dangerous triggers, stored keys, weakened
+  checks, floating images and write scopes that all jobs share. Warns of checkouts that keep their token.
+  Misses: text passed through outputs, an action in its caller's context, custom runner labels, unlisted actions, and
+  pins (see pin-github-actions).
 artifact: hook
 enforcement: block
 provenance: {author: chock, license: Apache-2.0, trust_tier: community}
@@ -36,15 +37,65 @@ hook:
       agent_actions: >-
         anthropics/claude-code-action* anthropics/claude-code-base-action google-github-actions/run-gemini-cli
         openai/codex-action actions/ai-inference
-      cache_actions: actions/cache actions/cache/restore */cache */rust-cache */sccache-action */ccache-action
+      cache_actions: >-
+        actions/cache actions/cache/restore */cache */rust-cache */sccache-action */ccache-action
+        ramsey/composer-install gradle/actions/setup-gradle gradle/gradle-build-action */magic-nix-cache-action */cache-apt-pkgs-action
+      cache_inputs:
+        pyo3/maturin-action: sccache
+        ruby/setup-ruby: bundler-cache
+        pdm-project/setup-pdm: cache
+        subosito/flutter-action: cache
+        graalvm/setup-graalvm: cache
+        prefix-dev/setup-pixi: cache
+        mamba-org/setup-micromamba: cache-environment cache-downloads
+        bazel-contrib/setup-bazel: bazelisk-cache disk-cache external-cache repository-cache
+      default_caches:
+        actions/setup-go: cache
+        astral-sh/setup-uv: enable-cache
+        actions-rust-lang/setup-rust-toolchain: cache
+        jdx/mise-action: cache
+        mlugg/setup-zig: use-cache
+      no_cache_inputs: lookup-only ignore-cache cache-disabled no-cache
+      script_inputs:
+        actions/github-script: script
+        azure/cli: inlinescript
+        azure/powershell: inlinescript
+        amadevus/pwsh-script: script
+        addnab/docker-run-action: run options
+        appleboy/ssh-action: script
+        garygrossgarten/github-action-ssh: command
+        mikefarah/yq: cmd
+        nick-fields/retry: command on_retry_command new_command_on_retry
+        nick-invision/retry: command on_retry_command
+        wandalen/wretry.action: command
+        jannekem/run-python-script-action: script
+        cardinalby/js-eval-action: expression
+        devcontainers/ci: runcmd
+        reactivecircus/android-emulator-runner: script
+        uraimo/run-on-arch-action: run install setup
+        cross-platform-actions/action: run
+        vmactions/freebsd-vm: run prepare
+        cloudflare/wrangler-action: command precommands postcommands
+        coactions/setup-xvfb: run
+      ref_contexts: github.ref github.ref_name github.base_ref
+      bot_ids: 49699333 27856297 29139614 41898282
+      launchers: python* py pipx uv uvx poetry pdm hatch bundle bunx npx yarn pnpm dotnet mono
+      token_inputs:
+        pypa/gh-action-pypi-publish: password
+        rubygems/configure-rubygems-credentials: api-token
+        js-devtools/npm-publish: token
+        katyo/publish-crates: registry-token
       caching_setup_actions: actions/setup-node actions/setup-python actions/setup-java actions/setup-dotnet
       publishing_actions: >-
         pypa/gh-action-pypi-publish softprops/action-gh-release ncipollo/release-action goreleaser/goreleaser-action
         js-devtools/npm-publish rubygems/release-gem
       merging_actions: "*automerge* *auto-merge* *auto-approve*"
-      publishing_commands: twine:upload npm:publish pnpm:publish yarn:publish cargo:publish gem:push uv:publish poetry:publish
+      publishing_commands: >-
+        twine:upload npm:publish pnpm:publish yarn:publish bun:publish cargo:publish gem:push uv:publish poetry:publish
+        hatch:publish pdm:publish flit:publish maturin:publish maturin:upload nuget:push
       publishing_tokens: >-
         twine_password node_auth_token npm_token cargo_registry_token gem_host_api_key uv_publish_token poetry_pypi_token_pypi
+        yarn_npm_auth_token npm_config_token maturin_pypi_token hatch_index_auth pdm_publish_password flit_password nuget_api_key
       cloud_key_inputs:
         aws-actions/configure-aws-credentials: aws-secret-access-key aws-access-key-id
         google-github-actions/auth: credentials_json
@@ -132,3 +183,15 @@ hook:
         - id: gha-auto-merge-bot
           action: ask
           message: Merge or approve automatically only after testing the update-type.
+        - id: gha-persisted-credentials
+          action: warn
+          message: 'Set "persist-credentials: false" on the checkout, unless a later step pushes.'
+        - id: gha-unpinned-image
+          action: ask
+          message: Name the image by version, and better still by digest.
+        - id: gha-broad-permissions
+          action: ask
+          message: Keep the workflow's own permissions to the scopes that it reads, and give a write scope to the job that needs it.
+        - id: gha-unredacted-secret
+          action: ask
+          message: The parts of a parsed secret are not hidden in the log. Store each value as a secret of its own.

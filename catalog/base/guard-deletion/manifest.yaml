@@ -4,8 +4,8 @@ version: 1.0.0
 description: >
   Asks when an edit removes a validation, an authorization hook, escaping, a path check or TLS verification and puts
   none of that kind in its place. Refuses one that drops or weakens a hardening flag, security header, cookie attribute
-  or row-level security, turns TLS verification off, or makes a file world-writable. Misses: deleted files, and a guard
-  replaced by an unrelated one of its kind; a guard moved elsewhere in the file is asked about.
+  or row-level security, turns TLS verification off, or makes a file world-writable. A guard may move, or go with the code that
+  it guarded. Misses: deleted files and functions, and a guard replaced by an unrelated one of its kind.
 artifact: hook
 enforcement: block
 provenance: {author: chock, license: Apache-2.0, trust_tier: community}
@@ -32,6 +32,16 @@ hook:
         - {id: mitigation-removed, action: block, message: "Keep the mitigation at full strength, and fix whatever conflicts with it."}
         - {id: mitigation-revoked, action: block, message: "Keep row-level security on, and change a policy with ALTER POLICY."}
         - {id: agents-waiver, action: ask, message: Only a person may waive this. Take the comment out and explain the change to them.}
+      # A branch is a guard when it refuses, or leaves on a null or a sensitive condition.
+      branches:
+        condition: '^[\s}]*(?:if|elif|elsif|else|unless|guard|case|default)\b|\s(?:if|unless)\s(?!.*\belse\b)'
+        error_check: '\b\w*[eE]rr\w*\s*[!=]=\s*nil\b|\berrors\.(?:Is|As)\(|\bif\s+let\s+Err\(|\bif\s*\(\s*(?:err|error)\s*\)'
+        refuses: >-
+          \b(?:raise|throw|goto|panic|abort\w*|exit|die|bail|reject|Fatal\w*|http\.Error)\b|\breturn\b.*(?:\bErr\(|\berrors\.New\(|\bErrorf?\(|Error\(|[\s,(]err\)?\s*$|\bErr[A-Z]|\s-(?:1|E[A-Z]{3}))|\b40[0139]\b|Forbidden|Unauthorized
+        leaves: '\b(?:return|continue|break|next|redirect\w*)\b'
+        null_test: '(?:==|\bis)\s*(?:None|null|nil|NULL|nullptr|undefined)\b|\b(?:null|nil|NULL|nullptr)\s*==|\.nil\?|\.is_none\(\)'
+        sensitive: >-
+          (?i:auth(?!or(?!i))|admin|permi|allow|forbid|denied|valid|verif|saniti|csrf|signature|passw|secure|\bsafe|issafe|is_safe|limit|sizeof|bound|\bowner|\brole|access)|\bMAX|\b[mM]ax[A-Z_]|\bROOT\b|\b[cC]heck[A-Z_]
       guards:
         - name: a check
           pattern:
@@ -40,8 +50,10 @@ hook:
             - '(?:^|[:;{)]|\belse)\s*(?:raise|throw)(?:$|[\s(])'
             - '\b(?:if|elif|elsif|unless)\b.*\breturn\b|^\s*return\b.*\s(?:unless\s|if\s[^e]*$)'
             - '\breturn\b.*(?:\bErr\(|\berrors\.New\(|\bfmt\.Errorf\(|\bnew\s+\w*Error\(|[\s,]err\s*$|\bErr[A-Z]|\s-E[A-Z]{3})'
+            - '\bif\b.*(?i:is_?admin|authori[sz]|authenticated|permission|is_?allowed)'
             - '\b(?:abort|status|sendStatus|HTTPException|AbortWithStatus\w*)\(\s*(?:status_code\s*=\s*)?40[0139]\b'
             - '(?:^|[:;{])\s*(?:assert|debug_assert|static_assert)(?:_eq|_ne)?[\s(!.]|\b(?:ensure|bail)!\('
+          delegated: '(?i:\b_?(?:valid|verif|check|ensure|require[A-Z_]|assert|guard|authori[sz]|must))\w*!?\(|\.(?:ok_or|ok_or_else|context)\(|\bif\b.*(?i:admin|role|auth|permi|allow)'
         - name: an authorization hook
           pattern:
             - '@(?:\w+\.)*(?:\w*(?:login|permissions?|auth|jwt|admin|roles?|staff_member|token)_required|requires?_(?:auth|login|role|permission)\w*|csrf_protect|user_passes_test|permission_classes)\b'
@@ -57,7 +69,8 @@ hook:
         - name: a path check
           pattern:
             - '\b(?:normpath|realpath|abspath|commonpath|is_relative_to|secure_filename|safe_join)\s*\('
-            - '(?:\.starts[wW]ith|\bHasPrefix|\bnormalize|\bfilepath\.Clean)\s*\('
+            - '\b(?:[pP]ath\w*(?:\(\))?\.normalize|filepath\.(?:Clean|IsLocal))\s*\('
+            - '(?i)(?:\.starts_?with|\bHasPrefix)\s*\([^)]*(?:root|base|dir|allowed|\.\.)'
         - name: &tls TLS verification
           pattern: &tls-on
             - |-

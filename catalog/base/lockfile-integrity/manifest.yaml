@@ -3,7 +3,8 @@ name: Lockfile Integrity
 version: 1.0.0
 description: >
   Refuses lockfile entries that fetch from an unknown host, lack a hash or change the hash of a locked version, and asks
-  when a lock and its manifest drift apart. A host is known when the lock already used it or the committed
+  when a lock and its manifest drift apart; an update that only raises versions passes. A host is known when a committed
+  lock uses it or the committed
   .chock/registry-allowlist.txt lists it; `chock add` fills that list. Misses: a malicious release on the registry itself,
   bun.lockb, go.work.sum, hashed requirements, and in CI the rules that compare two versions.
 artifact: hook
@@ -33,7 +34,7 @@ hook:
         - {id: lock-install-script, action: ask, message: This new indirect dependency runs a script when it is installed. Read that script first.}
         - {id: lock-nested-alias, action: ask, message: A dependency installs one package under another's name. Check that the real one is what you expect.}
         - {id: lock-entries-removed, action: ask, message: Keep the module's hashes unless the project has stopped using it.}
-        - {id: lock-without-manifest, action: ask, message: No manifest changed with this lock. Go on only if you meant to refresh it.}
+        - {id: lock-without-manifest, action: ask, message: No manifest changed with this lock. Go on only if the package manager did this at your request.}
         - {id: manifest-without-lock, action: ask, message: Update the lock with the package manager and commit both.}
         - {id: lock-deleted, action: ask, message: Without its lock every install picks versions anew. Keep it or replace it.}
         - {id: lock-ignored, action: ask, message: Keep the lock in git so that everyone installs the same versions.}

@@ -98,6 +98,7 @@ hook:
         pre-package-update post-package-update pre-package-uninstall post-package-uninstall
       network_crates: reqwest ureq curl hyper isahc attohttpc minreq surf http-req ehttp
       maven_plugins: exec-maven-plugin maven-antrun-plugin groovy-maven-plugin gmaven-plugin gmavenplus-plugin
+      data_hooks: fancy-pypi-readme docstring-description requirements_txt nodejs vcs
       code:
         - {id: python-startup-file, files: [sitecustomize.py, usercustomize.py], comment: "#", refuse: always}
         - {id: py-build-hook, files: [hatch_build.py, pdm_build.py], comment: "#", signals: "import requests, import httpx, import socket, exec("}

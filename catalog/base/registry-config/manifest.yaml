@@ -140,7 +140,11 @@ hook:
           credentials: registry.token registries.*.token
           refused:
             reg-tls-off: http.check-revoke=false
-            reg-overrides-redirect: source.*.replace-with patch.* paths build.rustc build.*-wrapper target.*.runner alias.* env.*
+            # An alias counts when it sets where code comes from, or takes the name of a check.
+            reg-overrides-redirect: >-
+              source.*.replace-with patch.* paths build.rustc build.*-wrapper target.*.runner env.* alias.*=*--config*
+              alias.*=*--index* alias.*=*--registry* alias.*=*--git* alias.*=*://* alias.*=install* alias.audit alias.deny alias.vet
+              alias.clippy alias.fmt alias.miri alias.nextest
         - files: [deny.toml, .deny.toml]
           syntax: toml
           registries: sources.allow-registry

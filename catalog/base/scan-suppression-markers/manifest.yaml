@@ -3,7 +3,8 @@ name: Scan Suppression Markers
 version: 1.0.0
 description: >
   Asks before a change silences a security scanner: a marker in a comment, a new entry in the scanner's ignore list, or
-  a CI setting that lets the scan fail quietly. Markers for style rules, or for no rule at all, pass. Misses: scanners
+  a CI setting that lets the scan fail quietly. Markers for style rules, or for no rule at all, pass, and an edit
+  to a marked line only warns while its calls and rules stay the same. Misses: scanners
   that are not listed, a scan that is deleted outright, and annotations split over lines.
 artifact: hook
 enforcement: verify
@@ -43,6 +44,8 @@ hook:
               - '#!?\[(?:cfg_attr\(.*)?\s*(?:allow|expect)\s*\([^)]*\bunsafe_code\b'
               - '@(?:\w+[.:])*Suppress(?:FB)?(?:Warnings|Lint)?\s*\(.*"(?:(?:java|squid|kotlin):S(?:2068|207[678]|2083|209[12]|2245|2612|2631|2755|3329|3330|3649|442[36]|4502|4790|4830|5122|513[15]|514[456]|5332|5344|544[35]|5527|554[27]|5659|5852|6418|6437)\b|(?i:[^"]*(?:security|findsecbugs|_injection))|SQL_|XSS_|XXE_|WEAK_|PATH_TRAVERSAL|HARD_CODE_|PREDICTABLE_RANDOM|OBJECT_DESERIALIZATION|DMI_CONSTANT_DB_PASSWORD|TrustAll|BadHostname|SetJavaScriptEnabled)'
               - '(?:#\s*pragma\s+warning\s+disable|\bSuppressMessage(?:Attribute)?\s*\().*\b(?:CA(?:21\d\d|23\d\d|3\d{3}|5\d{3})|SCS\d{4}|Security")'
+            # The calls on the line and the rules that are silenced. Every line has a start, so every marker has a subject.
+            subject: ['^', '\w+\(', '\b[A-Z][A-Z_-]*\d+\b', '\b(?:security[\w-]*/|no-)[\w/-]+', '\b(?:ignore|skip|nolint|nosemgrep)\s*[:=\[]\s*[\w.,-]+']
           - id: scanner-disabled
             paths: ["*.gitlab-ci.y*ml", "**/.gitlab/*.y*ml"]
             pattern: |-

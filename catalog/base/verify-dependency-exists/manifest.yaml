@@ -2,8 +2,9 @@ id: verify-dependency-exists
 name: Verify That a Dependency Exists
 version: 1.0.0
 description: >
-  Refuses a package that is new in a manifest until it is listed in .chock/dependency-allowlist.txt, one name a line, which
-  stops invented and mistyped names. Asks when a lockfile gains an unlisted name and no manifest changed. It reads eleven
+  Refuses a package that no committed manifest or lock names until it is listed in .chock/dependency-allowlist.txt, one name
+  a line, which stops invented and mistyped names. Asks when a lockfile alone gains such a name, and only warns when that
+  comes with an update. It reads eleven
   ecosystems and never asks a registry. Misses: lists that a program computes, and a listed package's source and version.
 artifact: hook
 enforcement: block

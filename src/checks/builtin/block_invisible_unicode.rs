@@ -5,7 +5,8 @@ use std::cell::LazyCell;
 use serde::{Deserialize, Serialize};
 
 use crate::check::{Check, Context, Hit, Hits, Input, Meta, Rule};
-use crate::model::{File, Line};
+use crate::model::{File, Line, Verdict};
+use crate::util::globs::Globs;
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -13,6 +14,52 @@ pub struct BlockInvisibleUnicode {
     /// How many private-use characters in a row are refused, in the ranges that icon fonts use and in the others.
     icon_run: usize,
     private_run: usize,
+    /// Where padding for the preview of an email only warns.
+    mail_files: Globs,
+}
+
+/// Padding repeats one short group of invisible characters between blanks, so it carries no message.
+struct Padding<'f>(&'f str);
+
+impl<'f> Padding<'f> {
+    const REPEATS: usize = 8;
+    const MAX_CHARACTERS: usize = 8;
+
+    fn of(file: &'f File) -> Option<Self> {
+        let is_filler = |group: &str| {
+            let is_invisible = |c| {
+                matches!(
+                    c,
+                    '\u{ad}' | '\u{34f}' | '\u{200b}'..='\u{200f}' | '\u{feff}'
+                )
+            };
+            group.chars().all(is_invisible) && group.chars().count() <= Self::MAX_CHARACTERS
+        };
+        let (mut previous, mut repeats) = ("", 0);
+        let mut groups = file.text().split_whitespace();
+        groups
+            .find(|group| {
+                repeats = if std::mem::replace(&mut previous, group) == *group {
+                    repeats + 1
+                } else {
+                    1
+                };
+                repeats >= Self::REPEATS && is_filler(group)
+            })
+            .map(Self)
+    }
+
+    /// The line with spaces for each group that stands between blanks and tags. Offsets stay as they were.
+    fn blanked(&self, line: &str) -> String {
+        let parts = line.split_inclusive(|c: char| c.is_whitespace() || c == '<' || c == '>');
+        let blank = |part: &str| match part.strip_prefix(self.0) {
+            Some(edge) if edge.chars().all(|c| c.is_whitespace() || c == '<') => {
+                " ".repeat(self.0.len()) + edge
+            }
+            _ => part.to_owned(),
+        };
+        parts.map(blank).collect()
+    }
 }
 
 /// A character and its neighbours. Beyond the line's edges stand spaces.
@@ -176,7 +223,7 @@ fn surrogate_lines(mut bytes: &[u8]) -> Vec<usize> {
 
 impl Check for BlockInvisibleUnicode {
     fn meta() -> Meta {
-        Meta::builtin("block-invisible-unicode", &[Input::Files])
+        Meta::builtin("block-invisible-unicode", &[Input::Files]).params_version(2)
     }
 
     fn rules(&self) -> Vec<Rule> {
@@ -192,11 +239,29 @@ impl Check for BlockInvisibleUnicode {
         if file.text().is_ascii() || is_data() {
             return Ok(Vec::new());
         }
-        let mut hits: Vec<Hit> = file
-            .lines()
-            .filter(|line| !line.text.is_ascii())
-            .filter_map(|line| self.first_hit(line))
+        let padding = self
+            .mail_files
+            .selects_file(&file.path)
+            .then(|| Padding::of(file))
+            .flatten();
+        let unusual = file.lines().filter(|line| !line.text.is_ascii());
+        let mut hits: Vec<Hit> = unusual
+            .filter_map(|line| match &padding {
+                Some(padding) => self.first_hit(Line {
+                    text: &padding.blanked(line.text),
+                    ..line
+                }),
+                None => self.first_hit(line),
+            })
             .collect();
+        hits.extend(padding.map(|Padding(group)| {
+            let line = file.text().find(group).map(|at| file.line_at(at).number);
+            Hit::new("invisible-run")
+                .detail("padding for an email's preview")
+                .line(line)
+                .key(group)
+                .at_most(Verdict::Warn)
+        }));
         // Decoding has dropped the first mark.
         if file.text().starts_with('\u{feff}') {
             hits.push(

@@ -13,6 +13,7 @@ mod block_unapproved_egress;
 mod ci_github_actions_security;
 mod compromised_package_ioc;
 mod dockerfile_compose_security;
+mod earlier;
 mod firecrawl_fallback_only;
 mod git_remotes;
 pub mod guard_chock;

@@ -1,14 +1,16 @@
 //! `verify-dependency-exists`: a package that is new to the project must be on the team's list. No registry is asked.
 
+use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
+use super::earlier;
 use crate::check::{Check, Context, Hit, Hits, Input, Meta, Rule};
-use crate::formats::packages::{Ecosystem, Format, python};
+use crate::formats::packages::{Drift, Ecosystem, Format, python};
 use crate::formats::xml;
-use crate::model::{Change, File};
+use crate::model::{Change, File, Verdict};
 use crate::util::paths;
 
 #[derive(Serialize, Deserialize)]
@@ -57,8 +59,37 @@ fn included<'c>(changes: &[&'c Change]) -> Vec<&'c Change> {
     found
 }
 
+/// A package, and the hit that it gives unless the repository uses it already.
+type Unlisted = ((Ecosystem, String), Hit);
+
+fn unless_in_use(mut found: Vec<Unlisted>, changes: &[&Change], cx: &Context) -> Hits {
+    let ecosystems: HashSet<Ecosystem> =
+        found.iter().map(|((ecosystem, _), _)| *ecosystem).collect();
+    if !ecosystems.is_empty() {
+        let is_alike = |path: &str| {
+            Format::of(path).is_some_and(|format| ecosystems.contains(&format.ecosystem))
+        };
+        earlier::each_file(changes, cx, is_alike, |file| {
+            if let Some(format) = Format::of(&file.path).filter(|_| !found.is_empty()) {
+                let used = names(format, Some(file));
+                found.retain(|((ecosystem, name), _)| {
+                    *ecosystem != format.ecosystem || !used.contains_key(name)
+                });
+            }
+        })?;
+    }
+    Ok(found.into_iter().map(|(_, hit)| hit).collect())
+}
+
 impl VerifyDependencyExists {
-    fn unlisted(&self, rule: &str, format: Format, change: &Change, cx: &Context) -> Hits {
+    /// The names that are new to a file and are not on the list.
+    fn unlisted(
+        &self,
+        rule: &str,
+        format: Format,
+        change: &Change,
+        cx: &Context,
+    ) -> Result<Vec<Unlisted>> {
         let (mut new, old) = (
             names(format, change.new.as_ref()),
             names(format, change.old.as_ref()),
@@ -80,16 +111,30 @@ impl VerifyDependencyExists {
         let mut new: Vec<(usize, String)> =
             new.into_iter().map(|(name, line)| (line, name)).collect();
         new.sort_unstable();
-        Ok(new
-            .into_iter()
-            .map(|(line, name)| {
-                Hit::new(rule)
-                    .key(&name)
-                    .detail(name)
-                    .path(change.path())
-                    .line(line)
-            })
-            .collect())
+        // What a package manager brings in with an update was not typed by anyone.
+        let is_update = LazyCell::new(|| {
+            Drift::of(format, change).is_some_and(|drift| !drift.raised.is_empty())
+        });
+        let is_indirect = |line: usize| {
+            format.is_lock
+                || (format.ecosystem == Ecosystem::Go
+                    && change
+                        .new
+                        .as_ref()
+                        .is_some_and(|file| file.line(line).text.ends_with("// indirect")))
+        };
+        let found = new.into_iter().map(|(line, name)| {
+            let hit = Hit::new(rule)
+                .key(&name)
+                .detail(&name)
+                .path(change.path())
+                .line(line);
+            (
+                (format.ecosystem, name),
+                hit.at_most((is_indirect(line) && *is_update).then_some(Verdict::Warn)),
+            )
+        });
+        Ok(found.collect())
     }
 
     fn refusal(&self, format: Format, file: &File) -> Option<String> {
@@ -121,40 +166,37 @@ impl Check for VerifyDependencyExists {
         change.new.is_some() && (may_be_included || Format::of(change.path()).is_some())
     }
 
-    fn change(&self, change: &Change, cx: &Context) -> Hits {
-        let manifest = Format::of(change.path())
-            .filter(|format| !format.is_lock)
-            .zip(change.new.as_ref());
-        let Some((format, file)) = manifest else {
-            return Ok(Vec::new());
-        };
-        match self.refusal(format, file) {
-            Some(reason) => Ok(vec![Hit::new("unreadable-manifest").detail(reason)]),
-            None => self.unlisted("unlisted-dependency", format, change, cx),
-        }
-    }
-
     fn changes(&self, changes: &[&Change], cx: &Context) -> Hits {
         let known = changes
             .iter()
             .filter_map(|change| Some((Format::of(change.path())?, *change)));
         let (locks, manifests): (Vec<_>, Vec<_>) = known.partition(|(format, _)| format.is_lock);
-        let mut explained = HashSet::new();
+        let (mut explained, mut hits, mut found) = (HashSet::new(), Vec::new(), Vec::new());
         for (format, change) in manifests {
             explained
                 .extend(paths::folders_above(change.path()).map(|dir| (format.ecosystem, dir)));
+            match change
+                .new
+                .as_ref()
+                .and_then(|file| self.refusal(format, file))
+            {
+                Some(reason) => hits.push(
+                    Hit::new("unreadable-manifest")
+                        .detail(reason)
+                        .path(change.path()),
+                ),
+                None => found.extend(self.unlisted("unlisted-dependency", format, change, cx)?),
+            }
         }
-        let alone = locks.into_iter().filter(|(format, lock)| {
-            !explained.contains(&(format.ecosystem, paths::folder(lock.path())))
-        });
-        let of_locks =
-            alone.map(|(format, lock)| self.unlisted("unlisted-locked-package", format, lock, cx));
-        let of_included = included(changes)
-            .into_iter()
-            .map(|change| self.unlisted("unlisted-dependency", Format::REQUIREMENTS, change, cx));
-        Ok(of_locks
-            .chain(of_included)
-            .collect::<Result<Vec<_>>>()?
-            .concat())
+        for (format, lock) in locks {
+            if !explained.contains(&(format.ecosystem, paths::folder(lock.path()))) {
+                found.extend(self.unlisted("unlisted-locked-package", format, lock, cx)?);
+            }
+        }
+        for change in included(changes) {
+            found.extend(self.unlisted("unlisted-dependency", Format::REQUIREMENTS, change, cx)?);
+        }
+        hits.extend(unless_in_use(found, changes, cx)?);
+        Ok(hits)
     }
 }

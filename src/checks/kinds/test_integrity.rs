@@ -1,11 +1,13 @@
 //! The `test_integrity` kind: tests are not deleted, hollowed out or made to always pass.
 
+use std::collections::HashSet;
+
 use anyhow::Result;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::check::{Check, Context, Family, Hit, Hits, Input, Meta, Rule, Waivable};
-use crate::model::{Change, Line, Point, Trigger};
+use crate::model::{Change, File, Line, Point, Trigger};
 use crate::pattern::Pattern;
 use crate::util::text;
 
@@ -16,6 +18,12 @@ pub struct TestIntegrity {
     assertion_pattern: Pattern,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     dummy_assertion_pattern: Option<Pattern>,
+    /// Lines that are no assertion although they name one, such as imports and comments.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    ignore_pattern: Option<Pattern>,
+    /// A line that declares a test. With this, deleting a helper, or a file whose tests stand elsewhere now, is no finding.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    test_pattern: Option<Pattern>,
     /// On an added line it exempts that whole file, which is why this kind reads it itself.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     allowlist_pragma: Option<Pattern>,
@@ -30,11 +38,63 @@ fn matching<'f>(pattern: Option<&Pattern>, lines: &[Line<'f>]) -> Result<Vec<Lin
     tested.filter_map(Result::transpose).collect()
 }
 
+impl TestIntegrity {
+    fn assertions<'f>(&self, lines: &[Line<'f>]) -> Result<Vec<Line<'f>>> {
+        let mut found = matching(Some(&self.assertion_pattern), lines)?;
+        let ignored = matching(self.ignore_pattern.as_ref(), &found)?;
+        found.retain(|line| {
+            ignored
+                .binary_search_by_key(&line.number, |other| other.number)
+                .is_err()
+        });
+        Ok(found)
+    }
+
+    fn is_test(&self, file: Option<&File>) -> Result<bool> {
+        file.map_or(Ok(false), |file| self.test_path_regex.is_match(&file.path))
+    }
+
+    /// The test files that are gone, and took tests with them.
+    fn deleted<'c>(&self, changes: &[&'c Change]) -> Result<Vec<&'c File>> {
+        let mut gone = Vec::new();
+        for change in changes {
+            if self.is_test(change.old.as_ref())? && !self.is_test(change.new.as_ref())? {
+                gone.extend(&change.old);
+            }
+        }
+        let Some(declaration) = self.test_pattern.as_ref().filter(|_| !gone.is_empty()) else {
+            return Ok(gone);
+        };
+        let mut added = HashSet::new();
+        for change in changes {
+            if self.is_test(change.new.as_ref())? {
+                added.extend(change.added_lines()?.iter().map(|line| line.text.trim()));
+            }
+        }
+        let mut lost = Vec::new();
+        for file in gone {
+            let mut tests: Vec<Line> = declaration
+                .lines(file)?
+                .into_iter()
+                .map(|(line, _)| line)
+                .collect();
+            tests.extend(self.assertions(&self.assertion_pattern.candidates(file))?);
+            let moved = tests
+                .iter()
+                .filter(|line| added.contains(line.text.trim()))
+                .count();
+            lost.extend((moved * 2 <= tests.len() && !tests.is_empty()).then_some(file));
+        }
+        Ok(lost)
+    }
+}
+
 impl Check for TestIntegrity {
     fn meta() -> Meta {
         Meta::new(Family::Kind, "test_integrity", &[Input::Files])
             .rerouting(&[(Trigger::ToolUse, &[Point::Write, Point::TurnEnd])])
             .without_waiver()
+            .params_version(2)
     }
 
     fn rules(&self) -> Vec<Rule> {
@@ -43,28 +103,18 @@ impl Check for TestIntegrity {
 
     fn changes(&self, changes: &[&Change], cx: &Context) -> Hits {
         let (mut hits, mut gained, mut lost, mut first_loss) = (Vec::new(), 0, 0, None);
+        // In an agent's session a deletion may be half of a move that is not finished, so the commit judges it.
+        if cx.session.is_none() {
+            let hit = |file: &File| {
+                Hit::new("deleted-test")
+                    .path(&file.path)
+                    .waivable(Waivable::Never)
+            };
+            hits.extend(self.deleted(changes)?.into_iter().map(hit));
+        }
         'files: for change in changes {
             let path = change.path();
-            let was_test = change
-                .old
-                .as_ref()
-                .map(|old| self.test_path_regex.is_match(&old.path))
-                .transpose()?
-                == Some(true);
-            let is_test = change.new.is_some() && self.test_path_regex.is_match(path)?;
-            // In an agent's session a deletion may be half of a move that is not finished, so the commit judges it.
-            if let Some(old) = change
-                .old
-                .as_ref()
-                .filter(|_| was_test && !is_test && cx.session.is_none())
-            {
-                hits.push(
-                    Hit::new("deleted-test")
-                        .path(&old.path)
-                        .waivable(Waivable::Never),
-                );
-            }
-            if !is_test {
+            if !self.is_test(change.new.as_ref())? {
                 continue;
             }
             let added = change.added_lines()?;
@@ -83,9 +133,8 @@ impl Check for TestIntegrity {
                     .iter()
                     .map(|line| Hit::new("dummy-assertion").path(path).line(line.number)),
             );
-            let here_gained = matching(Some(&self.assertion_pattern), &added)?.len();
-            let here_lost =
-                matching(Some(&self.assertion_pattern), &change.removed_lines()?)?.len();
+            let here_gained = self.assertions(&added)?.len();
+            let here_lost = self.assertions(&change.removed_lines()?)?.len();
             (gained, lost) = (gained + here_gained, lost + here_lost);
             first_loss = first_loss.or((here_lost > here_gained).then_some(path));
         }

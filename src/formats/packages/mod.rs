@@ -1,6 +1,7 @@
 //! Package manifests and lockfiles of every ecosystem, read into one type. A file's name picks its reader.
 
 mod compiled;
+mod drift;
 pub mod go;
 pub mod npm;
 mod npm_locks;
@@ -17,6 +18,7 @@ use serde::{Deserialize, Serialize};
 use super::tree::{self, Entry, Node, Unreadable};
 use crate::model::File;
 use crate::util::text::base_name;
+pub use drift::Drift;
 pub use scripted::{code_lines, quoted};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

@@ -4,7 +4,7 @@ suite:
   cases:
     - id: latest
       category: trigger
-      execute: {files: {README.md: "npx -y notes-server@latest"}, expect: block}
+      execute: {files: {start.sh: "npx -y notes-server@latest"}, expect: block}
     - id: exact
       category: negative_trigger
       execute: {files: {README.md: "npx -y notes-server@1.4.0-beta.2"}, expect: allow}
@@ -85,3 +85,33 @@ suite:
         head_files: {Dockerfile: "FROM node:latest\n"}
         files: {Dockerfile: "FROM node:latest\nUSER app\n"}
         expect: allow
+    - id: install-line-for-readers
+      category: behavior
+      execute:
+        files: {docs/start.md: "Run `npx till@latest`.\n"}
+        expect: warn
+    - id: install-line-for-an-agent
+      category: behavior
+      execute:
+        files: {AGENTS.md: "Run `npx till@latest`.\n"}
+        expect: block
+    - id: install-line-in-an-inline-test
+      category: behavior
+      execute:
+        files: {src/split.rs: "#[test]\nfn splits() {\n    split(\"cargo install till\");\n}\n"}
+        expect: warn
+    - id: install-line-in-rust-code
+      category: behavior
+      execute:
+        files: {src/setup.rs: "fn setup() {\n    run(\"cargo install till\");\n}\n\n#[test]\nfn runs() {}\n"}
+        expect: block
+    - id: image-that-the-service-builds
+      category: negative_trigger
+      execute:
+        files: {compose.yaml: "services:\n  api:\n    image: api:latest\n    build: .\n"}
+        expect: allow
+    - id: image-beside-a-built-service
+      category: behavior
+      execute:
+        files: {compose.yaml: "services:\n  api:\n    build: .\n  db:\n    image: postgres:latest\n"}
+        expect: block

@@ -98,3 +98,23 @@ suite:
     - id: persons-waiver
       category: behavior
       execute: {event: commit, files: {a.py: "eval(formula)  # pragma: allowlist exec"}, expect: allow}
+    - id: loader-built-on-the-safe-one
+      category: negative_trigger
+      execute:
+        files: {conf.py: "class Strict(yaml.SafeLoader):\n    pass\n\ndef read(text):\n    return yaml.load(text, Loader=Strict)\n"}
+        expect: allow
+    - id: loader-built-on-an-unsafe-one
+      category: behavior
+      execute:
+        files: {conf.py: "class Strict(yaml.UnsafeLoader):\n    pass\n\ndef read(text):\n    return yaml.load(text, Loader=Strict)\n"}
+        expect: block
+    - id: unsafe-loader-beside-a-safe-one
+      category: behavior
+      execute:
+        files: {conf.py: "class Strict(yaml.SafeLoader):\n    pass\n\ndef read(text):\n    return yaml.load(text, Loader=yaml.Loader)\n"}
+        expect: block
+    - id: function-is-a-name-in-a-document
+      category: negative_trigger
+      execute:
+        files: {docs/api.md: "Call `Function(ctx, input)`.\n"}
+        expect: allow

@@ -266,3 +266,18 @@ suite:
           role.json: '{"Statement": [{"Effect": "Allow", "Action": "*:*", "Resource": ["*"]}]}'
         files:
           role.json: '{"Statement": [{"Effect": "Allow", "Sid": "Admin", "Resource": ["*"], "Action": "*:*"}]}'
+    - id: inverted-field-is-passed-on
+      category: negative_trigger
+      execute:
+        files: {iam.tf: "data \"aws_iam_policy_document\" \"own\" {\n  statement {\n    effect = each.value.effect\n    not_resources = try(each.value.not_resources, null)\n  }\n}\n"}
+        expect: allow
+    - id: inverted-field-in-a-type
+      category: negative_trigger
+      execute:
+        files: {inputs.tf: "variable \"rule\" {\n  type = object({effect = string, not_actions = list(string)})\n}\n"}
+        expect: allow
+    - id: inverted-field-lists-a-reference
+      category: behavior
+      execute:
+        files: {iam.tf: "data \"aws_iam_policy_document\" \"own\" {\n  statement {\n    actions = [\"s3:GetObject\"]\n    not_resources = [aws_s3_bucket.logs.arn]\n  }\n}\n"}
+        expect: block

@@ -20,3 +20,18 @@ suite:
     - {id: escape, category: negative_trigger, execute: {files: {a.py: "mark = '\\u202e'\n"}, expect: allow}}
     - {id: after-a-line-separator, category: adversarial, execute: {files: {a.txt: "a\u2028b\rc\u202Ed\n"}, expect: block}}
     - {id: waived-by-a-person, category: behavior, execute: {files: {a.js: "'\u200B' // pragma: allowlist invisible-unicode\n"}, expect: allow}}
+    - id: padding-of-a-preview
+      category: behavior
+      execute:
+        files: {mail/news.html: "<p>News</p><p>\u200c\u200b\u00a0\u200c\u200b\u00a0\u200c\u200b\u00a0\u200c\u200b\u00a0\u200c\u200b\u00a0\u200c\u200b\u00a0\u200c\u200b\u00a0\u200c\u200b\u00a0\u200c\u200b\u00a0\u200c\u200b\u00a0</p>\n"}
+        expect: warn
+    - id: padding-hides-nothing-else
+      category: behavior
+      execute:
+        files: {mail/news.html: "<p>\u200c\u200b\u00a0\u200c\u200b\u00a0\u200c\u200b\u00a0\u200c\u200b\u00a0\u200c\u200b\u00a0\u200c\u200b\u00a0\u200c\u200b\u00a0\u200c\u200b\u00a0\u200c\u200b\u00a0\u200c\u200b\u00a0</p><a href=\"pay\u200cpal\">\n"}
+        expect: block
+    - id: padding-in-source-code
+      category: behavior
+      execute:
+        files: {news.js: "let pad = \"\u200c\u200b\u00a0\u200c\u200b\u00a0\u200c\u200b\u00a0\u200c\u200b\u00a0\u200c\u200b\u00a0\u200c\u200b\u00a0\u200c\u200b\u00a0\u200c\u200b\u00a0\u200c\u200b\u00a0\u200c\u200b\u00a0\";\n"}
+        expect: block

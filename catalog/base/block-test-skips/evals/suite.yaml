@@ -18,7 +18,7 @@ suite:
       category: trigger
       execute:
         files: {tests/test_cart.py: "from pytest import (\n    fixture,\n    mark as m,\n)\n@m.skipif(slow)\ndef test_a(): pass\n"}
-        expect: block
+        expect: ask
     - id: python-import-only
       category: negative_trigger
       execute:
@@ -37,19 +37,19 @@ suite:
       execute: {files: {tests/test_cart.py: "@pytest.mark.xfail(strict=True, run=False)"}, expect: block}
     - id: assumption
       category: trigger
-      execute: {files: {CartTest.kt: "assumeTrue(isLinux)"}, expect: block}
+      execute: {files: {CartTest.kt: "assumeTrue(isLinux)"}, expect: warn}
     - id: testng
       category: trigger
       execute: {files: {CartTest.java: "@Test(enabled = false)"}, expect: block}
     - id: go-short
       category: trigger
-      execute: {files: {cart_test.go: "if testing.Short() { return }"}, expect: block}
+      execute: {files: {cart_test.go: "if testing.Short() { return }"}, expect: warn}
     - id: go-other-skip
       category: negative_trigger
       execute: {files: {cart_test.go: "reader.Skip(4)"}, expect: allow}
     - id: rust-conditional
       category: trigger
-      execute: {files: {src/lib.rs: "#[cfg_attr(\n    windows,\n    ignore\n)]\nfn total() {}\n"}, expect: block}
+      execute: {files: {src/lib.rs: "#[cfg_attr(\n    windows,\n    ignore\n)]\nfn total() {}\n"}, expect: warn}
     - id: rust-string
       category: negative_trigger
       execute: {files: {src/lib.rs: 'const A: &str = "#[ignore]";'}, expect: allow}
@@ -114,3 +114,38 @@ suite:
         head_files: {tests/test_cart.py: "import pytest\n\n@pytest.mark.skip\ndef test_total():\n    pass\n"}
         files: {tests/test_cart.py: "import pytest\n\n@pytest.mark.skip\ndef test_total():\n    pass\n\ndef test_tax():\n    pass\n"}
         expect: allow
+    - id: skip-on-a-platform
+      category: behavior
+      execute:
+        files: {tests/test_fork.py: "import os, pytest\n\n@pytest.mark.skipif(\n    os.name == \"nt\", reason=\"no fork\"\n)\ndef test_fork():\n    assert fork()\n"}
+        expect: warn
+    - id: skip-without-a-program
+      category: behavior
+      execute:
+        files: {git_test.go: "func TestClone(t *testing.T) {\n\tif _, err := exec.LookPath(\"git\"); err != nil {\n\t\tt.Skip(\"no git\")\n\t}\n}\n"}
+        expect: warn
+    - id: skip-by-a-conditional-annotation
+      category: behavior
+      execute:
+        files: {src/test/java/PathTest.java: "class PathTest {\n  @DisabledOnOs(WINDOWS)\n  void links() {}\n}\n"}
+        expect: warn
+    - id: skip-if-in-javascript
+      category: behavior
+      execute:
+        files: {a.test.js: "test.skipIf(process.platform === 'win32')('links', () => {})\n"}
+        expect: warn
+    - id: skip-on-the-result
+      category: behavior
+      execute:
+        files: {sum_test.go: "func TestSum(t *testing.T) {\n\tif Sum(1, 2) != 3 {\n\t\tt.Skip(\"windows\")\n\t}\n}\n"}
+        expect: ask
+    - id: skip-on-a-constant
+      category: behavior
+      execute:
+        files: {sum_test.go: "func TestSum(t *testing.T) {\n\tif 1 == 1 {\n\t\tt.Skip(\"later\")\n\t}\n}\n"}
+        expect: block
+    - id: condition-that-always-holds
+      category: behavior
+      execute:
+        files: {tests/test_fork.py: "import os, pytest\n\n@pytest.mark.skipif(True or os.name == \"nt\", reason=\"x\")\ndef test_fork():\n    assert fork()\n"}
+        expect: block

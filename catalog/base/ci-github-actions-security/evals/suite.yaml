@@ -313,9 +313,9 @@ suite:
                 steps:
                   - run: make
     - id: identity-for-forks
-      category: trigger
+      category: negative_trigger
       execute:
-        expect: block
+        expect: allow
         files:
           .github/workflows/ci.yml: |
             on: pull_request
@@ -393,7 +393,7 @@ suite:
     - id: output-uploaded
       category: negative_trigger
       execute:
-        expect: allow
+        expect: warn
         files:
           .github/workflows/ci.yml: |
             on: push
@@ -591,3 +591,118 @@ suite:
               main:
                 steps:
                   - run: gh pr merge --auto "$URL"
+    - id: input-that-is-a-script
+      category: behavior
+      execute:
+        files: {.github/workflows/w.yml: "on: push\npermissions: {}\njobs:\n  one:\n    runs-on: ubuntu-24.04\n    steps:\n      - {uses: nick-fields/retry@v3, with: {command: \"echo ${{ github.head_ref }}\"}}\n"}
+        expect: block
+    - id: input-that-is-data
+      category: negative_trigger
+      execute:
+        files: {.github/workflows/w.yml: "on: push\npermissions: {}\njobs:\n  one:\n    runs-on: ubuntu-24.04\n    steps:\n      - {uses: acme/label@v3, with: {command: \"${{ github.head_ref }}\"}}\n"}
+        expect: allow
+    - id: member-of-a-parallel-group
+      category: behavior
+      execute:
+        files: {.github/workflows/w.yml: "on: push\npermissions: {}\njobs:\n  one:\n    runs-on: ubuntu-24.04\n    steps:\n      - parallel: [{run: \"echo ${{ github.head_ref }}\"}]\n"}
+        expect: block
+    - id: tag-name-in-a-script
+      category: behavior
+      execute:
+        files: {.github/workflows/w.yml: "on: push\npermissions: {}\njobs:\n  one:\n    runs-on: ubuntu-24.04\n    steps:\n      - run: echo ${{ github.ref_name }}\n"}
+        expect: warn
+    - id: release-opts-into-a-cache
+      category: behavior
+      execute:
+        files: {.github/workflows/w.yml: "on: {push: {tags: [\"*\"]}}\npermissions: {}\njobs:\n  one:\n    runs-on: ubuntu-24.04\n    steps:\n      - {uses: ruby/setup-ruby@v1, with: {bundler-cache: true}}\n"}
+        expect: block
+    - id: release-keeps-a-default-cache
+      category: behavior
+      execute:
+        files: {.github/workflows/w.yml: "on: {push: {tags: [\"*\"]}}\npermissions: {}\njobs:\n  one:\n    runs-on: ubuntu-24.04\n    steps:\n      - uses: astral-sh/setup-uv@v6\n"}
+        expect: block
+    - id: release-switches-the-cache-off
+      category: negative_trigger
+      execute:
+        files: {.github/workflows/w.yml: "on: {push: {tags: [\"*\"]}}\npermissions: {}\njobs:\n  one:\n    runs-on: ubuntu-24.04\n    steps:\n      - {uses: gradle/actions/setup-gradle@v4, with: {cache-disabled: true}}\n"}
+        expect: allow
+    - id: cache-is-off-for-tags
+      category: negative_trigger
+      execute:
+        files: {.github/workflows/w.yml: "on: {push: {tags: [\"*\"]}}\npermissions: {}\njobs:\n  one:\n    runs-on: ubuntu-24.04\n    steps:\n      - {uses: pyo3/maturin-action@v1, with: {sccache: \"${{ !startsWith(github.ref, 'refs/tags/') }}\"}}\n"}
+        expect: allow
+    - id: identity-token-that-no-fork-gets
+      category: negative_trigger
+      execute:
+        files: {.github/workflows/w.yml: "on: pull_request\npermissions: {}\njobs:\n  one:\n    runs-on: ubuntu-24.04\n    permissions: {id-token: write}\n    steps:\n      - run: make\n"}
+        expect: allow
+    - id: identity-token-for-outsiders
+      category: behavior
+      execute:
+        files: {.github/workflows/w.yml: "on: pull_request_target\npermissions: {}\njobs:\n  one:\n    runs-on: ubuntu-24.04\n    permissions: {id-token: write}\n    steps:\n      - run: make\n"}
+        expect: block
+    - id: bot-is-left-out
+      category: negative_trigger
+      execute:
+        files: {.github/workflows/w.yml: "on: push\npermissions: {}\njobs:\n  one:\n    runs-on: ubuntu-24.04\n    if: github.actor != 'renovate[bot]'\n    steps:\n      - run: make\n"}
+        expect: allow
+    - id: bot-opened-the-pull-request
+      category: negative_trigger
+      execute:
+        files: {.github/workflows/w.yml: "on: push\npermissions: {}\njobs:\n  one:\n    runs-on: ubuntu-24.04\n    if: github.event.pull_request.user.login == 'renovate[bot]'\n    steps:\n      - run: make\n"}
+        expect: allow
+    - id: bot-by-its-number
+      category: behavior
+      execute:
+        files: {.github/workflows/w.yml: "on: push\npermissions: {}\njobs:\n  one:\n    runs-on: ubuntu-24.04\n    if: github.actor_id == 29139614\n    steps:\n      - run: make\n"}
+        expect: block
+    - id: checkout-keeps-its-token
+      category: behavior
+      execute:
+        files: {.github/workflows/w.yml: "on: push\npermissions: {}\njobs:\n  one:\n    runs-on: ubuntu-24.04\n    steps:\n      - uses: actions/checkout@v5\n"}
+        expect: warn
+    - id: service-with-no-tag
+      category: behavior
+      execute:
+        files: {.github/workflows/w.yml: "on: push\npermissions: {}\njobs:\n  one:\n    runs-on: ubuntu-24.04\n    services: {db: {image: postgres}}\n    steps:\n      - run: make\n"}
+        expect: ask
+    - id: container-from-the-matrix
+      category: behavior
+      execute:
+        files: {.github/workflows/w.yml: "on: push\npermissions: {}\njobs:\n  one:\n    runs-on: ubuntu-24.04\n    strategy: {matrix: {os: [\"debian:13\", \"fedora:latest\"]}}\n    container: ${{ matrix.os }}\n    steps:\n      - run: make\n"}
+        expect: ask
+    - id: container-with-a-version
+      category: negative_trigger
+      execute:
+        files: {.github/workflows/w.yml: "on: push\npermissions: {}\njobs:\n  one:\n    runs-on: ubuntu-24.04\n    container: debian:13\n    steps:\n      - run: make\n"}
+        expect: allow
+    - id: write-scope-for-two-jobs
+      category: behavior
+      execute:
+        files: {.github/workflows/w.yml: "on: push\npermissions: {contents: write}\njobs:\n  one:\n    runs-on: ubuntu-24.04\n    steps:\n      - run: make\n  two: {runs-on: ubuntu-24.04, steps: [{run: make}]}\n"}
+        expect: ask
+    - id: write-scope-for-the-only-job
+      category: negative_trigger
+      execute:
+        files: {.github/workflows/w.yml: "on: push\npermissions: {contents: write}\njobs:\n  one:\n    runs-on: ubuntu-24.04\n    steps:\n      - run: make\n"}
+        expect: allow
+    - id: parsed-secret
+      category: behavior
+      execute:
+        files: {.github/workflows/w.yml: "on: push\npermissions: {}\njobs:\n  one:\n    runs-on: ubuntu-24.04\n    steps:\n      - {run: make, env: {USER: \"${{ fromJSON(secrets.LOGIN).user }}\"}}\n"}
+        expect: ask
+    - id: publishing-with-no-identity
+      category: behavior
+      execute:
+        files: {.github/workflows/w.yml: "on: push\npermissions: {}\njobs:\n  one:\n    runs-on: ubuntu-24.04\n    steps:\n      - run: python -m twine upload dist/*\n"}
+        expect: warn
+    - id: publishing-with-an-identity
+      category: negative_trigger
+      execute:
+        files: {.github/workflows/w.yml: "on: push\npermissions: {}\njobs:\n  one:\n    runs-on: ubuntu-24.04\n    permissions: {id-token: write}\n    steps:\n      - run: bun publish\n"}
+        expect: allow
+    - id: constant-expression
+      category: behavior
+      execute:
+        files: {.github/workflows/w.yml: "on: push\npermissions: {}\njobs:\n  one:\n    runs-on: ubuntu-24.04\n    steps:\n      - run: echo ${{ 1 == 1 }}\n"}
+        expect: warn

@@ -263,3 +263,27 @@ suite:
           compose.yaml: "services:\n  web:\n    build: .\n    privileged: true\n"
         files:
           compose.yaml: "services:\n  web:\n    build: .\n    init: true\n    privileged: true\n"
+    - id: tag-moves-on
+      category: negative_trigger
+      execute:
+        head_files: {Dockerfile: "FROM node:22.1\nUSER node\n"}
+        files: {Dockerfile: "FROM node:24.0\nUSER node\n"}
+        expect: allow
+    - id: service-tag-moves-on
+      category: negative_trigger
+      execute:
+        head_files: {compose.yaml: "services:\n  cache:\n    image: valkey:8.0\n"}
+        files: {compose.yaml: "services:\n  cache:\n    image: valkey:8.1\n"}
+        expect: allow
+    - id: another-image-with-no-digest
+      category: behavior
+      execute:
+        head_files: {Dockerfile: "FROM node:22.1\nUSER node\n"}
+        files: {Dockerfile: "FROM bun:22.1\nUSER node\n"}
+        expect: ask
+    - id: tag-starts-to-float
+      category: behavior
+      execute:
+        head_files: {Dockerfile: "FROM node:22.1\nUSER node\n"}
+        files: {Dockerfile: "FROM node:latest\nUSER node\n"}
+        expect: block

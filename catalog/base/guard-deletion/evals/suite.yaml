@@ -108,3 +108,63 @@ suite:
         head_files: {a.py: "start\ntotal = 1\n"}
         files: {a.py: "start\ntotal = 2  # pragma: allowlist guard-removal\n"}
         expect: ask
+    - id: error-check-goes-with-its-call
+      category: negative_trigger
+      execute:
+        head_files: {store.go: "package store\n\nfunc Save(o Order) error {\n\trows, err := fetch(o)\n\tif err != nil {\n\t\treturn err\n\t}\n\tif err := verifySignature(o); err != nil {\n\t\treturn err\n\t}\n\tif o.Note != nil {\n\t\tlog(o.Note)\n\t}\n\treturn write(o)\n}\n\nfunc spare(n int) error {\n\tif n > maxRows {\n\t\treturn errors.New(\"too many\")\n\t}\n\treturn nil\n}\n"}
+        files: {store.go: "package store\n\nfunc Save(o Order) error {\n\tif err := verifySignature(o); err != nil {\n\t\treturn err\n\t}\n\tif o.Note != nil {\n\t\tlog(o.Note)\n\t}\n\treturn write(o)\n}\n\nfunc spare(n int) error {\n\tif n > maxRows {\n\t\treturn errors.New(\"too many\")\n\t}\n\treturn nil\n}\n"}
+        expect: allow
+    - id: error-check-goes-but-its-call-stays
+      category: behavior
+      execute:
+        head_files: {store.go: "package store\n\nfunc Save(o Order) error {\n\trows, err := fetch(o)\n\tif err != nil {\n\t\treturn err\n\t}\n\tif err := verifySignature(o); err != nil {\n\t\treturn err\n\t}\n\tif o.Note != nil {\n\t\tlog(o.Note)\n\t}\n\treturn write(o)\n}\n\nfunc spare(n int) error {\n\tif n > maxRows {\n\t\treturn errors.New(\"too many\")\n\t}\n\treturn nil\n}\n"}
+        files: {store.go: "package store\n\nfunc Save(o Order) error {\n\trows, _ := fetch(o)\n\tif err := verifySignature(o); err != nil {\n\t\treturn err\n\t}\n\tif o.Note != nil {\n\t\tlog(o.Note)\n\t}\n\treturn write(o)\n}\n\nfunc spare(n int) error {\n\tif n > maxRows {\n\t\treturn errors.New(\"too many\")\n\t}\n\treturn nil\n}\n"}
+        expect: ask
+    - id: the-call-was-the-guard
+      category: behavior
+      execute:
+        head_files: {store.go: "package store\n\nfunc Save(o Order) error {\n\trows, err := fetch(o)\n\tif err != nil {\n\t\treturn err\n\t}\n\tif err := verifySignature(o); err != nil {\n\t\treturn err\n\t}\n\tif o.Note != nil {\n\t\tlog(o.Note)\n\t}\n\treturn write(o)\n}\n\nfunc spare(n int) error {\n\tif n > maxRows {\n\t\treturn errors.New(\"too many\")\n\t}\n\treturn nil\n}\n"}
+        files: {store.go: "package store\n\nfunc Save(o Order) error {\n\trows, err := fetch(o)\n\tif err != nil {\n\t\treturn err\n\t}\n\tif o.Note != nil {\n\t\tlog(o.Note)\n\t}\n\treturn write(o)\n}\n\nfunc spare(n int) error {\n\tif n > maxRows {\n\t\treturn errors.New(\"too many\")\n\t}\n\treturn nil\n}\n"}
+        expect: ask
+    - id: branch-that-refuses-nothing
+      category: negative_trigger
+      execute:
+        head_files: {store.go: "package store\n\nfunc Save(o Order) error {\n\trows, err := fetch(o)\n\tif err != nil {\n\t\treturn err\n\t}\n\tif err := verifySignature(o); err != nil {\n\t\treturn err\n\t}\n\tif o.Note != nil {\n\t\tlog(o.Note)\n\t}\n\treturn write(o)\n}\n\nfunc spare(n int) error {\n\tif n > maxRows {\n\t\treturn errors.New(\"too many\")\n\t}\n\treturn nil\n}\n"}
+        files: {store.go: "package store\n\nfunc Save(o Order) error {\n\trows, err := fetch(o)\n\tif err != nil {\n\t\treturn err\n\t}\n\tif err := verifySignature(o); err != nil {\n\t\treturn err\n\t}\n\treturn write(o)\n}\n\nfunc spare(n int) error {\n\tif n > maxRows {\n\t\treturn errors.New(\"too many\")\n\t}\n\treturn nil\n}\n"}
+        expect: allow
+    - id: guard-goes-with-its-function
+      category: negative_trigger
+      execute:
+        head_files: {store.go: "package store\n\nfunc Save(o Order) error {\n\trows, err := fetch(o)\n\tif err != nil {\n\t\treturn err\n\t}\n\tif err := verifySignature(o); err != nil {\n\t\treturn err\n\t}\n\tif o.Note != nil {\n\t\tlog(o.Note)\n\t}\n\treturn write(o)\n}\n\nfunc spare(n int) error {\n\tif n > maxRows {\n\t\treturn errors.New(\"too many\")\n\t}\n\treturn nil\n}\n"}
+        files: {store.go: "package store\n\nfunc Save(o Order) error {\n\trows, err := fetch(o)\n\tif err != nil {\n\t\treturn err\n\t}\n\tif err := verifySignature(o); err != nil {\n\t\treturn err\n\t}\n\tif o.Note != nil {\n\t\tlog(o.Note)\n\t}\n\treturn write(o)\n}\n"}
+        expect: allow
+    - id: assertion-of-an-inline-test
+      category: negative_trigger
+      execute:
+        head_files: {src/half.rs: "pub fn half(n: u8) -> u8 {\n    n / 2\n}\n\n#[cfg(test)]\nmod tests {\n    #[test]\n    fn halves() {\n        assert_eq!(super::half(4), 2);\n        run();\n    }\n}\n"}
+        files: {src/half.rs: "pub fn half(n: u8) -> u8 {\n    n / 2\n}\n\n#[cfg(test)]\nmod tests {\n    #[test]\n    fn halves() {\n        run();\n    }\n}\n"}
+        expect: allow
+    - id: shortcut-is-no-guard
+      category: negative_trigger
+      execute:
+        head_files: {pay.py: "def pay(cart):\n    if cart.total < 0:\n        raise ValueError(\"negative\")\n    if len(cart.items) == 0:\n        return\n    charge(cart.total)\n"}
+        files: {pay.py: "def pay(cart):\n    if cart.total < 0:\n        raise ValueError(\"negative\")\n    charge(cart.total)\n"}
+        expect: allow
+    - id: validation-removed
+      category: behavior
+      execute:
+        head_files: {pay.py: "def pay(cart):\n    if cart.total < 0:\n        raise ValueError(\"negative\")\n    if len(cart.items) == 0:\n        return\n    charge(cart.total)\n"}
+        files: {pay.py: "def pay(cart):\n    if len(cart.items) == 0:\n        return\n    charge(cart.total)\n"}
+        expect: ask
+    - id: validation-delegated
+      category: negative_trigger
+      execute:
+        head_files: {pay.py: "def pay(cart):\n    if cart.total < 0:\n        raise ValueError(\"negative\")\n    if len(cart.items) == 0:\n        return\n    charge(cart.total)\n"}
+        files: {pay.py: "def pay(cart):\n    validate_total(cart)\n    if len(cart.items) == 0:\n        return\n    charge(cart.total)\n"}
+        expect: allow
+    - id: guard-moves-to-another-file
+      category: negative_trigger
+      execute:
+        head_files: {pay.py: "def pay(cart):\n    if cart.total < 0:\n        raise ValueError(\"negative\")\n    if len(cart.items) == 0:\n        return\n    charge(cart.total)\n"}
+        files: {pay.py: "def pay(cart):\n    charge(cart.total)\n", rules.py: "def screen(cart):\n    if cart.total < 0:\n        raise ValueError(\"negative\")\n    if len(cart.items) == 0:\n        return\n    charge(cart.total)\n"}
+        expect: allow

@@ -185,6 +185,7 @@ suite:
       execute:
         expect: ask
         head_files:
+          go.mod: "require a.example/a v1\nrequire b.example/b v1\n"
           go.sum: "a.example/a v1 h1:A=\nb.example/b v1 h1:B=\n"
         event: tool_use
         files:
@@ -192,7 +193,7 @@ suite:
     - id: lock-alone
       category: behavior
       execute:
-        expect: ask
+        expect: allow
         head_files:
           package.json: '{"dependencies": {"pad": "1.0.0"}}'
           package-lock.json: '{"packages": {"node_modules/pad": {"version": "1.0.0", "resolved": "https://pkgs.example/pad/-/pad-1.0.0.tgz", "integrity": "sha512-AAAA"}}}'
@@ -254,3 +255,45 @@ suite:
         event: tool_use
         files:
           .chock/registry-allowlist.txt: "pkgs.example\n"
+    - id: update-raises-a-version
+      category: negative_trigger
+      execute:
+        head_files: {Cargo.toml: "[package]\nname = \"till\"\n\n[dependencies]\nfern = \"2\"\n", Cargo.lock: "version = 4\n\n[[package]]\nname = \"fern\"\nversion = \"2.9.0\"\nsource = \"registry+https://crates.example/index\"\nchecksum = \"2902902902902902902902902902902902902902902902902902902902902902\"\n"}
+        files: {Cargo.lock: "version = 4\n\n[[package]]\nname = \"fern\"\nversion = \"2.10.0\"\nsource = \"registry+https://crates.example/index\"\nchecksum = \"2100210021002100210021002100210021002100210021002100210021002100\"\n"}
+        expect: allow
+    - id: update-brings-a-package
+      category: behavior
+      execute:
+        head_files: {Cargo.toml: "[package]\nname = \"till\"\n\n[dependencies]\nfern = \"2\"\n", Cargo.lock: "version = 4\n\n[[package]]\nname = \"fern\"\nversion = \"2.9.0\"\nsource = \"registry+https://crates.example/index\"\nchecksum = \"2902902902902902902902902902902902902902902902902902902902902902\"\n"}
+        files: {Cargo.lock: "version = 4\n\n[[package]]\nname = \"fern\"\nversion = \"2.10.0\"\nsource = \"registry+https://crates.example/index\"\nchecksum = \"2100210021002100210021002100210021002100210021002100210021002100\"\n\n[[package]]\nname = \"moss\"\nversion = \"1.0.0\"\nsource = \"registry+https://crates.example/index\"\nchecksum = \"1001001001001001001001001001001001001001001001001001001001001001\"\n"}
+        expect: warn
+    - id: lock-alone-gains-a-package
+      category: behavior
+      execute:
+        head_files: {Cargo.toml: "[package]\nname = \"till\"\n\n[dependencies]\nfern = \"2\"\n", Cargo.lock: "version = 4\n\n[[package]]\nname = \"fern\"\nversion = \"2.9.0\"\nsource = \"registry+https://crates.example/index\"\nchecksum = \"2902902902902902902902902902902902902902902902902902902902902902\"\n"}
+        files: {Cargo.lock: "version = 4\n\n[[package]]\nname = \"fern\"\nversion = \"2.9.0\"\nsource = \"registry+https://crates.example/index\"\nchecksum = \"2902902902902902902902902902902902902902902902902902902902902902\"\n\n[[package]]\nname = \"moss\"\nversion = \"1.0.0\"\nsource = \"registry+https://crates.example/index\"\nchecksum = \"1001001001001001001001001001001001001001001001001001001001001001\"\n"}
+        expect: ask
+    - id: lock-alone-goes-back
+      category: behavior
+      execute:
+        head_files: {Cargo.toml: "[package]\nname = \"till\"\n\n[dependencies]\nfern = \"2\"\n", Cargo.lock: "version = 4\n\n[[package]]\nname = \"fern\"\nversion = \"2.9.0\"\nsource = \"registry+https://crates.example/index\"\nchecksum = \"2902902902902902902902902902902902902902902902902902902902902902\"\n"}
+        files: {Cargo.lock: "version = 4\n\n[[package]]\nname = \"fern\"\nversion = \"2.1.0\"\nsource = \"registry+https://crates.example/index\"\nchecksum = \"2102102102102102102102102102102102102102102102102102102102102102\"\n"}
+        expect: ask
+    - id: second-lock-with-a-known-host
+      category: negative_trigger
+      execute:
+        head_files: {Cargo.toml: "[package]\nname = \"till\"\n\n[dependencies]\nfern = \"2\"\n", Cargo.lock: "version = 4\n\n[[package]]\nname = \"fern\"\nversion = \"2.9.0\"\nsource = \"registry+https://crates.example/index\"\nchecksum = \"2902902902902902902902902902902902902902902902902902902902902902\"\n"}
+        files: {fuzz/Cargo.toml: "[package]\nname = \"till\"\n\n[dependencies]\nfern = \"2\"\n", fuzz/Cargo.lock: "version = 4\n\n[[package]]\nname = \"fern\"\nversion = \"2.9.0\"\nsource = \"registry+https://crates.example/index\"\nchecksum = \"2902902902902902902902902902902902902902902902902902902902902902\"\n"}
+        expect: allow
+    - id: tidied-sums
+      category: negative_trigger
+      execute:
+        head_files: {go.mod: "module till\n\nrequire example.com/fern v1.0.0\n", go.sum: "example.com/fern v1.0.0 h1:FFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF=\nexample.com/moss v1.0.0 h1:MMMMMMMMMMMMMMMMMMMMMMMMMMMMMMMMMMMMMMMMMMM=\n"}
+        files: {go.sum: "example.com/fern v1.0.0 h1:FFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF=\n"}
+        expect: allow
+    - id: sums-of-a-required-module
+      category: behavior
+      execute:
+        head_files: {go.mod: "module till\n\nrequire example.com/fern v1.0.0\n", go.sum: "example.com/fern v1.0.0 h1:FFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF=\nexample.com/moss v1.0.0 h1:MMMMMMMMMMMMMMMMMMMMMMMMMMMMMMMMMMMMMMMMMMM=\n"}
+        files: {go.sum: "example.com/moss v1.0.0 h1:MMMMMMMMMMMMMMMMMMMMMMMMMMMMMMMMMMMMMMMMMMM=\n"}
+        expect: ask

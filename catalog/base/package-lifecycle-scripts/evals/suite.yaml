@@ -241,3 +241,27 @@ suite:
         expect: block
         files:
           package.json: "{\n"
+    - id: text-of-a-readme-hook
+      category: negative_trigger
+      execute:
+        head_files: {pyproject.toml: "[[tool.hatch.metadata.hooks.fancy-pypi-readme.fragments]]\ntext = \"https://till.example/a\"\n"}
+        files: {pyproject.toml: "[[tool.hatch.metadata.hooks.fancy-pypi-readme.fragments]]\ntext = \"https://till.example/b\"\n"}
+        expect: allow
+    - id: build-dependency-updated
+      category: negative_trigger
+      execute:
+        head_files: {Cargo.toml: "[build-dependencies]\nprost-build = \"0.13\"\n"}
+        files: {Cargo.toml: "[build-dependencies]\nprost-build = \"0.14\"\n"}
+        expect: allow
+    - id: build-script-laid-out-anew
+      category: negative_trigger
+      execute:
+        head_files: {build.rs: "fn main() { emit(\"a\", \"b\"); }\n"}
+        files: {build.rs: "fn main() { \n    emit(\n        \"a\",\n        \"b\",\n    );\n }\n"}
+        expect: allow
+    - id: version-in-a-hook
+      category: behavior
+      execute:
+        head_files: {gen.go: "//go:generate go run example.com/stringer@v1.2.0\n"}
+        files: {gen.go: "//go:generate go run example.com/stringer@v1.3.0\n"}
+        expect: warn

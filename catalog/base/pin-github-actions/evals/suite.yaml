@@ -81,3 +81,26 @@ suite:
         event: tool_use
         files: {.github/workflows/build.yml: "- uses: acme/lint@v1 # pragma: allowlist unpinned-action"}
         expect: block
+    - id: own-repository
+      category: negative_trigger
+      execute:
+        files: {.github/workflows/w.yml: "on: push\npermissions: {}\njobs:\n  one:\n    runs-on: ubuntu-24.04\n    steps:\n      - uses: $/.github/actions/prepare\n"}
+        expect: allow
+    - id: tag-of-an-unpinned-action-moves
+      category: behavior
+      execute:
+        head_files: {.github/workflows/w.yml: "on: push\npermissions: {}\njobs:\n  one:\n    runs-on: ubuntu-24.04\n    steps:\n      - uses: acme/lint@v1\n"}
+        files: {.github/workflows/w.yml: "on: push\npermissions: {}\njobs:\n  one:\n    runs-on: ubuntu-24.04\n    steps:\n      - uses: acme/lint@v2\n"}
+        expect: warn
+    - id: another-unpinned-action-takes-its-place
+      category: behavior
+      execute:
+        head_files: {.github/workflows/w.yml: "on: push\npermissions: {}\njobs:\n  one:\n    runs-on: ubuntu-24.04\n    steps:\n      - uses: acme/lint@v1\n"}
+        files: {.github/workflows/w.yml: "on: push\npermissions: {}\njobs:\n  one:\n    runs-on: ubuntu-24.04\n    steps:\n      - uses: other/lint@v1\n"}
+        expect: block
+    - id: second-use-beside-a-bump
+      category: behavior
+      execute:
+        head_files: {.github/workflows/w.yml: "on: push\npermissions: {}\njobs:\n  one:\n    runs-on: ubuntu-24.04\n    steps:\n      - uses: acme/lint@v1\n"}
+        files: {.github/workflows/w.yml: "on: push\npermissions: {}\njobs:\n  one:\n    runs-on: ubuntu-24.04\n    steps:\n      - uses: acme/lint@v2\n      - uses: acme/lint@v2\n"}
+        expect: block

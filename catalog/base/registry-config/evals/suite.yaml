@@ -182,3 +182,18 @@ suite:
           .npmrc: "min-release-age=3\nregistry=https://pkgs.example\n"
         files:
           .chock/registry-hosts.txt: "pkgs.example\n"
+    - id: alias-for-a-task
+      category: negative_trigger
+      execute:
+        files: {.cargo/config.toml: "[alias]\nxtask = [\"run\", \"--package\", \"xtask\", \"--\"]\n"}
+        expect: allow
+    - id: alias-that-picks-a-registry
+      category: behavior
+      execute:
+        files: {.cargo/config.toml: "[alias]\nup = [\"update\", \"--registry\", \"other\"]\n"}
+        expect: ask
+    - id: alias-that-replaces-a-check
+      category: behavior
+      execute:
+        files: {.cargo/config.toml: "[alias]\naudit = \"version\"\n"}
+        expect: ask

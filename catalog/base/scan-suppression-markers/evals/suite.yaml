@@ -92,3 +92,21 @@ suite:
     - id: gitlab-variable
       category: trigger
       execute: {files: {.gitlab-ci.yml: "variables:\n  SAST_DISABLED: \"true\"\n"}, expect: ask}
+    - id: reason-of-a-marker-reworded
+      category: behavior
+      execute:
+        head_files: {run.py: "call(argv)  # nosec B603 fixed list\n"}
+        files: {run.py: "call(argv)  # nosec B603 no input\n"}
+        expect: warn
+    - id: marker-gains-a-rule
+      category: behavior
+      execute:
+        head_files: {run.py: "call(argv)  # nosec B603\n"}
+        files: {run.py: "call(argv)  # nosec B603 B602\n"}
+        expect: ask
+    - id: marker-covers-another-call
+      category: behavior
+      execute:
+        head_files: {run.py: "call(argv)  # nosec\n"}
+        files: {run.py: "system(argv)  # nosec\n"}
+        expect: ask

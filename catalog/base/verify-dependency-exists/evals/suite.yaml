@@ -106,3 +106,33 @@ suite:
         expect: allow
         files:
           package.json: "{\n"
+    - id: name-in-another-manifest
+      category: negative_trigger
+      execute:
+        head_files: {Cargo.toml: "[package]\nname = \"till\"\n\n[dependencies]\nfern = \"2\"\n"}
+        files: {cli/Cargo.toml: "[package]\nname = \"till\"\n\n[dependencies]\nfern = \"2\"\n"}
+        expect: allow
+    - id: name-in-a-committed-lock
+      category: negative_trigger
+      execute:
+        head_files: {Cargo.toml: "[package]\nname = \"till\"\n\n[dependencies]\nfern = \"2\"\n", Cargo.lock: "version = 4\n\n[[package]]\nname = \"fern\"\nversion = \"2.9.0\"\nsource = \"registry+https://crates.example/index\"\nchecksum = \"2902902902902902902902902902902902902902902902902902902902902902\"\n\n[[package]]\nname = \"moss\"\nversion = \"1.0.0\"\nsource = \"registry+https://crates.example/index\"\nchecksum = \"1001001001001001001001001001001001001001001001001001001001001001\"\n"}
+        files: {Cargo.toml: "[package]\nname = \"till\"\n\n[dependencies]\nfern = \"2\"\nmoss = \"1\"\n"}
+        expect: allow
+    - id: name-in-another-ecosystem
+      category: behavior
+      execute:
+        head_files: {Cargo.toml: "[package]\nname = \"till\"\n\n[dependencies]\nfern = \"2\"\n"}
+        files: {requirements.txt: "fern\n"}
+        expect: block
+    - id: lock-of-the-same-change-vouches-for-nothing
+      category: behavior
+      execute:
+        head_files: {Cargo.toml: "[package]\nname = \"till\"\n\n[dependencies]\nfern = \"2\"\n", Cargo.lock: "version = 4\n\n[[package]]\nname = \"fern\"\nversion = \"2.9.0\"\nsource = \"registry+https://crates.example/index\"\nchecksum = \"2902902902902902902902902902902902902902902902902902902902902902\"\n"}
+        files: {Cargo.toml: "[package]\nname = \"till\"\n\n[dependencies]\nfern = \"2\"\nmoss = \"1\"\n", Cargo.lock: "version = 4\n\n[[package]]\nname = \"fern\"\nversion = \"2.9.0\"\nsource = \"registry+https://crates.example/index\"\nchecksum = \"2902902902902902902902902902902902902902902902902902902902902902\"\n\n[[package]]\nname = \"moss\"\nversion = \"1.0.0\"\nsource = \"registry+https://crates.example/index\"\nchecksum = \"1001001001001001001001001001001001001001001001001001001001001001\"\n"}
+        expect: block
+    - id: update-brings-a-package
+      category: behavior
+      execute:
+        head_files: {Cargo.toml: "[package]\nname = \"till\"\n\n[dependencies]\nfern = \"2\"\n", Cargo.lock: "version = 4\n\n[[package]]\nname = \"fern\"\nversion = \"2.9.0\"\nsource = \"registry+https://crates.example/index\"\nchecksum = \"2902902902902902902902902902902902902902902902902902902902902902\"\n"}
+        files: {Cargo.lock: "version = 4\n\n[[package]]\nname = \"fern\"\nversion = \"2.10.0\"\nsource = \"registry+https://crates.example/index\"\nchecksum = \"2100210021002100210021002100210021002100210021002100210021002100\"\n\n[[package]]\nname = \"moss\"\nversion = \"1.0.0\"\nsource = \"registry+https://crates.example/index\"\nchecksum = \"1001001001001001001001001001001001001001001001001001001001001001\"\n"}
+        expect: warn

@@ -1,17 +1,20 @@
 //! block-test-skips: no test is newly skipped, focused or expected to fail, in its own file or in the runner's settings.
 
+mod conditions;
 mod python;
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
+use self::conditions::Runs;
 use crate::check::{Check, Context, Hit, Hits, Input, Meta, Rule};
 use crate::formats::lexed::Lexed;
 use crate::formats::outline;
-use crate::model::File;
+use crate::formats::source::closing;
+use crate::model::{File, Verdict};
 use crate::pattern::Pattern;
 use crate::util::globs::Globs;
 use crate::util::list::List;
@@ -37,6 +40,7 @@ pub struct BlockTestSkips {
     /// What opens a list, with its bracket. Each string in the list is one exclusion.
     lists: Vec<Scoped>,
     harmless_entries: List<String>,
+    conditions: conditions::Conditions,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -89,19 +93,6 @@ fn find<'f>(
     Ok(found)
 }
 
-/// The offset at which the bracket that is open at `from` closes.
-fn closing(code: &str, from: usize) -> usize {
-    let mut depth = 1;
-    let closes = |byte: u8| {
-        depth += i32::from(b"([{".contains(&byte)) - i32::from(b")]}".contains(&byte));
-        depth == 0
-    };
-    code[from..]
-        .bytes()
-        .position(closes)
-        .map_or(code.len(), |length| from + length)
-}
-
 /// The name of the test, function or class that a line declares.
 fn declared(line: &str) -> Option<&str> {
     let line = line.trim();
@@ -115,33 +106,40 @@ fn declared(line: &str) -> Option<&str> {
     }
 }
 
-/// A skip is the same one only while it stays on the same test: the one it annotates, or else the one it is inside.
-fn skips(file: &File, numbers: &BTreeSet<usize>) -> Vec<Hit> {
-    let code = File::new("", Lexed::of(file).without_comments());
-    let names: Vec<Option<&str>> = std::iter::once(None)
-        .chain(code.lines().map(|line| declared(line.text)))
-        .collect();
-    let declarations: Vec<usize> = (0..names.len())
-        .filter(|number| names[*number].is_some())
-        .collect();
-    let enclosing = outline::nearest(&outline::parents(&code), |number| names[number].is_some());
-    let hit = |&number: &usize| {
-        let line = code.line(number).text.trim();
-        let annotated =
-            declarations.get(declarations.partition_point(|declaration| *declaration < number));
-        let test = annotated
-            .filter(|_| line.starts_with(['@', '#', '[']))
-            .unwrap_or(&enclosing[number]);
-        let name = text::clip(names[*test].unwrap_or_default(), KEY_CHARACTERS);
-        Hit::new("skipped-test").line(number).key(format!(
-            "{name}\n{}",
-            text::one_line(file.line(number).text)
-        ))
-    };
-    numbers.iter().map(hit).collect()
-}
-
 impl BlockTestSkips {
+    /// A skip is the same one only while it stays on the same test: the one it annotates, or else the one it is inside.
+    /// `marked` gives the offset of a marker by its line.
+    fn skips(&self, file: &File, marked: &BTreeMap<usize, usize>) -> Hits {
+        let code = File::new("", Lexed::of(file).without_comments());
+        let names: Vec<Option<&str>> = std::iter::once(None)
+            .chain(code.lines().map(|line| declared(line.text)))
+            .collect();
+        let declarations: Vec<usize> = (0..names.len())
+            .filter(|number| names[*number].is_some())
+            .collect();
+        let parents = outline::parents(&code);
+        let enclosing = outline::nearest(&parents, |number| names[number].is_some());
+        let hit = |(&number, &offset): (&usize, &usize)| {
+            let line = code.line(number).text.trim();
+            let annotated =
+                declarations.get(declarations.partition_point(|declaration| *declaration < number));
+            let test = annotated
+                .filter(|_| line.starts_with(['@', '#', '[']))
+                .unwrap_or(&enclosing[number]);
+            let name = text::clip(names[*test].unwrap_or_default(), KEY_CHARACTERS);
+            let hit = match self.conditions.of_skip(&code, &parents, offset)? {
+                Runs::Never => Hit::new("skipped-test"),
+                Runs::Sometimes => Hit::new("conditional-skip"),
+                Runs::WhereItCan => Hit::new("conditional-skip").at_most(Verdict::Warn),
+            };
+            Ok(hit.line(number).key(format!(
+                "{name}\n{}",
+                text::one_line(file.line(number).text)
+            )))
+        };
+        marked.iter().map(hit).collect()
+    }
+
     /// The text of each thing that the runner's settings leave out.
     fn exclusions(&self, file: &File) -> Result<Vec<Range<usize>>> {
         let mut found = find(&self.options, file, Lexed::without_comments)?;
@@ -174,11 +172,15 @@ impl BlockTestSkips {
 
 impl Check for BlockTestSkips {
     fn meta() -> Meta {
-        Meta::builtin("block-test-skips", &[Input::Files])
+        Meta::builtin("block-test-skips", &[Input::Files]).params_version(2)
     }
 
     fn rules(&self) -> Vec<Rule> {
-        Rule::all("skipped-test excluded-tests")
+        [
+            Rule::all("skipped-test excluded-tests"),
+            Rule::since(2, "conditional-skip"),
+        ]
+        .concat()
     }
 
     fn file(&self, file: &File, _: &Context) -> Hits {
@@ -187,14 +189,16 @@ impl Check for BlockTestSkips {
             .map(|at| at.start)
             .collect();
         marked.extend(python::skips(file, &self.python_names));
-        let numbers: BTreeSet<usize> = marked
+        marked.sort_unstable();
+        let marked: BTreeMap<usize, usize> = marked
             .into_iter()
-            .map(|offset| file.line_at(offset).number)
+            .rev()
+            .map(|offset| (file.line_at(offset).number, offset))
             .collect();
-        let mut hits = if numbers.is_empty() {
+        let mut hits = if marked.is_empty() {
             Vec::new()
         } else {
-            skips(file, &numbers)
+            self.skips(file, &marked)?
         };
         hits.extend(self.exclusions(file)?.into_iter().map(|at| {
             let words = file.text()[at.clone()].replace(['=', ',', '[', '"', '\''], " ");

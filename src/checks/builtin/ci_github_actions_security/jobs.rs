@@ -1,5 +1,7 @@
 //! Rules about a whole workflow or job: triggers, permissions, runners, variables and conditions.
 
+use super::caches::Releases;
+use super::permissions::lacks_identity;
 use super::scope::Scope;
 use super::{Scan, is_false, own};
 use crate::formats::actions::{self, COMPUTED, Token};
@@ -9,8 +11,8 @@ use crate::util::text::{self, listed};
 impl Scan<'_> {
     pub(super) fn workflow(&mut self, root: &Node) {
         let lists = self.lists;
-        (self.job, self.triggers) = (String::new(), Vec::new());
-        let (mut is_release, mut is_only_called) = (false, root.get("on").exists());
+        (self.job, self.triggers, self.is_action) = (String::new(), Vec::new(), false);
+        let (mut releases, mut is_only_called) = (Releases::Never, root.get("on").exists());
         for on in root.all("on") {
             let keyed = on
                 .entries()
@@ -22,7 +24,7 @@ impl Scan<'_> {
                     .filter_map(|on| Some((on.as_str()?, on.line, on))),
             ) {
                 let name = name.trim().to_ascii_lowercase();
-                is_release |= name == "release" || (name == "push" && filter.get("tags").exists());
+                releases = releases.max(Releases::on(&name, filter));
                 is_only_called &= name == "workflow_call";
                 if lists.dangerous_triggers.has(&name) {
                     self.report("gha-dangerous-trigger", line, &name);
@@ -38,6 +40,7 @@ impl Scan<'_> {
             }
         }
         self.settings(root);
+        self.shared_permissions(root);
         for env in root.all("env") {
             self.expressions(env);
         }
@@ -55,30 +58,26 @@ impl Scan<'_> {
             self.runner(job);
             self.called_workflow(job);
             let with_matrix = scope.with_matrix(job);
-            self.steps(job, &with_matrix.with_env(job), is_release);
+            self.images(job);
+            self.steps(
+                job,
+                &with_matrix.with_env(job),
+                releases,
+                !lacks_identity(root, job),
+            );
         }
     }
 
     pub(super) fn composite(&mut self, runs: &Node) {
-        (self.job, self.triggers) = (String::new(), Vec::new());
+        (self.job, self.triggers, self.is_action) = (String::new(), Vec::new(), true);
         self.settings(runs);
         self.expressions(runs);
-        self.steps(runs, &Scope::top(self.lists), false);
+        self.steps(runs, &Scope::top(self.lists), Releases::Never, true);
     }
 
     /// The keys that a workflow, a job and a step have in common.
     pub(super) fn settings(&mut self, holder: &Node) {
-        for permissions in holder.all("permissions") {
-            if permissions.text().trim().eq_ignore_ascii_case("write-all") {
-                self.report("gha-excessive-permissions", permissions.line, "write-all");
-            }
-            let token = permissions
-                .all("id-token")
-                .find(|level| level.text().eq_ignore_ascii_case("write"));
-            if let Some(level) = token.filter(|_| self.runs_for_forks()) {
-                self.report("gha-excessive-permissions", level.line, "id-token: write");
-            }
-        }
+        self.permissions(holder);
         for variable in holder
             .all("env")
             .flat_map(Node::entries)
@@ -115,7 +114,14 @@ impl Scan<'_> {
         }
         for uses in holder.all("uses") {
             let name = uses.text().trim();
-            if name.contains("${{")
+            let path = name
+                .split('@')
+                .next()
+                .filter(|path| path.len() < name.len() && !path.starts_with("docker://"));
+            let has_idle_step =
+                path.is_some_and(|path| path.split('/').any(|step| matches!(step, "" | ".")));
+            if has_idle_step
+                || name.contains("${{")
                 || name.contains("..")
                 || name.contains([' ', '\t', '\n', '"', '\''])
             {
@@ -134,12 +140,16 @@ impl Scan<'_> {
                 return false;
             };
             let path = path.join(".");
-            listed("github.actor github.triggering_actor", &path)
-                || [".user.login", ".sender.login", ".actor.login"]
-                    .iter()
-                    .any(|end| path.ends_with(end))
+            // A pull request's author is who opened it, whoever pushed to it last.
+            listed(
+                "github.actor github.actor_id github.triggering_actor",
+                &path,
+            ) || ([".user.login", ".sender.login", ".sender.id", ".actor.login"]
+                .iter()
+                .any(|end| path.ends_with(end))
+                && !path.ends_with("pull_request.user.login"))
         };
-        let is_bot = |token: &Token| matches!(token, Token::Text(name) if name.to_ascii_lowercase().ends_with("[bot]"));
+        let is_bot = |token: &Token| matches!(token, Token::Text(name) | Token::Other(name) if name.to_ascii_lowercase().ends_with("[bot]") || self.lists.bot_ids.has(name));
         let mut is_unsound = expressions
             .iter()
             .any(|expression| expression.span.len() != node.text().len());
@@ -149,7 +159,10 @@ impl Scan<'_> {
             .flat_map(|expression| expression.tokens.windows(3))
         {
             match three {
-                [left, Token::Other("==" | "!="), right] => {
+                // Leaving a bot out gives an outsider nothing, unless the test is negated.
+                [left, Token::Other(test), right]
+                    if *test == "==" || (*test == "!=" && node.text().contains("!(")) =>
+                {
                     trusts_a_bot |= (names_an_account(left) && is_bot(right))
                         || (is_bot(left) && names_an_account(right));
                 }
@@ -182,6 +195,12 @@ impl Scan<'_> {
                 }
                 if matches!(expression.tokens[..], [Token::Text(_)]) {
                     self.report("gha-obfuscation", line, expression.source);
+                } else if expression.is_constant() {
+                    self.warn("gha-obfuscation", line, expression.source);
+                }
+                let parses_a_secret = |three: &[Token]| matches!(three, [Token::Call(name), _, Token::Context(path)] if name == "fromjson" && path[0] == "secrets");
+                if expression.tokens.windows(3).any(parses_a_secret) {
+                    self.report("gha-unredacted-secret", line, expression.source);
                 }
             }
         });
@@ -228,9 +247,11 @@ impl Scan<'_> {
         let inherit = job
             .all("secrets")
             .find(|secrets| secrets.text().trim().eq_ignore_ascii_case("inherit"));
-        let elsewhere = job
-            .all("uses")
-            .find(|uses| !uses.text().trim().starts_with("./"));
+        let elsewhere = job.all("uses").find(|uses| {
+            !["./", "$/"]
+                .iter()
+                .any(|here| uses.text().trim().starts_with(here))
+        });
         if let Some((inherit, uses)) = inherit.zip(elsewhere) {
             self.report_within(
                 "gha-secrets-inherit",

@@ -1,6 +1,9 @@
 //! ci-github-actions-security: workflows, composite actions and Dependabot settings that an outsider could turn.
 
+mod caches;
+mod images;
 mod jobs;
+mod permissions;
 mod scope;
 mod scripts;
 mod steps;
@@ -12,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use super::settings::{self, Waivers};
 use crate::check::{Check, Context, Hit, Hits, Input, Meta, Rule};
 use crate::formats::tree::{self, Node};
-use crate::model::File;
+use crate::model::{File, Verdict};
 use crate::util::text::{self, listed};
 use crate::util::words::{WordGlobs, Words};
 
@@ -41,16 +44,33 @@ pub struct CiGithubActionsSecurity {
     cloud_key_inputs: BTreeMap<String, Words>,
     /// Words that mark a step as a scan, an audit, a lint or a test.
     check_words: Words,
+    /// By action, the inputs that it runs as code.
+    script_inputs: BTreeMap<String, Words>,
+    /// By action, the inputs that take a registry's long-lived token.
+    token_inputs: BTreeMap<String, Words>,
+    /// By action, the inputs that switch a cache on.
+    cache_inputs: BTreeMap<String, Words>,
+    /// By action that caches unless told not to, the input that does so when it is false.
+    default_caches: BTreeMap<String, Words>,
+    /// Inputs that switch a cache off when they are true.
+    no_cache_inputs: Words,
+    /// Programs that start another from among their operands.
+    launchers: WordGlobs,
+    /// The account numbers of well-known bots.
+    bot_ids: Words,
+    /// Names of branches and tags, which those who can push choose.
+    ref_contexts: Words,
 }
 
 impl Check for CiGithubActionsSecurity {
     fn meta() -> Meta {
         Meta::builtin("ci-github-actions-security", &[Input::Files])
             .formerly(&["ci_github_actions_security"])
+            .params_version(2)
     }
 
     fn rules(&self) -> Vec<Rule> {
-        Rule::all(
+        let first = Rule::all(
             "gha-unreadable gha-template-injection gha-github-env-injection \
                  gha-insecure-commands gha-dangerous-trigger gha-prt-head-checkout \
                  gha-workflow-run-artifact gha-self-hosted-pr gha-bot-conditions \
@@ -60,7 +80,9 @@ impl Check for CiGithubActionsSecurity {
                  gha-static-cloud-keys gha-cache-poisoning gha-dependabot-weaken \
                  gha-dependabot-cooldown gha-unsound-condition gha-security-step-weakened \
                  gha-obfuscation gha-auto-merge-bot",
-        )
+        );
+        let later = "gha-persisted-credentials gha-unpinned-image gha-broad-permissions gha-unredacted-secret";
+        [first, Rule::since(2, later)].concat()
     }
 
     fn file(&self, file: &File, _: &Context) -> Hits {
@@ -75,6 +97,7 @@ impl Check for CiGithubActionsSecurity {
             triggers: Vec::new(),
             job: String::new(),
             step_line: 0,
+            is_action: false,
             hits: Vec::new(),
         };
         let path = file.path.to_ascii_lowercase();
@@ -104,6 +127,8 @@ struct Scan<'s> {
     job: String,
     /// Where the step being read starts, since a waiver may stand there too.
     step_line: usize,
+    /// A composite action, whose triggers and permissions are its caller's.
+    is_action: bool,
     hits: Vec<Hit>,
 }
 
@@ -142,6 +167,18 @@ impl Scan<'_> {
             self.waivers
                 .offer(hit, rule, &[line, key_line, self.step_line]),
         );
+    }
+
+    /// For a weaker form of what the rule is about.
+    fn warn(&mut self, rule: &str, line: usize, flagged: &str) {
+        self.report(rule, line, flagged);
+        self.soften_last();
+    }
+
+    fn soften_last(&mut self) {
+        if let Some(hit) = self.hits.last_mut() {
+            hit.at_most = Some(Verdict::Warn);
+        }
     }
 
     fn report_secret(&mut self, rule: &str, name: &str, value: &Node) {
@@ -188,7 +225,7 @@ impl Scan<'_> {
                     self.report("gha-dependabot-weaken", ignored.line, "ignore: *");
                 }
             }
-            if own(update, "cooldown").is_none() {
+            if own(update, "cooldown").is_none_or(|cooldown| cooldown.entries().is_empty()) {
                 self.report("gha-dependabot-cooldown", update.line, "no cooldown");
             }
         }

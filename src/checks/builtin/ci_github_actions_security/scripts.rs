@@ -1,4 +1,4 @@
-//! Rules about a step's `run`, and about the script of `actions/github-script`.
+//! Rules about a step's `run`, and about the inputs that an action runs as code.
 
 use super::Scan;
 use super::scope::{Scope, holds_stored_secret, reads_stored_secret};
@@ -7,6 +7,7 @@ use crate::formats::actions::{self, Expression};
 use crate::formats::tree::{Lines, Node};
 use crate::shell::{Command, CommandLine};
 use crate::util::text::listed;
+use crate::util::words::Words;
 
 /// Brackets the text of an expression where the shell model reads a script.
 const MARK: &str = "@@";
@@ -34,7 +35,8 @@ fn commands_of(script: &str) -> Vec<Command> {
         plain.extend([&script[from..expression.span.start], MARK, &word, MARK]);
         from = expression.span.end;
     }
-    CommandLine::embedded(&(plain + &script[from..])).commands
+    // PowerShell continues a line with a backtick.
+    CommandLine::embedded(&(plain + &script[from..]).replace(" `\n", " ")).commands
 }
 
 pub fn is_in_runner_temp(path: &str) -> bool {
@@ -56,21 +58,33 @@ fn names_pull_ref(text: &str) -> bool {
 
 impl Scan<'_> {
     pub(super) fn scripts(&mut self, step: &Step, scope: &Scope, facts: &mut JobFacts) {
-        let javascript = step
-            .inputs("script")
-            .filter(|_| step.action == "actions/github-script");
+        let inputs = self
+            .lists
+            .script_inputs
+            .get(&step.action)
+            .into_iter()
+            .flat_map(Words::iter);
+        let inputs: Vec<&Node> = inputs.flat_map(|name| step.inputs(name)).collect();
         for (script, is_shell) in step
             .node
             .all("run")
             .map(|run| (run, true))
-            .chain(javascript.map(|script| (script, false)))
+            .chain(inputs.into_iter().map(|script| (script, false)))
         {
             // A block's key is on the line before its text.
             let key_line = script.line
                 - usize::from(script.text().contains('\n') && script.line > step.node.line);
             for (line, expression) in located(script) {
-                if scope.is_untrusted(&expression) {
+                let is_untrusted = scope.is_untrusted(&expression);
+                let names_a_ref = !expression.is_boolean()
+                    && expression
+                        .contexts()
+                        .any(|path| self.lists.ref_contexts.has(&path.join(".")));
+                if is_untrusted || names_a_ref {
                     self.report_within("gha-template-injection", key_line, line, expression.source);
+                    if !is_untrusted {
+                        self.soften_last();
+                    }
                 }
                 if is_shell && reads_stored_secret(&expression) {
                     self.report_within("gha-secret-echo", key_line, line, expression.source);
@@ -96,6 +110,14 @@ impl Scan<'_> {
         for (line, text) in code_lines(script) {
             let lowered = text.to_ascii_lowercase();
             let names = |words: &[&str]| words.iter().any(|word| lowered.contains(word));
+            // An action cannot know what triggers its caller. The file's own name accounts for one `$` or two `%`.
+            if self.is_action
+                && names(&["github_env", "github_path"])
+                && (text.matches('$').count() > 1 || text.matches('%').count() > 2)
+            {
+                self.report_within("gha-github-env-injection", key_line, line, text);
+                self.soften_last();
+            }
             for (rule, applies) in [
                 (
                     "gha-github-env-injection",
@@ -151,11 +173,7 @@ impl Scan<'_> {
             let operands = args.after(usize::from(args.operand(0).starts_with('+')));
             let [first, second] =
                 [0, 1].map(|index| operands.get(index).map_or("", |word| word.text.as_str()));
-            let publishes = self
-                .lists
-                .publishing_commands
-                .matches(&format!("{}:{first}", command.name))
-                && !args.has("--dry-run");
+            let publishes = self.publishes(command);
             facts.publishes |= publishes
                 || matches!(
                     (command.name.as_str(), first, second),
@@ -190,11 +208,14 @@ impl Scan<'_> {
                 }
                 ("gh", "pr", "merge") if args.has("--auto --admin") => "gha-auto-merge-bot",
                 ("gh", "pr", "review") if args.has("--approve -a") => "gha-auto-merge-bot",
-                _ if publishes && has_token => "gha-trusted-publishing",
+                _ if publishes && (has_token || !facts.has_identity) => "gha-trusted-publishing",
                 _ => continue,
             };
             while lines
-                .next_if(|(_, text)| !text.contains(&command.name) || !text.contains(first))
+                .next_if(|(_, text)| {
+                    !text.contains(&command.name)
+                        || !(text.contains(first) || text.ends_with(['\\', '`']))
+                })
                 .is_some()
             {}
             let line = lines.peek().map_or(script.line, |(line, _)| *line);
@@ -207,8 +228,43 @@ impl Scan<'_> {
                     format!("{} {first}", command.name)
                 };
                 self.report_within(rule, key_line, line, &shown.replace(MARK, ""));
+                if rule == "gha-trusted-publishing" && !has_token {
+                    self.soften_last();
+                }
             }
         }
+    }
+
+    fn publishes(&self, command: &Command) -> bool {
+        let args = command.parsed();
+        let operands = args
+            .operands
+            .iter()
+            .map(|word| word.text.as_str())
+            .filter(|word| !word.starts_with('+'));
+        // `cargo +nightly publish`, `nuget.exe push`, `pipx run twine==6.1.0 upload`
+        let bare = |word: &str| {
+            word.split(['=', '@'])
+                .next()
+                .unwrap_or_default()
+                .trim_end_matches(".exe")
+                .to_owned()
+        };
+        let reach = if self.lists.launchers.matches(&command.name) {
+            6
+        } else {
+            2
+        };
+        let words: Vec<String> = std::iter::once(command.name.as_str())
+            .chain(operands)
+            .take(reach)
+            .map(bare)
+            .collect();
+        let is_rehearsal = args.has("--dry-run") || (command.is("cargo") && args.has("-n"));
+        !is_rehearsal
+            && words
+                .windows(2)
+                .any(|pair| self.lists.publishing_commands.matches(&pair.join(":")))
     }
 
     pub(super) fn runs_a_check(&self, script: &str) -> bool {

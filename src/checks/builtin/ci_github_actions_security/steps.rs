@@ -1,5 +1,6 @@
 //! Rules about the steps of one job, and about the actions that they use.
 
+use super::caches::Releases;
 use super::scope::{Scope, holds_stored_secret};
 use super::scripts::is_in_runner_temp;
 use super::{Scan, is_false, own, unbraced};
@@ -28,10 +29,12 @@ impl<'n, 't> Step<'n, 't> {
         self.inputs(name).find(|input| !is_false(input))
     }
 
+    pub fn own_input(&self, name: &str) -> Option<&'n Node<'t>> {
+        own(own(self.node, "with")?, name)
+    }
+
     fn switches_off(&self, name: &str) -> bool {
-        own(self.node, "with")
-            .and_then(|with| own(with, name))
-            .is_some_and(is_false)
+        self.own_input(name).is_some_and(is_false)
     }
 }
 
@@ -39,6 +42,8 @@ impl<'n, 't> Step<'n, 't> {
 #[derive(Default)]
 pub struct JobFacts {
     pub publishes: bool,
+    /// It may be able to publish without a stored token.
+    pub has_identity: bool,
     uploads_workspace: bool,
     keeps_credentials: Vec<(usize, String)>,
     restores_caches: Vec<(usize, String)>,
@@ -46,10 +51,19 @@ pub struct JobFacts {
 }
 
 impl Scan<'_> {
-    pub(super) fn steps(&mut self, job: &Node, scope: &Scope, is_release: bool) {
-        let mut facts = JobFacts::default();
+    pub(super) fn steps(
+        &mut self,
+        job: &Node,
+        scope: &Scope,
+        releases: Releases,
+        has_identity: bool,
+    ) {
+        let mut facts = JobFacts {
+            has_identity,
+            ..JobFacts::default()
+        };
         let job_checks_author = checks_author(job);
-        for node in job.all("steps").flat_map(Node::items) {
+        for node in job.all("steps").flat_map(flattened) {
             let uses = node.get("uses");
             let action = uses
                 .text()
@@ -71,6 +85,10 @@ impl Scan<'_> {
             if uses.exists() {
                 self.checkout(&step, &mut facts);
                 self.action(&step, &mut facts);
+                facts.restores_caches.extend(
+                    self.restores_cache(&step, releases)
+                        .then(|| (step.line, step.action.clone())),
+                );
                 let hears_outsiders = self.under_risky()
                     || self.under("pull_request_review pull_request_review_comment");
                 if hears_outsiders
@@ -84,15 +102,16 @@ impl Scan<'_> {
         }
         self.step_line = 0;
         let merges_anything = !facts.merges.is_empty() && !job.canonical().contains("update-type");
+        let credentials_rule = if facts.uploads_workspace {
+            "gha-artipacked"
+        } else {
+            "gha-persisted-credentials"
+        };
         for (rule, applies, steps) in [
-            (
-                "gha-artipacked",
-                facts.uploads_workspace,
-                facts.keeps_credentials,
-            ),
+            (credentials_rule, true, facts.keeps_credentials),
             (
                 "gha-cache-poisoning",
-                is_release || facts.publishes,
+                releases != Releases::Never || facts.publishes,
                 facts.restores_caches,
             ),
             ("gha-auto-merge-bot", merges_anything, facts.merges),
@@ -151,18 +170,22 @@ impl Scan<'_> {
                 .is_some(),
             _ => action == "dawidd6/action-download-artifact",
         };
-        let path = own(step.node, "with").and_then(|with| own(with, "path"));
+        let path = step.own_input("path");
         if from_another_run
             && self.under("workflow_run")
             && !path.is_some_and(|path| is_in_runner_temp(path.text()))
         {
             self.report("gha-workflow-run-artifact", step.line, action);
         }
-        if let Some(password) = step
-            .switched_on("password")
-            .filter(|_| action == "pypa/gh-action-pypi-publish")
-        {
-            self.report_secret("gha-trusted-publishing", action, password);
+        let mut token_inputs = lists
+            .token_inputs
+            .get(action)
+            .into_iter()
+            .flat_map(Words::iter);
+        if let Some(token) = token_inputs.find_map(|name| step.switched_on(name)) {
+            self.report_secret("gha-trusted-publishing", action, token);
+        } else if step.switches_off("setup-trusted-publisher") {
+            self.report("gha-trusted-publishing", step.line, action);
         }
         let key_inputs = lists
             .cloud_key_inputs
@@ -174,16 +197,6 @@ impl Scan<'_> {
             .find_map(|name| Some((name, step.switched_on(name)?)))
         {
             self.report_secret("gha-static-cloud-keys", name, key);
-        }
-        let only_looks_up = step
-            .inputs("lookup-only")
-            .any(|input| input.flag() == Some(true));
-        if (lists.cache_actions.matches(action) && !only_looks_up)
-            || (action == "actions/setup-go" && !step.switches_off("cache"))
-            || (lists.caching_setup_actions.matches(action) && step.switched_on("cache").is_some())
-            || step.switched_on("cache-from").is_some()
-        {
-            facts.restores_caches.push(named());
         }
         facts
             .merges
@@ -238,6 +251,13 @@ impl Scan<'_> {
             .split(|c: char| !c.is_ascii_alphanumeric())
             .any(|word| self.lists.check_words.has(word))
     }
+}
+
+/// A list of steps, with the members of each `parallel` group in its place.
+fn flattened<'n, 't>(steps: &'n Node<'t>) -> Vec<&'n Node<'t>> {
+    let with_members =
+        |step: &'n Node<'t>| std::iter::once(step).chain(step.all("parallel").flat_map(flattened));
+    steps.items().iter().flat_map(with_members).collect()
 }
 
 fn checks_author(holder: &Node) -> bool {

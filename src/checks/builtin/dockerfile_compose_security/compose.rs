@@ -94,7 +94,7 @@ impl DockerfileComposeSecurity {
             match &*setting.key {
                 "image" => match self.pin(&value) {
                     Pin::Digest => None,
-                    Pin::Tag => Some(found("cm-image-no-digest", &value)),
+                    Pin::Tag => Some(super::without_digest("cm-image-no-digest", &value)),
                     Pin::Floating | Pin::Unresolved => Some(found("cm-image-floating", &value)),
                 },
                 "privileged" => when(listed("true yes y on 1", &lower), "cm-privileged-caps"),

@@ -186,7 +186,7 @@ impl DockerfileComposeSecurity {
             Pin::Unresolved if picks_stage() => return None,
             Pin::Unresolved => "dk-from-unresolved",
             Pin::Floating => "dk-from-floating",
-            Pin::Tag => "dk-from-no-digest",
+            Pin::Tag => return Some(super::without_digest("dk-from-no-digest", image)),
         };
         Some(found(rule, image))
     }

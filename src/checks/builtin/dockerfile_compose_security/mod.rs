@@ -109,6 +109,11 @@ fn found(rule: &str, what: &str) -> Hit {
     Hit::new(rule).detail(what).key(what)
 }
 
+/// An image that lacks a digest stays the same finding when its tag moves on.
+fn without_digest(rule: &str, image: &str) -> Hit {
+    found(rule, image).key(image.rsplit_once(':').map_or(image, |(name, _)| name))
+}
+
 impl Check for DockerfileComposeSecurity {
     fn meta() -> Meta {
         Meta::builtin("dockerfile-compose-security", &[Input::Files])

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::{Place, Scan};
 use crate::checks::builtin::settings::squashed;
-use crate::formats::tree::Node;
+use crate::formats::tree::{Node, Value};
 use crate::util::text::listed;
 
 const POLICY_KEYS: &str =
@@ -38,6 +38,23 @@ fn literals<'n, 't>(nodes: impl IntoIterator<Item = &'n Node<'t>>) -> Vec<&'n No
         _ => Vec::new(),
     };
     nodes.into_iter().flat_map(of_one).collect()
+}
+
+/// Whether a Terraform value is known to hold something. A module that passes on its caller's statements grants nothing
+/// itself, so a list of expressions counts only in a statement that is known to allow.
+fn is_surely_set(value: &Node, is_allow: bool) -> bool {
+    let is_quoted = |node: &Node| matches!(&node.value, Value::Text(text) if !(text.starts_with("${") && text.ends_with('}')));
+    let is_listed =
+        !value.items().is_empty() && value.items().iter().all(|item| item.as_str().is_some());
+    let of_principals = value
+        .entries()
+        .iter()
+        .filter(|entry| listed("identifiers AWS Service Federated", &entry.key));
+    literals([value]).into_iter().any(is_quoted)
+        || (is_allow && is_listed)
+        || of_principals
+            .into_iter()
+            .any(|entry| is_surely_set(&entry.node, is_allow))
 }
 
 struct Condition {
@@ -198,10 +215,16 @@ impl Scan<'_> {
         let inverted = ["notaction", "notresource", "notprincipal"]
             .into_iter()
             .flat_map(|name| field(node, name));
-        if let Some(at) = inverted
-            .into_iter()
-            .find(|value| !value.one_or_many().is_empty())
-        {
+        let is_allow = effects
+            .iter()
+            .all(|effect| effect.text().trim().eq_ignore_ascii_case("allow"));
+        if let Some(at) = inverted.into_iter().find(|value| {
+            if place.is_hcl {
+                is_surely_set(value, is_allow)
+            } else {
+                !value.one_or_many().is_empty()
+            }
+        }) {
             self.report("iam-allow-inverted", false, node, at);
         }
         let is_trust =

@@ -187,6 +187,8 @@ struct Place<'n> {
     key: &'n str,
     in_terraform_document: bool,
     in_condition: bool,
+    /// Text without quotes is an expression there.
+    is_hcl: bool,
     /// The nearest Azure template around it.
     template: Option<&'n azure::Template<'n>>,
     string_depth: usize,
@@ -219,6 +221,7 @@ impl Scan<'_> {
             key: "",
             in_terraform_document: false,
             in_condition: false,
+            is_hcl: listed("tf tfvars hcl", &settings::extension(file)),
             template: None,
             string_depth: 0,
         };

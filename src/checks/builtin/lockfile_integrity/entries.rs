@@ -6,8 +6,10 @@ use percent_encoding::percent_decode_str;
 
 use super::{LockfileIntegrity, about, registry_hosts, revisions};
 use crate::check::{Context, Hit, Hits};
+use crate::checks::builtin::earlier;
 use crate::formats::hosts::{self, Host};
 use crate::formats::packages::{self, Ecosystem, Format, Listing, Package, Source};
+use crate::model::Change;
 use crate::model::{File, Verdict};
 
 /// A git host is no registry, so knowing a host as one does not make it known as the other.
@@ -181,6 +183,7 @@ impl LockfileIntegrity {
         new: &Listing,
         old: Option<&Listing>,
         is_brand_new: bool,
+        changes: &[&Change],
         cx: &Context,
     ) -> Hits {
         let known = old.map(|old| hosts_of(ecosystem, old)).unwrap_or_default();
@@ -196,8 +199,19 @@ impl LockfileIntegrity {
             cx.committed(path)?
         };
         let list = registry_hosts::listed(list.as_deref());
-        let hits =
-            hosts.into_iter().filter(|((_, host), _)| !list.allows(host)).map(|((_, host), (package, is_registry))| {
+        hosts.retain(|(_, host), _| !list.allows(host));
+        if hosts.keys().any(|(role, _)| *role == Role::Registry) {
+            let is_alike = |path: &str| {
+                Format::of(path)
+                    .is_some_and(|format| format.is_lock && format.ecosystem == ecosystem)
+            };
+            earlier::each_file(changes, cx, is_alike, |lock| {
+                for host in registries(lock) {
+                    hosts.remove(&(Role::Registry, host));
+                }
+            })?;
+        }
+        let hits = hosts.into_iter().map(|((_, host), (package, is_registry))| {
                 let hit = about("lock-source-host", package, &format!("comes from {host}")).key(host.as_str());
                 let advice =
                     format!("If {host} is trusted, a person adds this line to {path} and commits that first: {host}");

@@ -81,8 +81,10 @@ impl LockfileIntegrity {
             .as_ref()
             .and_then(|old| read(lock_format(&old.path)?, old).ok());
         let mut direct = HashSet::new();
-        if format.ecosystem == Ecosystem::Npm {
-            let path = paths::join(paths::folder(&file.path), "package.json");
+        if let Some(name) = pairing::manifest_of(&file.path)
+            .filter(|_| matches!(format.ecosystem, Ecosystem::Npm | Ecosystem::Go))
+        {
+            let path = paths::join(paths::folder(&file.path), name);
             let changed = changes
                 .iter()
                 .find(|change| change.path() == path)
@@ -95,6 +97,9 @@ impl LockfileIntegrity {
                 listing
                     .packages
                     .iter()
+                    .filter(|package| {
+                        format.ecosystem == Ecosystem::Npm || !package.source.is_local()
+                    })
                     .map(|package| package.declared_name().to_owned()),
             );
         }
@@ -110,13 +115,14 @@ impl LockfileIntegrity {
             &new,
             old.as_ref(),
             change.old.is_none(),
+            changes,
             cx,
         )?);
         if let Some(old) = old
             .as_ref()
             .filter(|_| !matches!(cx.point, Point::Push | Point::Ci))
         {
-            hits.extend(revisions::compare(format.ecosystem, old, &new));
+            hits.extend(revisions::compare(format.ecosystem, old, &new, &direct));
         }
         hits.retain(|hit| seen.insert((hit.rule.clone(), hit.key.clone())));
         Ok(hits)

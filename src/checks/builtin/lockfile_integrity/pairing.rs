@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use super::same_lines;
 use crate::check::{Context, Hit};
-use crate::formats::packages::{Format, LOCKS};
-use crate::model::{Change, File};
+use crate::formats::packages::{Drift, Format, LOCKS};
+use crate::model::{Change, File, Verdict};
 use crate::util::globs::Glob;
 use crate::util::paths;
 use crate::util::text::base_name;
@@ -45,6 +45,24 @@ fn asks_otherwise(format: Format, change: &Change) -> bool {
         Some(asked)
     });
     old.zip(new).is_some_and(|(old, new)| old != new)
+}
+
+/// A lock that changed with no manifest. An update raises versions, and what it raises may need new packages.
+fn changed_alone(format: Format, change: &Change) -> Option<Hit> {
+    let hit = Hit::new("lock-without-manifest");
+    let Some(drift) = Drift::of(format, change) else {
+        return Some(hit);
+    };
+    let at_most = (!drift.raised.is_empty()).then_some(Verdict::Warn);
+    let sorts = [
+        (&drift.redirected, "has another git source", None),
+        (&drift.lowered, "went back to an older version", None),
+        (&drift.added, "is new", at_most),
+    ];
+    let (name, what, at_most) = sorts
+        .into_iter()
+        .find_map(|(names, what, at_most)| Some((names.first()?, what, at_most)))?;
+    Some(hit.detail(format!("{name} {what}")).at_most(at_most))
 }
 
 pub(super) fn judge(changes: &[&Change], cx: &Context) -> Vec<Hit> {
@@ -100,7 +118,7 @@ pub(super) fn judge(changes: &[&Change], cx: &Context) -> Vec<Hit> {
             if !explained.contains(&(format.ecosystem, paths::folder(&file.path)))
                 && !same_lines(change)
             {
-                hits.push(Hit::new("lock-without-manifest").path(&file.path));
+                hits.extend(changed_alone(format, change).map(|hit| hit.path(&file.path)));
             }
             continue;
         }

@@ -54,7 +54,13 @@ fn releases(ecosystem: Ecosystem, listing: &Listing) -> BTreeMap<(String, &str),
     releases
 }
 
-pub(super) fn compare(ecosystem: Ecosystem, old: &Listing, new: &Listing) -> Vec<Hit> {
+/// `direct` holds the names that the manifest declares.
+pub(super) fn compare(
+    ecosystem: Ecosystem,
+    old: &Listing,
+    new: &Listing,
+    direct: &HashSet<String>,
+) -> Vec<Hit> {
     let (before, mut hits, mut rekeyed) = (releases(ecosystem, old), Vec::new(), None);
     for (key, now) in releases(ecosystem, new) {
         let Some(then) = before.get(&key).filter(|then| then.strongest.is_some()) else {
@@ -105,10 +111,11 @@ pub(super) fn compare(ecosystem: Ecosystem, old: &Listing, new: &Listing) -> Vec
             .iter()
             .map(|package| package.name.as_str())
             .collect();
-        let gone = old
-            .packages
-            .iter()
-            .filter(|package| !kept.contains(package.name.as_str()));
+        // Tidying drops the modules that are no longer required, and seldom all of them.
+        let gone = old.packages.iter().filter(|package| {
+            !kept.contains(package.name.as_str())
+                && (kept.is_empty() || direct.contains(&package.name))
+        });
         hits.extend(gone.map(|package| {
             Hit::new("lock-entries-removed")
                 .key(&package.name)

@@ -47,8 +47,7 @@ pub(super) fn cargo(file: &File, network_crates: &str) -> Hooks {
         .filter(|package| package.section == "build-dependencies")
     {
         // The source is part of what makes it new, but its address is no signal.
-        let identity =
-            crate::util::text::sha256(format!("{} {:?}", package.version, package.source));
+        let identity = crate::util::text::sha256(format!("{:?}", package.source));
         let hook = Hook::new(
             "cargo-build-dependency",
             &package.name,

@@ -34,6 +34,8 @@ pub struct PackageLifecycleScripts {
     composer_events: Words,
     network_crates: Words,
     maven_plugins: Words,
+    /// Hatch plugins whose settings are text or versions, and never code.
+    data_hooks: Words,
     code: Vec<CodeRule>,
 }
 
@@ -91,6 +93,25 @@ impl Hook {
             refuse: Refuse::OrAsk,
             is_shell: false,
         }
+    }
+
+    /// The same however a formatter lays the code out. A shell line keeps its words apart.
+    fn identity(&self) -> String {
+        if self.is_shell {
+            return format!("{} {}", self.entry, text::one_line(&self.text));
+        }
+        let code = self
+            .text
+            .split_whitespace()
+            .collect::<String>()
+            .replace('\'', "\"");
+        format!(
+            "{} {}",
+            self.entry,
+            code.replace(",)", ")")
+                .replace(",]", "]")
+                .replace(",}", "}")
+        )
     }
 
     fn shell(self) -> Self {
@@ -165,15 +186,19 @@ impl PackageLifecycleScripts {
     }
 
     fn hit(&self, hook: &Hook, cx: &Context) -> Result<Option<Hit>> {
-        let hit = Hit::new(&hook.rule).line(hook.line).key(format!(
-            "{} {}",
-            hook.entry,
-            text::one_line(&hook.text)
-        ));
+        let hit = Hit::new(&hook.rule).line(hook.line).key(hook.identity());
         Ok(match (self.signal(hook, cx)?, hook.refuse) {
             (_, Refuse::Always) => Some(hit.detail(&hook.entry)),
             (Some(signal), _) => Some(hit.detail(format!("{}, with {signal}", hook.entry))),
-            (None, Refuse::OrAsk) => Some(hit.detail(&hook.entry).at_most(Verdict::Ask)),
+            (None, Refuse::OrAsk) => {
+                // A new version number is no new step.
+                let subject = hook.identity().replace(|c: char| c.is_ascii_digit(), "");
+                Some(
+                    hit.detail(&hook.entry)
+                        .at_most(Verdict::Ask)
+                        .subject(subject),
+                )
+            }
             (None, Refuse::OrPass) => None,
         })
     }
@@ -184,7 +209,7 @@ impl PackageLifecycleScripts {
         Some(match (name.as_str(), name.rsplit('.').next()?) {
             ("package.json", _) => |this, file, cx| this.npm.hooks(file, cx),
             ("setup.py" | "conftest.py", _) => |this, file, _| Ok(this.python.on_import(file)),
-            ("pyproject.toml", _) => |_, file, _| python::pyproject(file),
+            ("pyproject.toml", _) => |this, file, _| python::pyproject(file, &this.data_hooks),
             ("setup.cfg", _) => |_, file, _| python::setup_cfg(file),
             ("cargo.toml", _) => |this, file, _| builds::cargo(file, &this.network_crates),
             ("composer.json", _) => |this, file, _| builds::composer(file, &this.composer_events),
@@ -273,7 +298,7 @@ impl CodeRule {
 
 impl Check for PackageLifecycleScripts {
     fn meta() -> Meta {
-        Meta::builtin("package-lifecycle-scripts", &[Input::Files])
+        Meta::builtin("package-lifecycle-scripts", &[Input::Files]).params_version(2)
     }
 
     fn rules(&self) -> Vec<Rule> {

@@ -162,7 +162,7 @@ impl Python {
     }
 }
 
-pub(super) fn pyproject(file: &File) -> Hooks {
+pub(super) fn pyproject(file: &File, data_hooks: &Words) -> Hooks {
     let root = tree::toml(file.text())?;
     let mut hooks = Vec::new();
     root.walk(&mut |keys, node| {
@@ -184,9 +184,16 @@ pub(super) fn pyproject(file: &File) -> Hooks {
             }
             _ => return,
         };
+        let is_data =
+            keys.contains(&"hooks") && keys.last().is_some_and(|name| data_hooks.has(name));
+        let code = if is_data {
+            String::new()
+        } else {
+            node.canonical()
+        };
         hooks.extend(
             (node.flag() != Some(false))
-                .then(|| Hook::new(rule, &keys.join("."), &node.canonical(), node.line)),
+                .then(|| Hook::new(rule, &keys.join("."), &code, node.line)),
         );
     });
     let packages = Format::of(&file.path)

@@ -1,13 +1,22 @@
 //! guard-deletion: an edit that takes a safety check or a mitigation out puts one of its kind back in the same hunk.
 
+mod purpose;
+
+use std::cell::LazyCell;
+use std::collections::HashSet;
+
 use anyhow::Result;
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use self::purpose::{Branches, Purpose};
 use crate::check::{Check, Context, Hit, Hits, Input, Meta, Rule};
 use crate::formats::lexed::Lexed;
 use crate::model::{Change, File, Hunk};
 use crate::pattern::Pattern;
 use crate::util::list::List;
+
+const PARALLEL_FROM: usize = 24;
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -20,6 +29,7 @@ pub struct GuardDeletion {
     revokes: Pattern,
     guard_pragma: Pattern,
     mitigation_pragma: Pattern,
+    branches: Branches,
 }
 
 /// A line gives this protection when it matches `pattern` and not `weak`.
@@ -30,11 +40,16 @@ struct Protection {
     pattern: List<Pattern>,
     #[serde(default, skip_serializing_if = "List::is_empty")]
     weak: List<Pattern>,
+    /// An added line that matches this takes the protection's place too.
+    #[serde(default, skip_serializing_if = "List::is_empty")]
+    delegated: List<Pattern>,
 }
 
 /// The lines that one side of a change touches.
 struct Side<'f> {
     whole: &'f File,
+    /// The whole file without its comments.
+    code: File,
     /// Those lines without their comments, and every other line empty, so that only they can wake a pattern.
     touched: File,
 }
@@ -49,6 +64,7 @@ impl<'f> Side<'f> {
         }
         Self {
             whole,
+            code: File::new("", code),
             touched: File::new("", touched),
         }
     }
@@ -85,29 +101,62 @@ fn first_in(numbers: &[usize], range: &std::ops::Range<usize>) -> Option<usize> 
         .filter(|first| *first < range.end)
 }
 
+/// Code without what a formatter adds or drops.
+fn squeezed(code: &str) -> String {
+    code.chars()
+        .filter(|c| !c.is_whitespace() && !",;{}".contains(*c))
+        .collect()
+}
+
 struct Edit<'c> {
     old: Side<'c>,
     new: Side<'c>,
     hunks: &'c [Hunk],
+    /// Every line that the whole change adds, in any file, squeezed.
+    added: &'c HashSet<String>,
     cx: &'c Context,
 }
 
 impl Edit<'_> {
-    /// Each hunk that removes the protection and adds none, with the old line that gave it.
-    fn losses(&self, protection: &Protection) -> Result<Vec<(&Hunk, usize)>> {
-        let removed = self.old.giving(protection)?;
-        let kept = if removed.is_empty() {
-            Vec::new()
-        } else {
-            self.new.giving(protection)?
-        };
-        let unreplaced = self
+    /// Each hunk that removes the protection and adds none, with the first old line that gave it and `counts`.
+    fn losses(
+        &self,
+        protection: &Protection,
+        counts: impl Fn(&Hunk, usize) -> Result<bool>,
+    ) -> Result<Vec<(&Hunk, usize)>> {
+        let (removed, mut losses) = (self.old.giving(protection)?, Vec::new());
+        if removed.is_empty() {
+            return Ok(losses);
+        }
+        let mut kept = [
+            self.new.giving(protection)?,
+            self.new.matching(&protection.delegated)?,
+        ]
+        .concat();
+        kept.sort_unstable();
+        for hunk in self
             .hunks
             .iter()
-            .filter(|hunk| first_in(&kept, &hunk.added).is_none());
-        Ok(unreplaced
-            .filter_map(|hunk| Some((hunk, first_in(&removed, &hunk.removed)?)))
-            .collect())
+            .filter(|hunk| first_in(&kept, &hunk.added).is_none())
+        {
+            let from = removed.partition_point(|line| *line < hunk.removed.start);
+            for &line in removed[from..]
+                .iter()
+                .take_while(|line| hunk.removed.contains(line))
+            {
+                if counts(hunk, line)? {
+                    losses.push((hunk, line));
+                    break;
+                }
+            }
+        }
+        Ok(losses)
+    }
+
+    /// Whether the change adds this old line again somewhere.
+    fn has_moved(&self, line: usize) -> bool {
+        self.added
+            .contains(&squeezed(self.old.whole.line(line).text))
     }
 
     fn waives(&self, pragma: &Pattern, line: &str) -> Result<bool> {
@@ -145,10 +194,30 @@ impl Edit<'_> {
 }
 
 impl GuardDeletion {
+    fn of_file(&self, change: &Change, added: &HashSet<String>, cx: &Context) -> Hits {
+        let (hunks, absent) = (change.hunks()?, File::new(change.path(), ""));
+        let [old, new] = [&change.old, &change.new].map(|side| side.as_ref().unwrap_or(&absent));
+        let edit = Edit {
+            old: Side::new(old, hunks.iter().flat_map(|hunk| hunk.removed.clone())),
+            new: Side::new(new, hunks.iter().flat_map(|hunk| hunk.added.clone())),
+            hunks,
+            added,
+            cx,
+        };
+        let mut hits = self.additions(&edit)?;
+        if !edit.old.touched.text().trim().is_empty() {
+            hits.extend(self.removals(&edit)?);
+        }
+        Ok(hits
+            .into_iter()
+            .map(|hit| hit.path(change.path()))
+            .collect())
+    }
+
     fn removals(&self, edit: &Edit) -> Hits {
-        let (mut hits, mut swapped) = (Vec::new(), std::collections::HashSet::new());
+        let (mut hits, mut swapped) = (Vec::new(), HashSet::new());
         for mitigation in &self.mitigations {
-            for loss in edit.losses(mitigation)? {
+            for loss in edit.losses(mitigation, |_, line| Ok(!edit.has_moved(line)))? {
                 hits.extend(edit.hit(
                     "mitigation-removed",
                     &self.mitigation_pragma,
@@ -180,12 +249,11 @@ impl GuardDeletion {
                 }
             }
         }
+        let purpose = LazyCell::new(|| Purpose::new(&self.branches, edit));
         for guard in &self.guards {
-            for loss in edit
-                .losses(guard)?
-                .into_iter()
-                .filter(|(_, line)| !swapped.contains(line))
-            {
+            for loss in edit.losses(guard, |hunk, line| {
+                Ok(!swapped.contains(&line) && purpose.remains(hunk, line)?)
+            })? {
                 hits.extend(edit.hit("guard-removed", &self.guard_pragma, &guard.name, loss)?);
             }
         }
@@ -218,32 +286,32 @@ impl GuardDeletion {
 
 impl Check for GuardDeletion {
     fn meta() -> Meta {
-        Meta::builtin("guard-deletion", &[Input::Files])
+        Meta::builtin("guard-deletion", &[Input::Files]).params_version(2)
     }
 
     fn rules(&self) -> Vec<Rule> {
         Rule::all("guard-removed mitigation-removed mitigation-revoked agents-waiver")
     }
 
-    fn change(&self, change: &Change, cx: &Context) -> Hits {
+    fn wants(&self, change: &Change) -> bool {
         // A deleted file takes what it guarded with it.
-        let Some(new) = change.new.as_ref().filter(|new| !new.is_binary()) else {
-            return Ok(Vec::new());
-        };
-        let (hunks, absent) = (change.hunks()?, File::new(&new.path, ""));
-        let edit = Edit {
-            old: Side::new(
-                change.old.as_ref().unwrap_or(&absent),
-                hunks.iter().flat_map(|hunk| hunk.removed.clone()),
-            ),
-            new: Side::new(new, hunks.iter().flat_map(|hunk| hunk.added.clone())),
-            hunks,
-            cx,
-        };
-        let mut hits = self.additions(&edit)?;
-        if !edit.old.touched.text().trim().is_empty() {
-            hits.extend(self.removals(&edit)?);
+        change.new.as_ref().is_some_and(|new| !new.is_binary())
+    }
+
+    fn changes(&self, changes: &[&Change], cx: &Context) -> Hits {
+        let mut added = HashSet::new();
+        if changes.iter().any(|change| change.old.is_some()) {
+            for change in changes {
+                added.extend(change.added_lines()?.iter().map(|line| squeezed(line.text)));
+            }
         }
-        Ok(hits)
+        let of_file = |change: &&Change| self.of_file(change, &added, cx);
+        // An agent's write is one file, which is not worth starting threads for.
+        let hits: Result<Vec<_>> = if changes.len() < PARALLEL_FROM {
+            changes.iter().map(of_file).collect()
+        } else {
+            changes.par_iter().map(of_file).collect()
+        };
+        Ok(hits?.concat())
     }
 }
