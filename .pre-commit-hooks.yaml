@@ -1,23 +1,23 @@
 - id: chock-pre-commit
   name: chock
   description: Judges the staged change by the repository's chock policies.
-  entry: chock hook git pre-commit
-  language: rust
+  entry: sh .chock/bin/hook.sh git pre-commit
+  language: system
   stages: [pre-commit, pre-merge-commit]
   always_run: true
   pass_filenames: false
 - id: chock-commit-msg
   name: chock
   description: Judges the commit message.
-  entry: chock hook git commit-msg
-  language: rust
+  entry: sh .chock/bin/hook.sh git commit-msg
+  language: system
   stages: [commit-msg]
   always_run: true
 - id: chock-pre-push
   name: chock
   description: Judges the pushed commits.
-  entry: chock hook git pre-push
-  language: rust
+  entry: sh .chock/bin/hook.sh git pre-push
+  language: system
   stages: [pre-push]
   always_run: true
   pass_filenames: false

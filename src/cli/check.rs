@@ -70,7 +70,8 @@ pub struct Check {
 }
 
 impl Check {
-    pub fn run(self) -> Result<Exit> {
+    pub fn run(mut self) -> Result<Exit> {
+        self.base = self.base.map(super::ci_host::base);
         if self.floor
             || self
                 .mode

@@ -6,6 +6,7 @@ use std::path::Path;
 use anyhow::{Context as _, Result, bail};
 
 use super::check::Check;
+use super::ci_host;
 use super::findings::{self, Format};
 use super::{Exit, out};
 use crate::compile::Project;
@@ -15,7 +16,6 @@ use crate::git::Git;
 use crate::lint::baseline::Base;
 use crate::model::{Actor, Finding, ITSELF, Rollout, Verdict};
 use crate::plan::{Gate, Plan, Trait};
-use crate::util::env;
 
 pub fn run(root: &Path, check: &Check) -> Result<Exit> {
     let (git, base_name) = (Git::at(root), check.base.as_deref().unwrap_or_default());
@@ -44,7 +44,7 @@ pub fn run(root: &Path, check: &Check) -> Result<Exit> {
     let branch = check
         .head_ref
         .as_deref()
-        .filter(|name| !name.is_empty() && !is_from_fork(name, base_name));
+        .filter(|name| !name.is_empty() && !ci_host::is_from_fork(name, base_name));
     let head = Project::load(root).and_then(|head| {
         Ok((
             added_gates(&head, &base.project, &of_base)?.only(is_chosen),
@@ -90,10 +90,9 @@ pub fn run(root: &Path, check: &Check) -> Result<Exit> {
     .findings;
     found.extend(fault.into_iter().chain(notices));
     if check.format == Format::Text || check.output.is_some() {
-        found
-            .iter()
-            .for_each(|finding| out::line(&findings::annotation(finding)));
+        ci_host::annotate(&found);
     }
+    ci_host::summarise(&found)?;
     findings::write(
         &found,
         check.format,
@@ -127,17 +126,4 @@ fn added_gates(head: &Project, base: &Project, of_base: &Plan) -> Result<Plan> {
         };
         !(known.contains(&serde_json::to_string(gate).ok()) && is_same_program())
     }))
-}
-
-/// A fork's `main` is not this repository's protected one.
-fn is_from_fork(head: &str, base: &str) -> bool {
-    let event = env::var("GITHUB_EVENT_PATH")
-        .and_then(|file| {
-            serde_json::from_slice::<serde_json::Value>(&std::fs::read(file).ok()?).ok()
-        })
-        .unwrap_or_default();
-    let repository = |side: &str| &event["pull_request"][side]["repo"]["full_name"];
-    base == head
-        || base.strip_prefix("origin/") == Some(head)
-        || repository("head") != repository("base")
 }

@@ -18,6 +18,7 @@ use crate::model::Moment;
 use crate::plan::Part;
 use crate::plugin::bundle::{self, Installed};
 use crate::plugin::{formats, package};
+use crate::policy::pin::Pin;
 use crate::state::{clone, halt};
 use crate::sync::{self, git_hooks};
 use crate::util::{paths, text};
@@ -208,7 +209,15 @@ impl Doctor {
                 )]);
             }
         };
-        rows.push(binary_row(&git));
+        rows.push(
+            project
+                .config
+                .settings
+                .pin
+                .as_ref()
+                .and_then(pin_row)
+                .unwrap_or_else(|| binary_row(&git)),
+        );
         rows.extend(
             halt::holding(root)
                 .iter()
@@ -333,6 +342,24 @@ fn compiled_rows(project: &Project) -> Result<Vec<Row>> {
         }));
     }
     Ok(rows)
+}
+
+/// Nothing where hooks run this clone's recorded binary.
+fn pin_row(pin: &Pin) -> Option<Row> {
+    let installed = pin.installed().map(|_| {
+        Row::new(
+            "PASS",
+            "engine",
+            format!("hooks run the pinned chock {}", pin.version),
+        )
+    });
+    installed.or_else(|| {
+        Some(Row::fail(
+            "engine",
+            pin.ensure_met().err()?.to_string(),
+            paths::INSTALL,
+        ))
+    })
 }
 
 fn binary_row(git: &Git) -> Row {

@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 
 use super::out;
 use crate::model::{Finding, Verdict};
+use crate::util::paths;
 use crate::util::text::{self, pretty};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -188,13 +189,21 @@ fn sarif(findings: &[Finding]) -> Value {
         };
         let fingerprint = text::sha256(format!("{:?}", finding.identity()));
         let mut result = json!({"ruleId": id(finding), "level": level, "message": {"text": format!("{}. {}", title(finding), finding.message)}, "partialFingerprints": {"chock/v1": fingerprint}});
-        if let Some(path) = &finding.path {
-            let mut place = json!({"artifactLocation": {"uri": percent_encoding::utf8_percent_encode(path, IN_PATHS).to_string()}});
-            if let Some(line) = finding.line {
-                place["region"] = json!({"startLine": line});
+        // Code scanning drops a whole upload for one result with no place, so such a result points at its policy.
+        let manifest = || {
+            if finding.policy == crate::model::ITSELF {
+                paths::CONFIG.to_owned()
+            } else {
+                format!("{}/{}/manifest.yaml", paths::POLICIES, finding.policy)
             }
-            result["locations"] = json!([{"physicalLocation": place}]);
-        }
+        };
+        let uri = percent_encoding::utf8_percent_encode(
+            &finding.path.clone().unwrap_or_else(manifest),
+            IN_PATHS,
+        )
+        .to_string();
+        let line = finding.line.filter(|_| finding.path.is_some()).unwrap_or(1);
+        result["locations"] = json!([{"physicalLocation": {"artifactLocation": {"uri": uri}, "region": {"startLine": line}}}]);
         if finding.would_action.is_some() {
             result["properties"] = json!({"rolloutHeld": true});
         }

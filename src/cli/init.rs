@@ -10,6 +10,7 @@ use super::{Exit, Repo, add, live, refusal, status};
 use crate::agents;
 use crate::git::Git;
 use crate::policy::catalog;
+use crate::policy::config::OnMissing;
 use crate::sync::Options;
 use crate::util::paths;
 
@@ -29,6 +30,9 @@ pub struct Init {
     /// Install no git or agent hook
     #[arg(long)]
     skip_hooks: bool,
+    /// What hooks do on a machine without chock [default: block]
+    #[arg(long, value_name = "WHAT", value_parser = ["block", "warn"])]
+    on_missing: Option<String>,
     /// Start the config afresh
     #[arg(long)]
     force: bool,
@@ -62,6 +66,9 @@ impl Init {
             Some(agents) => workspace.select_agents(&agents)?,
             None => workspace.ensure_set_up()?,
         }
+        if let Some(choice) = self.on_missing {
+            workspace.set(&["on_missing"], &choice.into())?;
+        }
         add::from_presets(&mut workspace, &presets)?;
         let exit = workspace.sync(Options {
             skip_hooks: self.skip_hooks,
@@ -79,6 +86,15 @@ impl Init {
                 .join(", ")
         );
         status::overview(&project)?;
+        if project.config.settings.on_missing == OnMissing::Block {
+            say!(
+                "\nA teammate without chock is refused until they install it. `chock sync --pin LOCATION` makes that one command,"
+            );
+            say!(
+                "and `on_missing: warn` in {} lets them through with a warning instead.",
+                paths::CONFIG
+            );
+        }
         if self.skip_hooks || project.policies.is_empty() {
             return Ok(exit);
         }

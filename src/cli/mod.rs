@@ -9,6 +9,7 @@ mod allow;
 mod bundle;
 mod check;
 mod ci_gate;
+mod ci_host;
 mod compile;
 mod compliance;
 mod doctor;

@@ -4,10 +4,14 @@ use anyhow::{Result, ensure};
 use clap::Args;
 
 use super::Refusal;
+use super::stop::ensure_person;
 use super::workspace::{Workspace, agents_named};
 use super::{Exit, Repo, new, out, refusal};
 use crate::lint::validate::drift_word;
+use crate::policy::config::Config;
+use crate::policy::pin::Pin;
 use crate::policy::source::Source;
+use crate::sync::workflow::Host;
 use crate::sync::{self, Options, git_hooks, workflow};
 use crate::util::paths;
 use crate::util::text;
@@ -21,10 +25,19 @@ pub struct Sync {
     /// Write nothing, and show the diff
     #[arg(long, conflicts_with = "check")]
     pub dry_run: bool,
-    /// Also write the GitHub workflow
+    /// Also write the CI workflow
     #[arg(long)]
     pub ci: bool,
-    /// Where CI and teammates get chock; kept in the config
+    /// Whose CI that is [default: the one that is wired, else github]
+    #[arg(long, value_name = "HOST", requires = "ci")]
+    pub ci_host: Option<Host>,
+    /// Pin the release in this folder or at this URL, and write its install script
+    #[arg(long, value_name = "LOCATION")]
+    pub pin: Option<String>,
+    /// Have cloud agents install the pinned release as they start
+    #[arg(long)]
+    pub cloud: bool,
+    /// With no pin, where CI and teammates build chock from; kept in the config
     #[arg(long, value_name = "URL[@REV]")]
     pub source: Option<String>,
     /// Wire exactly these agents from now on; kept in the config
@@ -75,10 +88,20 @@ impl Sync {
         if self.slim {
             workspace.slim()?;
         }
-        let ci = self.ci || (source.is_some() && workflow::is_installed(&root));
+        if let Some(location) = &self.pin {
+            pin(&mut workspace, location)?;
+        }
+        ensure!(
+            !self.cloud || workspace.project.config.settings.pin.is_some(),
+            Refusal("cloud agents need a release to install; add `--pin LOCATION`".into())
+        );
+        let wired =
+            Host::installed(&root).filter(|_| self.ci || source.is_some() || self.pin.is_some());
+        let ci = self.ci_host.or(wired).or(self.ci.then_some(Host::Github));
         let options = Options {
             skip_hooks: self.skip_hooks,
             ci,
+            cloud: self.cloud,
             user: self.user,
             shared_hooks: self.shared_hooks,
         };
@@ -103,28 +126,68 @@ impl Sync {
                 "This repository commits more files than hooks need. `chock sync --slim` takes the rest out."
             );
         }
-        if ci
-            || workspace
-                .edits
-                .changes()
-                .any(|edit| edit.path == workflow::FILE)
+        if let Some(host) = ci.or(workspace
+            .edits
+            .changes()
+            .any(|edit| edit.path == workflow::FILE)
+            .then_some(Host::Github))
         {
+            report_ci(host, &workspace.project.config)?;
+        }
+        if self.cloud {
             say!(
-                "{} is current. Make `chock-gate` a required status check.",
-                workflow::FILE
+                "The cloud agents of Copilot, Cursor and Claude Code will install chock, once this is on the default branch."
             );
-            match workflow::source(&workspace.project.config)? {
-                None => out::warn(
-                    "no source for chock is known, so the workflow reads the repository variable CHOCK_SOURCE; set that, or run `chock sync --ci --source URL@REV`",
-                ),
-                Some(Source { revision: None, .. }) => out::warn(
-                    "the source names no revision, so CI builds whatever is newest; add @REV",
-                ),
-                Some(_) => {}
-            }
+            say!(
+                "For Codex, put this line in the environment's setup script: {}",
+                paths::INSTALL
+            );
         }
         Ok(exit)
     }
+}
+
+fn pin(workspace: &mut Workspace, location: &str) -> Result<()> {
+    ensure_person(&workspace.git.root, "sync --pin")?;
+    let pin = Pin::of_release(location, &workspace.git.root).map_err(refusal)?;
+    workspace.set(&["pin"], &serde_json::to_value(&pin)?)?;
+    workspace.is_pinning = true;
+    say!(
+        "Pinned chock {} for {}. Anyone installs it with `{}`.",
+        pin.version,
+        Vec::from_iter(pin.sha256.keys().cloned()).join(", "),
+        paths::INSTALL
+    );
+    if pin.is_on_this_machine() {
+        out::warn(
+            "that folder is outside the repository, so other machines need it at the same path, or its place in CHOCK_RELEASE",
+        );
+    }
+    pin.ensure_met()
+        .err()
+        .iter()
+        .for_each(|cause| out::warn(&cause.to_string()));
+    Ok(())
+}
+
+fn report_ci(host: Host, config: &Config) -> Result<()> {
+    say!(
+        "{} is current. Make `chock-gate` a required check.",
+        host.file()
+    );
+    match workflow::source(config)? {
+        _ if config.settings.pin.is_some() => {}
+        None => out::warn(
+            "no source for chock is known, so the workflow reads the repository variable CHOCK_SOURCE; set that, or run `chock sync --ci --source URL@REV`",
+        ),
+        Some(Source { revision: None, .. }) => out::warn(
+            "the source names no revision, so CI builds whatever is newest when its cache is empty; add @REV",
+        ),
+        Some(_) => say!(
+            "CI builds chock from source. With `chock sync --pin LOCATION` it starts in seconds."
+        ),
+    }
+    Ok(())
 }
 
 /// Git's hooks are not committed and a CI checkout has none, so they are mentioned and left to `doctor`.
@@ -143,7 +206,10 @@ fn check(workspace: &mut Workspace, options: Options) -> Result<Exit> {
         .count();
     match drifted {
         0 => say!("The generated files are current."),
-        _ => say!("Run `chock sync{}`.", if options.ci { " --ci" } else { "" }),
+        _ => say!(
+            "Run `chock sync{}`.",
+            if options.ci.is_some() { " --ci" } else { "" }
+        ),
     }
     if !options.skip_hooks
         && crate::util::env::var("CI").is_none()

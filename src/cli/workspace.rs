@@ -27,6 +27,8 @@ pub struct Workspace {
     pub git: Git,
     pub project: Project,
     pub edits: Edits,
+    /// This command sets the pin, which an older binary may do.
+    pub is_pinning: bool,
     /// A read-only checkout has none, and can still be compared.
     lock: Result<std::fs::File>,
 }
@@ -55,6 +57,7 @@ impl Workspace {
         Ok(Self {
             project: Project::load_except(root, except)?,
             edits: Edits::new(root),
+            is_pinning: false,
             git,
             lock,
         })
@@ -322,6 +325,14 @@ impl Workspace {
 
     /// Fails, after doing everything else, when a git repository is left without working hooks.
     pub fn sync(&mut self, options: Options) -> Result<Exit> {
+        let pin = self
+            .project
+            .config
+            .settings
+            .pin
+            .as_ref()
+            .filter(|_| !self.is_pinning);
+        pin.map(crate::policy::pin::Pin::ensure_met).transpose()?;
         let warning = self.plan_sync(options)?;
         self.apply()?;
         self.resolve_conflicts()?;

@@ -132,6 +132,12 @@ impl Project {
     fn plan_of(&self, gates: Vec<Gate>) -> Plan {
         Plan {
             agent_variables: self.config.settings.agent_commit_env.to_vec(),
+            needs: self
+                .config
+                .settings
+                .pin
+                .as_ref()
+                .map(|pin| pin.version.clone()),
             ..Plan::new(gates, &self.root)
         }
     }
@@ -173,6 +179,13 @@ impl Project {
         files.extend(plan_files(&plan)?);
         files.extend(index::files(self, &plan)?);
         files.extend(emit::session_helper(&plan));
+        files.extend(
+            self.config
+                .settings
+                .pin
+                .iter()
+                .flat_map(launcher::installers),
+        );
         files.insert(
             paths::LAUNCHER.into(),
             launcher::for_repository(&self.config, &agents)?,

@@ -16,6 +16,12 @@ pub(super) fn admit(case: &mut Case) {
         return;
     }
     let is_repair = |effect: &Effect| match effect {
+        Effect::Run { line, directory } if line.trim() == paths::INSTALL => {
+            case.route
+                .directory
+                .join(directory.as_deref().unwrap_or_default())
+                == case.route.root
+        }
         Effect::Run { line, .. } => case
             .cx
             .read_command(line, &case.route.directory)
@@ -54,6 +60,7 @@ fn is_listed(command: &Command, case: &Case) -> bool {
         ("chock", ["sync" | "doctor" | "status" | "--version", rest @ ..]) => {
             only("--check --dry-run --json", rest)
         }
+
         ("git", ["status", rest @ ..]) => only("-s -sb --short --porcelain", rest),
         ("git", ["sparse-checkout", "add", rest @ ..]) => only(".chock .agents", rest),
         ("git", ["merge" | "rebase" | "cherry-pick" | "revert", "--abort"]) | ("cd", [_]) => true,

@@ -151,6 +151,10 @@ impl Route {
             Err(_) if is_pythons() => Project::load(&self.root)?.plan()?,
             plan => plan?,
         };
+        plan.needs
+            .as_deref()
+            .map(crate::util::version::ensure_at_least)
+            .transpose()?;
         let may_run = matches!(self.source, Source::Repository)
             || !plan.gates.iter().any(|gate| gate.is(Trait::RunsScript))
             || clone::is_armed(&self.git);

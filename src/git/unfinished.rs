@@ -17,14 +17,30 @@ impl Git {
                 .filter(|name| has(name))
                 .map(str::to_owned),
         );
-        revisions.extend(
-            (has("REBASE_HEAD") && (has("rebase-merge") || has("rebase-apply")))
-                .then(|| "REBASE_HEAD".to_owned()),
-        );
+        revisions
+            .extend((has("REBASE_HEAD") && self.is_rebasing()).then(|| "REBASE_HEAD".to_owned()));
         // A `stash pop` leaves this behind too, and what a stash holds is nobody else's work.
         let is_merging = !revisions.is_empty() || has("SQUASH_MSG");
         revisions.extend((is_merging && has("AUTO_MERGE")).then(|| "AUTO_MERGE".to_owned()));
         revisions
+    }
+
+    pub fn is_rebasing(&self) -> bool {
+        self.git_dir().is_some_and(|dir| {
+            ["rebase-merge", "rebase-apply/rebasing"]
+                .iter()
+                .any(|mark| dir.join(mark).exists())
+        })
+    }
+
+    /// Whether `cherry-pick` or `revert` is committing by itself. After a conflict they run `git commit`, with its hooks.
+    pub fn is_replaying_a_commit(&self) -> bool {
+        let message = self
+            .git_dir()
+            .and_then(|dir| std::fs::read(dir.join("MERGE_MSG")).ok());
+        let is_clean = message
+            .is_some_and(|message| !crate::util::text::decode(&message).contains(" Conflicts:"));
+        is_clean && self.merge_heads().is_empty() && !self.is_rebasing()
     }
 
     /// The paths whose conflict is not marked as resolved.

@@ -64,7 +64,11 @@ fn judge(hook: &str, args: &[String]) -> Result<Reply> {
         reply(decision.verdict(), decision.words(usize::MAX))
     };
     Ok(match hook {
-        "pre-commit" | "pre-merge-commit" => decide(Subject::Commit),
+        "prepare-commit-msg" if !route.git.is_replaying_a_commit() => Reply::default(),
+        "pre-applypatch" if route.git.is_rebasing() => Reply::default(),
+        "pre-commit" | "pre-merge-commit" | "prepare-commit-msg" | "pre-applypatch" => {
+            decide(Subject::Commit)
+        }
         "pre-push" => decide(Subject::Push(&updates(&route.git, args)?)),
         "post-checkout" => sync::arming::arm(&route.git).map(|_| Reply::default())?,
         "commit-msg" => {

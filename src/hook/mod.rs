@@ -18,7 +18,10 @@ pub fn run(args: &[String]) -> Reply {
     let words: Vec<&str> = args.iter().map(String::as_str).collect();
     match words[..] {
         // The launcher asks this of a `chock` on PATH, which may be another program of the same name.
-        ["ping"] => Reply::default(),
+        ["ping"] => {
+            crate::sync::arming::note_found();
+            Reply::default()
+        }
         ["git", hook, ..] => git::run(hook, &args[2..]),
         [agent, moment, ..]
             if let (Ok(agent), Some(moment)) = (agents::named(agent), Moment::named(moment)) =>

@@ -47,6 +47,9 @@ pub struct Plan {
     /// The config's `agent_commit_env`, so that a fault in the config cannot turn an agent into a person.
     #[serde(default)]
     pub agent_variables: Vec<String>,
+    /// The version of chock that the repository pins.
+    #[serde(default)]
+    pub needs: Option<String>,
     /// The folder that the paths of policy scripts start from.
     #[serde(skip)]
     pub script_root: PathBuf,
@@ -108,8 +111,13 @@ impl Plan {
             }
         }
         let variables = serde_json::to_string(&self.agent_variables)?;
+        let needs = self
+            .needs
+            .as_ref()
+            .map(|version| format!("\"needs\":\"{version}\","))
+            .unwrap_or_default();
         Ok(format!(
-            "{}\"agent_variables\":{variables},\"gates\":[{}\n]}}\n",
+            "{}{needs}\"agent_variables\":{variables},\"gates\":[{}\n]}}\n",
             Self::opening(),
             lines.join(",")
         ))
@@ -132,6 +140,7 @@ impl Plan {
                 .cloned()
                 .collect(),
             agent_variables: self.agent_variables.clone(),
+            needs: self.needs.clone(),
             script_root: self.script_root.clone(),
         }
     }

@@ -11,6 +11,7 @@ use serde_json::Value;
 use super::Policy;
 use super::exception::Exception;
 use super::manifest::Enforcement;
+use super::pin::Pin;
 use crate::model::Verdict;
 use crate::model::{File, Rollout, Surface};
 use crate::util::list::List;
@@ -27,6 +28,7 @@ pub struct Settings {
     pub policies: Toggles,
     #[serde(deserialize_with = "or_default")]
     pub ci: Ci,
+    pub pin: Option<Pin>,
     /// Narrow ways past a policy, each with its reason.
     pub exceptions: List<Exception>,
     /// Variables whose presence marks a commit as an agent's.
@@ -181,6 +183,10 @@ impl Config {
             document,
         };
         config.list_at("chock.defaults.protected_branches")?;
+        if let Some(pin) = &config.settings.pin {
+            pin.validate()
+                .map_err(|cause| config.document.error(&["pin"], &cause.to_string()))?;
+        }
         for (index, exception) in config.settings.exceptions.iter().enumerate() {
             exception
                 .validate()

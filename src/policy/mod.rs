@@ -6,6 +6,7 @@ pub mod exception;
 pub mod lock;
 pub mod manifest;
 mod pack;
+pub mod pin;
 pub mod remote;
 pub mod skill;
 pub mod source;

@@ -74,3 +74,15 @@ pub fn forget(git: &Git) -> Result<()> {
         .filter(|dir| dir.exists())
         .try_for_each(|dir| fs::remove_dir_all(dir).context("cannot remove chock's records"))
 }
+
+/// A repository's own launcher that had to search for this binary says so, and is spared the search next time.
+pub fn note_found() {
+    let here = std::env::current_dir().ok().filter(|here| {
+        crate::util::env::var("CHOCK_FOUND_BY").is_some_and(|by| by == "launcher")
+            && here.join(paths::LAUNCHER).exists()
+    });
+    if let Some(root) = here {
+        let mut edits = Edits::new(&root);
+        let _ = record_binary(&Git::at(root), &mut edits).and_then(|()| edits.apply());
+    }
+}

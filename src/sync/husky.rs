@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::block::{Block, HASH_MARKERS};
 use super::edit::Edits;
-use super::git_hooks::{self, HOOKS};
+use super::git_hooks::{self, HOOKS, REPLAY_HOOKS};
 use super::managed::Managed;
 use super::managers::HUSKY;
 use crate::git::Git;
@@ -57,6 +57,7 @@ pub fn files(root: &Path) -> Vec<Managed> {
     };
     let scripts = HOOKS
         .iter()
+        .chain(&REPLAY_HOOKS)
         .map(|hook| git_hooks::in_script(format!("{folder}/{hook}"), hook));
     // A new work tree has no `_`, so git would run no hook there. Its first checkout is from no commit, all zeros.
     let arm = format!(
@@ -85,7 +86,7 @@ pub fn bridge(shims: &str, edits: &mut Edits) -> Result<()> {
     if !is_installed {
         edits.write(&format!("{shims}/.gitignore"), b"*\n", false)?;
     }
-    for hook in HOOKS {
+    for hook in HOOKS.into_iter().chain(REPLAY_HOOKS) {
         let script = edits
             .text(&format!("{}/{hook}", paths::folder(shims)))?
             .unwrap_or_default();

@@ -10,6 +10,9 @@ use crate::agents::entry::is_ours;
 const MAX_DEPTH: usize = 200;
 const COMMAND_KEYS: [&str; 3] = ["command", "bash", "powershell"];
 
+/// Tells a hook's command as chock's.
+type Mark<'a> = &'a dyn Fn(&str) -> bool;
+
 /// A parsed file. Errors start with a line number, to follow the file's name.
 pub struct Document {
     /// As read, for its byte-order mark and the line numbers of errors.
@@ -132,7 +135,7 @@ pub fn input(value: &Value) -> CstInputValue {
     }
 }
 
-fn is_our_handler(value: &Value) -> bool {
+fn is_our_handler(value: &Value, is_ours: Mark) -> bool {
     [value, &value["action"]].iter().any(|handler| {
         COMMAND_KEYS
             .iter()
@@ -142,16 +145,16 @@ fn is_our_handler(value: &Value) -> bool {
 
 /// Removes our handlers below `object`, but for one copy of each entry that `keep` has in the same place, and then
 /// whatever held nothing else. True when that has emptied `object`.
-fn prune(object: &CstObject, keep: &Value) -> bool {
+fn prune(object: &CstObject, keep: &Value, is_ours: Mark) -> bool {
     let mut removed = false;
     for property in object.properties() {
         let keep = &keep[property.decoded_name().unwrap_or_default()];
         let emptied = property
             .object_value()
-            .is_some_and(|inner| prune(&inner, keep))
+            .is_some_and(|inner| prune(&inner, keep, is_ours))
             || property
                 .array_value()
-                .is_some_and(|list| prune_list(&list, keep));
+                .is_some_and(|list| prune_list(&list, keep, is_ours));
         // What is about to be filled again stays where it is.
         if emptied && keep.is_null() {
             property.remove();
@@ -161,17 +164,17 @@ fn prune(object: &CstObject, keep: &Value) -> bool {
     removed && object.properties().is_empty()
 }
 
-fn prune_list(list: &CstArray, keep: &Value) -> bool {
+fn prune_list(list: &CstArray, keep: &Value, is_ours: Mark) -> bool {
     let (mut removed, mut kept) = (false, keep.as_array().cloned().unwrap_or_default());
     for element in list.elements() {
         let value = element.to_serde_value().unwrap_or_default();
         if let Some(index) = kept.iter().position(|entry| *entry == value) {
             kept.swap_remove(index);
-        } else if is_our_handler(&value)
+        } else if is_our_handler(&value, is_ours)
             || element
                 .as_object()
                 .and_then(|group| group.array_value("hooks"))
-                .is_some_and(|handlers| prune_list(&handlers, &Value::Null))
+                .is_some_and(|handlers| prune_list(&handlers, &Value::Null, is_ours))
         {
             element.remove();
             removed = true;
@@ -186,7 +189,17 @@ pub fn add_entries(text: &str, ours: &Value) -> Result<String> {
         return crate::util::text::pretty(ours);
     }
     let document = Document::parse(text)?;
-    prune(&document.top, ours);
+    prune(&document.top, ours, &is_ours);
+    document.merge(
+        &document.top,
+        ours.as_object().unwrap_or(&serde_json::Map::new()),
+    )?;
+    Ok(document.text())
+}
+
+/// As `add_entries`, but nothing is taken out.
+pub fn merged(text: &str, ours: &Value) -> Result<String> {
+    let document = Document::parse(text)?;
     document.merge(
         &document.top,
         ours.as_object().unwrap_or(&serde_json::Map::new()),
@@ -196,9 +209,13 @@ pub fn add_entries(text: &str, ours: &Value) -> Result<String> {
 
 /// The file without our entries; empty when nothing else was in it.
 pub fn remove_entries(text: &str) -> Result<String> {
+    remove_entries_where(text, &is_ours)
+}
+
+pub fn remove_entries_where(text: &str, is_ours: Mark) -> Result<String> {
     let document = Document::parse(text)?;
     let before = document.text();
-    prune(&document.top, &Value::Null);
+    prune(&document.top, &Value::Null, is_ours);
     let after = document.text();
     let is_shell = document
         .top

@@ -4,6 +4,7 @@
 mod agent_files;
 pub mod arming;
 pub mod block;
+mod cloud;
 pub mod edit;
 mod formatters;
 pub mod generated;
@@ -51,7 +52,9 @@ const OWNED_FILES: [&str; 4] = [
 pub struct Options {
     /// Leave git's and the agents' hooks as they are.
     pub skip_hooks: bool,
-    pub ci: bool,
+    pub ci: Option<workflow::Host>,
+    /// Also wire the install script into the set-up of cloud agents.
+    pub cloud: bool,
     /// Also wire the clients that read only the user's own config.
     pub user: bool,
     /// Write to a `core.hooksPath` that other repositories share.
@@ -84,7 +87,8 @@ pub fn shared_files(root: &Path, config: &Config, options: Options) -> Result<Ve
         }
         files.extend(managers::files(root));
     }
-    files.extend(workflow::file(root, config, options.ci)?);
+    files.extend(workflow::files(root, config, options.ci)?);
+    files.extend(cloud::files(true).into_iter().filter(|_| options.cloud));
     Ok(files
         .into_iter()
         .map(|file| formatters.fitted(file))
@@ -152,7 +156,7 @@ pub fn replace_generated(
     for (path, text) in files {
         let is_script = text.starts_with("#!");
         ensure!(
-            !is_foreign_index(path, edits)?,
+            !is_foreign(path, edits)?,
             "{path} was not written by chock, or has lost its first line; move or delete it"
         );
         let is_current = edits
@@ -181,37 +185,49 @@ pub fn replace_generated(
         .iter()
         .filter(|path| !files.contains_key(*path) && in_reach(path))
     {
-        if !is_foreign_index(path, edits)? && paths::below(RUNTIME, path).is_none_or(is_runtime) {
+        if !is_foreign(path, edits)? && paths::below(RUNTIME, path).is_none_or(is_runtime) {
             edits.delete(path)?;
         }
     }
     Ok(())
 }
 
-fn is_foreign_index(path: &str, edits: &mut Edits) -> Result<bool> {
-    let is_foreign = |text: String| {
-        !text
-            .trim_start_matches('\u{feff}')
+/// Whether a file with a name that people use too lacks chock's mark.
+fn is_foreign(path: &str, edits: &mut Edits) -> Result<bool> {
+    let marker = match path {
+        index::FILE | index::EXTENDED_FILE => index::MARKER,
+        _ if path.starts_with(".chock/bin/install.") => compile::emit::MARKER,
+        _ => return Ok(false),
+    };
+    let is_marked = |text: &str| {
+        text.trim_start_matches('\u{feff}')
             .lines()
             .take(2)
-            .any(|line| line.starts_with(index::MARKER))
-            && !text.trim().is_empty()
+            .any(|line| line.starts_with(marker))
     };
-    Ok([index::FILE, index::EXTENDED_FILE].contains(&path)
-        && edits.text(path)?.is_some_and(is_foreign))
+    Ok(edits
+        .text(path)?
+        .is_some_and(|text| !is_marked(&text) && !text.trim().is_empty()))
 }
 
 /// What this chock or the Python one puts in `.chock/bin`, where people also keep scripts of their own.
 fn is_runtime(name: &str) -> bool {
-    text::listed("launch.sh lefthook.yml gate.py chock_session.py", name)
-        || name.starts_with("__pycache__/")
+    text::listed(
+        "install.sh install.ps1 launch.sh lefthook.yml gate.py chock_session.py",
+        name,
+    ) || name.starts_with("__pycache__/")
         || entry::is_ours(&format!("{RUNTIME}/{name}"))
 }
 
 /// Every edit that takes chock's hooks, entries, blocks and generated files out again.
 pub fn removal_edits(root: &Path, user: bool, edits: &mut Edits) -> Result<()> {
     let mut files = agent_files::instructions(&[], false, false);
-    files.extend(Formatters::default().files(&[]));
+    files.extend(
+        Formatters::default()
+            .files(&[])
+            .into_iter()
+            .chain(cloud::files(false)),
+    );
     for agent in AGENTS
         .iter()
         .filter(|agent| agent.hooks.is_some_and(|hooks| user || !hooks.is_users()))
@@ -221,7 +237,7 @@ pub fn removal_edits(root: &Path, user: bool, edits: &mut Edits) -> Result<()> {
     files.extend(
         managers::files(root)
             .into_iter()
-            .chain([workflow::unwanted()]),
+            .chain(workflow::unwanted()),
     );
     policy::collect_all(files.into_iter().map(|file| {
         Managed {

@@ -114,15 +114,23 @@ fn edited_list(text: &str, path: &[&str], wanted: &Value) -> Option<String> {
     Some(lines.join(eol) + if text.ends_with('\n') { eol } else { "" })
 }
 
-/// `key` with its indentation and colon, and its value. A list of mappings gets a line for each.
+/// `key` with its indentation and colon, and its value. A mapping, or a list of them, gets a line for each entry.
 fn assigned(key: &str, value: &Value, comment: &str) -> Vec<String> {
+    let indent = &key[..key.len() - key.trim_start().len()];
+    if let Some(fields) = value.as_object().filter(|fields| !fields.is_empty()) {
+        let below = fields
+            .iter()
+            .flat_map(|(name, field)| assigned(&format!("{indent}  {name}:"), field, ""));
+        return std::iter::once(format!("{key}{comment}"))
+            .chain(below)
+            .collect();
+    }
     let Some(items) = value
         .as_array()
         .filter(|items| items.iter().any(Value::is_object))
     else {
         return vec![format!("{key} {}{comment}", inline(value))];
     };
-    let indent = &key[..key.len() - key.trim_start().len()];
     std::iter::once(format!("{key}{comment}"))
         .chain(
             items

@@ -12,6 +12,9 @@ pub const COMPILED: &str = ".chock/compiled";
 pub const LAUNCHER: &str = ".chock/bin/hook.sh";
 /// Starts the binary in a clone whose checkout has no launcher.
 pub const STAND_IN: &str = ".git/chock/hook.sh";
+pub const INSTALLER: &str = ".chock/bin/install.sh";
+/// What installs the release that a repository pins.
+pub const INSTALL: &str = "sh .chock/bin/install.sh";
 pub const STATE: &str = ".chock/state";
 pub const LOG: &str = ".chock/log/gate-events.jsonl";
 

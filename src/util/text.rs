@@ -131,3 +131,17 @@ pub fn conflict_sides(text: &str) -> Option<[String; 2]> {
     }
     has_conflict.then_some(sides)
 }
+
+/// Text that stays text in a cell of a Markdown table.
+pub fn in_markdown(text: &str) -> String {
+    printable(text)
+        .chars()
+        .flat_map(|c| {
+            "|<[`*\\&"
+                .contains(c)
+                .then_some('\\')
+                .into_iter()
+                .chain([c])
+        })
+        .collect()
+}

@@ -16,3 +16,21 @@ pub fn ensure_known(what: &str, found: &serde_json::Value, known: u32) -> Result
         Ok(())
     }
 }
+
+/// For a repository that pins `needed`.
+pub fn ensure_at_least(needed: &str) -> anyhow::Result<()> {
+    const THIS: &str = env!("CARGO_PKG_VERSION");
+    let numbers = |version: &str| {
+        version
+            .split(['.', '-', '+'])
+            .take(3)
+            .map(|part| part.parse().unwrap_or(0))
+            .collect::<Vec<u64>>()
+    };
+    anyhow::ensure!(
+        numbers(THIS) >= numbers(needed),
+        "this repository needs chock {needed}, and this one is {THIS}; run `{}`",
+        super::paths::INSTALL
+    );
+    Ok(())
+}

@@ -13,6 +13,7 @@ mod git;
 mod grants;
 mod guard;
 mod guest;
+mod install;
 mod layers;
 mod lockouts;
 mod log;

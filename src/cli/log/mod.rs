@@ -95,12 +95,7 @@ fn field<'r>(record: &'r Value, key: &str) -> &'r str {
 
 fn markdown(rows: &[Vec<String>]) {
     for (index, row) in rows.iter().enumerate() {
-        let escaped = |cell: &String| {
-            text::printable(cell)
-                .chars()
-                .flat_map(|c| "|<[`*\\".contains(c).then_some('\\').into_iter().chain([c]))
-                .collect::<String>()
-        };
+        let escaped = |cell: &String| text::in_markdown(cell);
         say!(
             "| {} |",
             row.iter().map(escaped).collect::<Vec<_>>().join(" | ")
