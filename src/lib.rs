@@ -18,6 +18,7 @@ mod plan;
 mod policy;
 
 mod state;
+mod syntax;
 
 mod check;
 

@@ -8,7 +8,8 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 
 use crate::git::Git;
-use crate::model::{Actor, File, Point, Session};
+use crate::model::{Actor, File, Point, Session, Verdict};
+use crate::plan::Rule;
 use crate::shell::{self, CommandLine, Origin, Syntax};
 use crate::util::{env, paths};
 
@@ -32,6 +33,8 @@ pub struct Context {
     pub is_trial: bool,
     /// No waiver counts where no person reviews what passes.
     pub takes_waivers: bool,
+    /// The rules that are switched off, for a check that has a tuning file.
+    off: Vec<String>,
     committed: Arc<Mutex<HashMap<String, Option<Arc<File>>>>>,
 }
 
@@ -48,6 +51,7 @@ impl Context {
             deadline: Instant::now() + BUDGET,
             is_trial: false,
             takes_waivers: true,
+            off: Vec::new(),
             committed: Arc::default(),
         }
     }
@@ -64,6 +68,20 @@ impl Context {
             script_root: script_root.to_owned(),
             ..self.clone()
         }
+    }
+
+    pub fn under(&self, rules: &[Rule]) -> Self {
+        let off = rules
+            .iter()
+            .filter(|rule| rule.action == Some(Verdict::Allow));
+        Self {
+            off: off.map(|rule| rule.id.clone()).collect(),
+            ..self.clone()
+        }
+    }
+
+    pub fn is_on(&self, rule: &str) -> bool {
+        self.off.iter().all(|off| off != rule)
     }
 
     pub fn root(&self) -> &Path {

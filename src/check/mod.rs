@@ -7,6 +7,7 @@ mod context;
 mod event;
 mod hit;
 mod meta;
+mod tuning;
 
 use anyhow::Result;
 use serde_json::{Map, Value};
@@ -18,6 +19,7 @@ pub use context::{BUDGET, Context};
 pub use event::Event;
 pub use hit::{Hit, Location, Quote, Undecided, Waivable, cause_of};
 pub use meta::{Family, Meta};
+pub use tuning::{Packs, Tuning};
 
 pub type Hits = Result<Vec<Hit>>;
 
@@ -90,6 +92,11 @@ pub trait Check: Send + Sync {
 
     fn text(&self, role: Role, text: &str, cx: &Context) -> Hits {
         Ok(Vec::new())
+    }
+
+    /// The file that tunes its rules. A check that has one may ask `Context::is_on` to save the work of a rule.
+    fn tuning(&self) -> Option<Tuning<'_>> {
+        None
     }
 
     /// See `Trait::FindsSecrets`.

@@ -65,6 +65,10 @@ pub(super) fn judge(loaded: &Loaded, changes: &[Change], cx: &Context) -> Result
     }
     let check = loaded.check()?;
     scoped.retain(|change| check.wants(change));
+    let tuning = check.tuning().filter(|_| !scoped.is_empty());
+    let tuned = tuning.map(|tuning| tuning.in_force(gate, cx)).transpose()?;
+    let tuned_cx = tuned.as_ref().map(|rules| cx.under(rules));
+    let cx = tuned_cx.as_ref().unwrap_or(cx);
     let judging = Judging { gate, check, cx };
     let per_file: Result<Vec<Vec<Hit>>> = if scoped.len() < PARALLEL_FROM {
         scoped
@@ -102,7 +106,7 @@ pub(super) fn judge(loaded: &Loaded, changes: &[Change], cx: &Context) -> Result
             |change| judging.unwaived(in_one_file.to_vec(), change),
         )?);
     }
-    let rules = gate.rules()?;
+    let rules = tuned.map_or_else(|| gate.rules(), Ok)?;
     // A line is shown no further than the most guarded hit on it allows.
     let mut quotes: HashMap<_, Quote> = HashMap::new();
     let least = if gate.is(Trait::FindsSecrets) || gate.is(Trait::RunsScript) {

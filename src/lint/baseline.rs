@@ -169,6 +169,11 @@ impl Base {
                 }
             });
         }
+        found.extend(super::tuning::loosened(
+            &before,
+            &self.commit,
+            &Git::at(&head.root),
+        )?);
         let level = Config::on_disk_or_strictest(&head.root).settings.rollout;
         if !self.project.policies.is_empty() && level < self.project.config.settings.rollout {
             found.push((

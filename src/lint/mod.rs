@@ -2,6 +2,7 @@
 
 pub mod baseline;
 pub mod conflicts;
+mod tuning;
 pub mod validate;
 pub mod verify;
 

@@ -4,6 +4,7 @@
 
 mod adoption;
 mod agents;
+mod analysers;
 mod catalog;
 mod ci;
 mod docs;

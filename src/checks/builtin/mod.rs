@@ -2,6 +2,7 @@
 
 mod agent_devenv_autoexec;
 mod agent_permissions_scan;
+mod analyser;
 mod ask_credential_switching;
 mod block_curl_pipe_sh;
 mod block_destructive_commands;
@@ -22,6 +23,7 @@ mod guard_memory_writes;
 mod hardening_flags;
 mod iam_policy_scan;
 mod inline_reads;
+mod java_security;
 mod limit_diff_size;
 mod lockfile_integrity;
 mod mcp_guard;
@@ -66,6 +68,7 @@ pub static CHECKS: &[Registered] = &[
     Registered::of::<guard_memory_writes::GuardMemoryWrites>(),
     Registered::of::<hardening_flags::HardeningFlags>(),
     Registered::of::<iam_policy_scan::IamPolicyScan>(),
+    Registered::of::<java_security::JavaSecurity>(),
     Registered::of::<limit_diff_size::LimitDiffSize>(),
     Registered::of::<lockfile_integrity::LockfileIntegrity>(),
     Registered::of::<mcp_guard::McpGuard>(),
