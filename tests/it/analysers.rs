@@ -125,3 +125,24 @@ fn deep_nesting_hides_nothing() {
             .says("crypto-weak-cipher");
     }
 }
+
+#[test]
+fn every_agent_code_rule_has_a_case_that_trips_it() {
+    each_rule_is_tripped_by_the_case_of_its_name(
+        "agentic-code-security",
+        ".chock/agentic-security.json",
+        1,
+        29,
+    );
+}
+
+#[test]
+fn an_agent_moves_a_provenance_marker_by_adding_it_first() {
+    let repo = Sandbox::with("agentic-code-security");
+    repo.write("render.py", "import c2pa\n");
+    repo.commit_unchecked();
+    repo.agent_writes("render.py", "import sign\n")
+        .says("provenance-marker-removed");
+    repo.write("sign.py", "import c2pa\n");
+    repo.agent_writes("render.py", "import sign\n").is("allow");
+}

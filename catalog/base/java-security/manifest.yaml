@@ -41,13 +41,13 @@ hook:
           code: "*.java *.kt"
           java: "*.java"
           settings: "*.properties *.yml *.yaml"
-          application: "*/application*.properties */application*.yml */application*.yaml */bootstrap*.properties */bootstrap*.yml */bootstrap*.yaml"
+          application: "application*.properties application*.yml application*.yaml bootstrap*.properties bootstrap*.yml bootstrap*.yaml"
           xml: "*.xml"
-          maven: "*/pom.xml */*.pom.xml */*-pom.xml */settings.xml"
+          maven: "pom.xml *.pom.xml *-pom.xml settings.xml"
           gradle: "*.gradle *.gradle.kts"
           versions: "*.versions.toml"
-          options: "*/maven.config */jvm.config */gradle.properties"
-          manifest: "*/androidmanifest.xml"
+          options: "maven.config jvm.config gradle.properties"
+          manifest: "androidmanifest.xml"
           html: "*.html *.htm *.xhtml"
           jsp: "*.jsp *.jspf *.jspx *.tag"
           jte: "*.jte"
@@ -55,8 +55,8 @@ hook:
           velocity: "*.vm"
           mustache: "*.mustache *.hbs *.handlebars"
           pebble: "*.peb *.pebble *.twig"
-          tests: "*/test/* */tests/* */src/*Test/* */src/it/* */testFixtures/* *Test.java *Tests.java *IT.java *Test.kt *Tests.kt */application*-test*"
-          dev: "*/application*-dev.* */application*-development.* */application*-local.*"
+          tests: "*/test/* */tests/* */src/*Test/* */src/it/* */testFixtures/* *Test.java *Tests.java *IT.java *Test.kt *Tests.kt application*-test*"
+          dev: "application*-dev.* application*-development.* application*-local.*"
           debug: "*/src/debug/*"
 
         names:
@@ -156,8 +156,8 @@ hook:
               - '$allowlist . contains|containsKey ('
               - 'in $allowlist'
               - '$immutable . of (..) . contains|containsKey ('
-              - '"*" . equals|equalsIgnoreCase ('
-              - '. equals|equalsIgnoreCase ( "*" )'
+              - '"*" . equals|equalsIgnoreCase ( * )'
+              - '* . equals|equalsIgnoreCase ( "*" )'
             views: &views normalize toRealPath toAbsolutePath toPath toString getCanonicalPath getCanonicalFile canonicalPath getHost host
           archive:
             sources: '$entry . ^ getName|name'
@@ -231,6 +231,7 @@ hook:
                   from: request
                   code: ['URL|HttpGet|HttpPost|HttpPut|HttpDelete ( $X', '. getForObject|getForEntity|postForObject|postForEntity|postForLocation|patchForObject|exchange|uri|baseUrl ( $X', 'HttpRequest . newBuilder ( $X', 'Jsoup . connect ( $X', 'WebClient|RestClient . create ( $X', 'Builder ( ) . url ( $X', 'URI . create ( $X ) . toURL', 'URI ( $X ) . toURL']
                   safe: &fixed_host ['$origin + _', '+ $path + _', 'format ( $origin , $XS', '$origin . formatted (..)', 'queryParam|path|pathSegment|buildAndExpand (..)']
+                  unless: {inside: 'URL (..) . getHost|getPath|getPort|getProtocol|getQuery'}
               - id: java-zip-slip
                 message: "An entry's name can hold ../ and leave the folder. Normalize the path, and test that it starts with the folder (CWE-22)."
                 find:
@@ -259,7 +260,10 @@ hook:
                   safe: ['htmlEscape|escapeHtml|escapeHtml3|escapeHtml4|escapeXml|escapeXml10|escapeXml11|encodeForHTML|encodeForHTMLAttribute (..)', 'Encode . for* (..)', 'Jsoup . clean (..)', 'htmlEscaper ( ) . escape (..)']
               - id: java-session-trust-boundary
                 message: "Later code trusts what the session holds. Validate request data before storing it there (CWE-501)."
-                find: {from: request, code: ['$session . setAttribute|putValue ( $XS', 'getSession (..) . setAttribute|putValue ( $XS']}
+                find:
+                  from: request
+                  code: ['$session . setAttribute|putValue ( $XS', 'getSession (..) . setAttribute|putValue ( $XS']
+                  safe: '~*service|~*repository|~*repo|~*dao . get*|find*|load*|authenticate* (..)'
               - id: java-regex-redos
                 message: "Request data is used as a pattern, which can be made to run for hours. Wrap it in Pattern.quote (CWE-1333)."
                 find: {from: request, code: ['Pattern . compile|matches ( $X', '. matches ( $X )', '. replaceAll|replaceFirst ( $X ,', 'Regex ( $X'], safe: 'Pattern|Regex . quote|escape (..)'}

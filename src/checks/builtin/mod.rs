@@ -2,6 +2,7 @@
 
 mod agent_devenv_autoexec;
 mod agent_permissions_scan;
+mod agentic_code_security;
 mod analyser;
 mod ask_credential_switching;
 mod block_curl_pipe_sh;
@@ -51,6 +52,7 @@ use super::Registered;
 pub static CHECKS: &[Registered] = &[
     Registered::of::<agent_devenv_autoexec::AgentDevenvAutoexec>(),
     Registered::of::<agent_permissions_scan::AgentPermissionsScan>(),
+    Registered::of::<agentic_code_security::AgenticCodeSecurity>(),
     Registered::of::<ask_credential_switching::CredentialSwitching>(),
     Registered::of::<block_curl_pipe_sh::CurlPipeSh>(),
     Registered::of::<block_destructive_commands::BlockDestructiveCommands>(),

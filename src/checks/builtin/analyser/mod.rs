@@ -17,6 +17,7 @@ use crate::syntax::search::Search;
 use crate::syntax::shape::{self, Names};
 use crate::syntax::tokens::{self, Code, Language};
 use crate::util::list::List;
+use crate::util::text;
 use crate::util::words::Words;
 use finder::Finder;
 pub use reading::{Reading, Spot, WaiverPlace};
@@ -27,7 +28,7 @@ const UNPARSED: &str = "unparsed";
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Table {
-    /// Sorts of file, as globs over `/` and the path. One with no capital ignores case, and `!` excludes.
+    /// Sorts of file, as globs over the name or, with a `/`, over `/` and the path. One with no capital ignores case.
     kinds: BTreeMap<String, Words>,
     names: Names,
     flows: BTreeMap<String, Flow>,
@@ -96,17 +97,17 @@ impl Table {
     /// The kinds that a file at this path is of.
     fn kinds_of(&self, path: &str) -> Vec<&str> {
         let path = format!("/{path}");
-        let fits = |glob: &str| shape::fits(glob, &path, !glob.contains(char::is_uppercase));
-        let is_of = |globs: &Words| {
-            globs.iter().any(fits)
-                && !globs
-                    .iter()
-                    .filter_map(|glob| glob.strip_prefix('!'))
-                    .any(fits)
+        let fits = |glob: &str| {
+            let subject = if glob.contains('/') {
+                &path
+            } else {
+                text::base_name(&path)
+            };
+            shape::fits(glob, subject, !glob.contains(char::is_uppercase))
         };
         self.kinds
             .iter()
-            .filter(|(_, globs)| is_of(globs))
+            .filter(|(_, globs)| globs.iter().any(fits))
             .map(|(kind, _)| kind.as_str())
             .collect()
     }
