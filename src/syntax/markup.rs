@@ -90,12 +90,16 @@ impl<'t> Markup<'t> {
         reader.markup
     }
 
-    pub fn children(&self, parent: usize) -> impl Iterator<Item = &Element<'t>> {
+    pub fn child_indices(&self, parent: usize) -> impl Iterator<Item = usize> {
         let within = move |index: usize| (index < self.elements[parent].end).then_some(index);
         std::iter::successors(within(parent + 1), move |index| {
             within(self.elements[*index].end)
         })
-        .map(|index| &self.elements[index])
+    }
+
+    pub fn children(&self, parent: usize) -> impl Iterator<Item = &Element<'t>> {
+        self.child_indices(parent)
+            .map(|index| &self.elements[index])
     }
 
     pub fn child(&self, parent: usize, name: &str) -> Option<&Element<'t>> {

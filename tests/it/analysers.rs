@@ -146,3 +146,20 @@ fn an_agent_moves_a_provenance_marker_by_adding_it_first() {
     repo.write("sign.py", "import c2pa\n");
     repo.agent_writes("render.py", "import sign\n").is("allow");
 }
+
+#[test]
+fn a_person_waives_an_element_as_its_refusal_names_it() {
+    let repo = Sandbox::with("no-a11y-regression");
+    repo.write("a.html", "<button>Save</button><button>Undo</button>");
+    repo.commit_unchecked();
+    repo.write("a.html", "<button>Save</button><button></button>");
+    repo.commit()
+        .exits(1)
+        .says("name-removed")
+        .says("`button:2`");
+    repo.write(
+        ".chock/a11y-waivers.json",
+        r#"{"waive": [{"file": "a.html", "element": "button:2", "reason": "set by a script"}]}"#,
+    );
+    repo.commit().ok().says("set by a script");
+}

@@ -28,6 +28,7 @@ mod java_security;
 mod limit_diff_size;
 mod lockfile_integrity;
 mod mcp_guard;
+mod no_a11y_regression;
 mod opaque_blob_guard;
 mod package_lifecycle_scripts;
 mod protect_agent_config;
@@ -74,6 +75,7 @@ pub static CHECKS: &[Registered] = &[
     Registered::of::<limit_diff_size::LimitDiffSize>(),
     Registered::of::<lockfile_integrity::LockfileIntegrity>(),
     Registered::of::<mcp_guard::McpGuard>(),
+    Registered::of::<no_a11y_regression::NoA11yRegression>(),
     Registered::of::<opaque_blob_guard::OpaqueBlobs>(),
     Registered::of::<opaque_blob_guard::OpaqueBuildSteps>(),
     Registered::of::<package_lifecycle_scripts::PackageLifecycleScripts>(),
