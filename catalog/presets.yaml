@@ -2,7 +2,7 @@ presets:
   - id: recommended
     title: Recommended
     summary: Secrets, skipped hooks, destructive commands and data leaving the machine. Rarely fires on ordinary work.
-    members: [scan-secrets, scan-secret-files, guard-memory-writes, block-invisible-unicode, block-no-verify,
+    members: [scan-secrets, scan-secret-files, scan-secrets-prompt, redact-secrets, guard-memory-writes, block-invisible-unicode, block-no-verify,
       block-destructive-commands, block-curl-pipe-sh, block-unapproved-egress, block-secret-store-reads, protect-agent-config]
   - id: git-hygiene
     title: Git hygiene
@@ -12,7 +12,7 @@ presets:
   - id: secrets
     title: Secrets
     summary: Credentials stay out of files, and stored ones out of the agent's reach.
-    members: [scan-secrets, scan-secret-files, scan-secrets-entropy, block-secret-store-reads]
+    members: [scan-secrets, scan-secret-files, scan-secrets-entropy, scan-secrets-prompt, redact-secrets, block-secret-store-reads]
   - id: supply-chain
     title: Packages and supply chain
     summary: Registries, lockfiles, install scripts and known bad packages.

@@ -288,7 +288,13 @@ pub fn run() -> u8 {
             ..
         }) => command.run(),
         Err(usage) => {
-            let _ = usage.print();
+            // A usage error quotes the argument, which may be a secret.
+            match crate::secrets::redact::outgoing(&usage.to_string()) {
+                std::borrow::Cow::Owned(hidden) if usage.use_stderr() => {
+                    out::aside(hidden.trim_end())
+                }
+                _ => _ = usage.print(),
+            }
             Ok(if usage.use_stderr() {
                 Exit::Refused
             } else {

@@ -7,6 +7,7 @@ use anstyle::{AnsiColor, Style};
 use anyhow::Result;
 
 use super::Exit;
+use crate::secrets::redact;
 use crate::util::text;
 
 macro_rules! say {
@@ -28,11 +29,13 @@ fn note(printed: std::io::Result<()>) {
 }
 
 pub fn line(text: &str) {
-    note(writeln!(anstream::stdout(), "{text}"));
+    note(writeln!(anstream::stdout(), "{}", redact::outgoing(text)));
 }
 
 pub fn json(value: &impl serde::Serialize) -> Result<Exit> {
-    note(std::io::stdout().write_all(crate::util::text::pretty(value)?.as_bytes()));
+    let mut value = serde_json::to_value(value)?;
+    redact::outgoing_strings(&mut value);
+    note(std::io::stdout().write_all(text::pretty(&value)?.as_bytes()));
     Ok(Exit::Success)
 }
 
@@ -49,7 +52,7 @@ pub fn tag(word: &str) -> String {
 }
 
 fn diagnostic(level: &str, message: &str) {
-    for line in message.lines().map(text::printable) {
+    for line in redact::outgoing(message).lines().map(text::printable) {
         let prefix = if line.starts_with(' ') {
             String::new()
         } else {
@@ -69,7 +72,7 @@ pub fn warn(message: &str) {
 
 /// To standard error, so that it stays out of piped output.
 pub fn aside(message: &str) {
-    let _ = writeln!(anstream::stderr(), "{message}");
+    let _ = writeln!(anstream::stderr(), "{}", redact::outgoing(message));
 }
 
 pub fn table<C: AsRef<str>>(rows: impl IntoIterator<Item = impl IntoIterator<Item = C>>) {

@@ -53,6 +53,12 @@ impl Workspace {
     pub fn open(root: &Path, except: &[String]) -> Result<Self> {
         let git = Git::at(root);
         ensure_not_home(root)?;
+        // Paths are handled as text, and such a name would come back as another folder's.
+        if root.to_str().is_none() {
+            return Err(refusal(
+                "a folder on the way to this repository has a name that is not UTF-8; rename it",
+            ));
+        }
         let lock = clone::lock(&git);
         Ok(Self {
             project: Project::load_except(root, except)?,

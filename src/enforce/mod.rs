@@ -68,7 +68,10 @@ impl Decision {
             .find(|finding| finding.policy == halt::POLICY)
         {
             Some(halted) => halted.message.clone(),
-            None => report::render(&self.findings, self.about, limit) + &self.note,
+            None => crate::secrets::redact::outgoing(
+                &(report::render(&self.findings, self.about, limit) + &self.note),
+            )
+            .into_owned(),
         }
     }
 }

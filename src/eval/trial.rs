@@ -68,6 +68,10 @@ pub fn findings(case: &Execute, engine: &Engine) -> Result<Vec<Finding>> {
                 .as_deref()
                 .context("this case needs a `prompt`")?,
         )),
+        Point::Result => decide(Subject::Result {
+            call: &ToolCall::shell("Bash", ""),
+            result: case.result.as_ref().context("this case needs a `result`")?,
+        }),
         Point::ToolCall => call(replay_session(
             case,
             &root,

@@ -180,6 +180,12 @@ impl Git {
         Some(paths::resolve_links(&common))
     }
 
+    /// Whether the ignore files cover this absolute path. False when that cannot be told.
+    pub fn ignores(&self, path: &Path) -> bool {
+        let repository = git2::Repository::discover(&self.root);
+        repository.is_ok_and(|repository| repository.is_path_ignored(path).unwrap_or(false))
+    }
+
     /// The file as HEAD has it. Nothing when HEAD lacks it, or there is no commit or no repository.
     pub fn committed(&self, path: &str) -> Result<Option<File>> {
         if !self.is_repository() || paths::is_absolute(path) {

@@ -51,6 +51,17 @@ pub struct Access {
 }
 
 impl Access {
+    pub fn reading(word: Word, path: String) -> Self {
+        Self {
+            how: Use::Read,
+            word,
+            path,
+            reach: Reach::Itself,
+            source: None,
+            search: None,
+        }
+    }
+
     pub fn changes(&self) -> bool {
         !matches!(self.how, Use::Read | Use::Fetch)
     }

@@ -129,6 +129,7 @@ pub enum CaseEvent {
     ToolUse,
     Stop,
     ToolCall,
+    ToolResult,
     PromptSubmit,
 }
 
@@ -172,6 +173,7 @@ impl CaseEvent {
             Self::ToolUse => Point::Write,
             Self::Stop => Point::TurnEnd,
             Self::ToolCall => Point::ToolCall,
+            Self::ToolResult => Point::Result,
             Self::PromptSubmit => Point::Prompt,
         }
     }

@@ -81,6 +81,8 @@ pub struct Execute {
     pub stdin: Vec<String>,
     pub message: Option<String>,
     pub prompt: Option<String>,
+    /// For `tool_result`: what a tool returned. `block` means that part of it is replaced.
+    pub result: Option<Value>,
     /// For `tool_call`: the calls of a session in order, of which the last is judged.
     #[serde(default)]
     pub calls: Vec<Call>,

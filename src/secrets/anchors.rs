@@ -2,17 +2,18 @@
 
 /// How many leading bytes of a literal the tables hold.
 const DEPTH: usize = 4;
-const MAX_ROWS: usize = u64::BITS as usize;
+/// Rows this far apart share a bit of the tables.
+const BITS: usize = u64::BITS as usize;
 
 /// Rows of space-separated literals, found in any case. Literals that share a row should start alike.
-pub struct Anchors {
+pub struct Anchors<const MAX_ROWS: usize = BITS> {
     rows: [&'static str; MAX_ROWS],
     count: usize,
     /// For each offset into a literal and each byte, one bit for every row that can have that byte there.
     tables: [[u64; 256]; DEPTH],
 }
 
-impl Anchors {
+impl<const MAX_ROWS: usize> Anchors<MAX_ROWS> {
     pub const fn new(rows: &[&'static str]) -> Self {
         let mut anchors = Self {
             rows: [""; MAX_ROWS],
@@ -26,7 +27,7 @@ impl Anchors {
     }
 
     pub const fn add(&mut self, row: &'static str) {
-        let (bytes, bit) = (row.as_bytes(), 1 << self.count);
+        let (bytes, bit) = (row.as_bytes(), 1 << (self.count % BITS));
         let (mut index, mut offset) = (0, 0);
         while index <= bytes.len() {
             if index == bytes.len() || bytes[index] == b' ' {
@@ -53,19 +54,22 @@ impl Anchors {
     pub fn scan(&self, text: &str, mut visit: impl FnMut(usize, &'static str, usize) -> usize) {
         let (bytes, [first, second, third, fourth]) = (text.as_bytes(), &self.tables);
         let mut resume = [0; MAX_ROWS];
-        let mut confirm = |mut rows: u64, at: usize| {
-            while rows != 0 {
-                let row = rows.trailing_zeros() as usize;
-                rows &= rows - 1;
-                let is_here = |literal: &&str| {
-                    bytes
-                        .get(at..at + literal.len())
-                        .is_some_and(|here| here.eq_ignore_ascii_case(literal.as_bytes()))
-                };
-                if at >= resume[row]
-                    && let Some(literal) = self.rows[row].split_ascii_whitespace().find(is_here)
-                {
-                    resume[row] = visit(row, literal, at);
+        let mut confirm = |mut bits: u64, at: usize| {
+            let is_here = |literal: &&str| {
+                bytes
+                    .get(at..at + literal.len())
+                    .is_some_and(|here| here.eq_ignore_ascii_case(literal.as_bytes()))
+            };
+            while bits != 0 {
+                let mut row = bits.trailing_zeros() as usize;
+                bits &= bits - 1;
+                while row < self.count {
+                    if at >= resume[row]
+                        && let Some(literal) = self.rows[row].split_ascii_whitespace().find(is_here)
+                    {
+                        resume[row] = visit(row, literal, at);
+                    }
+                    row += BITS;
                 }
             }
         };
@@ -91,7 +95,7 @@ mod tests {
     #[test]
     fn finds_what_a_plain_search_finds() {
         const ROWS: [&str; 3] = ["ab", "abc bca", "cabcab"];
-        let (anchors, mut random) = (Anchors::new(&ROWS), fastrand::Rng::with_seed(3));
+        let (anchors, mut random) = (<Anchors>::new(&ROWS), fastrand::Rng::with_seed(3));
         for _ in 0..2000 {
             let text: String = (0..random.usize(0..24))
                 .filter_map(|_| random.choice(['a', 'b', 'c', 'A', 'é']))

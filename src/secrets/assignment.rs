@@ -3,6 +3,7 @@
 use super::anchors::Anchors;
 use super::values::is_word;
 use super::{ahead, behind, leading, trailing};
+use crate::util::text::listed;
 
 /// How far a value is read in order to judge it.
 const REACH: usize = 400;
@@ -116,6 +117,22 @@ impl<'t> Assignment<'t> {
                 }
     }
 
+    /// In `${NAME:-word}` and `${NAME:=word}`, the word.
+    pub fn shell_default(&self) -> Option<std::ops::Range<usize>> {
+        let lead = self
+            .before
+            .strip_suffix(self.operator)?
+            .strip_suffix(self.name)?;
+        let word = if self.operator == ":=" {
+            self.value
+        } else {
+            self.value.strip_prefix('-')?
+        };
+        let start = self.start + self.value.len() - word.len();
+        lead.ends_with("${")
+            .then(|| start..start + word.find('}').unwrap_or(word.len()))
+    }
+
     /// Whether a bare value stands inside a string that opened earlier on its line.
     pub fn is_in_string(&self) -> bool {
         let (mut open, mut is_escaped) = (None, false);
@@ -190,18 +207,24 @@ pub fn words(name: &str) -> Vec<String> {
 
 /// Whether a name such as `stripeApiKey` holds a secret, unlike `token_url`, which describes one.
 pub fn is_secret_name(name: &str) -> bool {
-    use crate::util::text::listed;
     const SECRETS: &str = "password passwords passwd pwd passphrase secret secrets token tokens credential credentials \
         apikey apikeys privatekey secretkey accesskey authtoken pgpassword bearer auth authorization dsn";
     const KINDS_OF_KEY: &str = "api access secret private signing encryption master client app session account storage \
         license webhook service";
+    let words = words(name);
+    let is_key = |pair: &[String]| listed("key keys", &pair[1]) && listed(KINDS_OF_KEY, &pair[0]);
+    (words.iter().any(|word| listed(SECRETS, word)) || words.windows(2).any(is_key))
+        && !is_description(name)
+}
+
+/// Whether a name's last word makes it a fact about something, as in `token_url`.
+pub fn is_description(name: &str) -> bool {
     const DESCRIPTIONS: &str = "url urls uri endpoint host hostname domain port name names type types kind path paths \
         file files filename dir directory folder location length len size count limit min max ttl timeout expiry expires \
         expiration lifetime format version algorithm alg method mode scheme provider backend class header field label \
         prefix suffix pattern regex policy scope scopes issuer audience region arn ref env var enabled required id ids \
         user username email message error hint description";
-    let words = words(name);
-    let is_key = |pair: &[String]| listed("key keys", &pair[1]) && listed(KINDS_OF_KEY, &pair[0]);
-    (words.iter().any(|word| listed(SECRETS, word)) || words.windows(2).any(is_key))
-        && !words.last().is_some_and(|last| listed(DESCRIPTIONS, last))
+    words(name)
+        .last()
+        .is_some_and(|last| listed(DESCRIPTIONS, last))
 }

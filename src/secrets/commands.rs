@@ -10,6 +10,8 @@ use crate::util::text::listed;
 
 const RULE: &str = "command-password";
 const WHAT: &str = "a password on a command line";
+const STAND_INS: &str =
+    "pass password passwd pwd token secret key apikey api_key api_token api-key api-token";
 /// How far from a password its line is searched for hosts.
 const REACH: usize = 512;
 
@@ -137,9 +139,15 @@ pub(super) fn curl(search: &mut Search, at: usize) -> usize {
             .filter(|cluster| cluster.ends_with('u'));
         let login = option_value(text, word, next, (short.unwrap_or("-u"), "--user"))?;
         let (user, password) = text[login.clone()].split_once(':')?;
-        let is_syntax =
-            listed("user username", user) && listed("pass password passwd pwd", password);
-        (!is_syntax).then_some(login.end - password.len()..login.end)
+        let is_syntax = listed("user username login email name", &user.to_ascii_lowercase())
+            && listed(STAND_INS, &password.to_ascii_lowercase())
+            || values::is_upper_snake(password);
+        let is_sample = user == password
+            || user.starts_with('<')
+            || password
+                .bytes()
+                .all(|byte| Some(byte) == password.bytes().next());
+        (!is_syntax && !is_sample).then_some(login.end - password.len()..login.end)
     })
 }
 

@@ -49,6 +49,7 @@ impl Thresholds {
                 && assignment::is_secret_name(assigned.name)
                 && self.is_varied(value)
                 && !values::is_expression(unprefixed)
+                && !values::is_uuid(value)
                 && !is_explained(value)
             {
                 spans.push(start..start + value.len());
@@ -71,10 +72,39 @@ fn is_hex(value: &str) -> bool {
     value.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 
+/// Whether a machine made the value: its characters are varied, change in kind often, and spell no words.
+pub fn looks_random(value: &str) -> bool {
+    // The start tells as much as the whole.
+    let value = &value[..value.floor_char_boundary(96)];
+    let (bytes, kind) = (value.as_bytes(), |byte: u8| {
+        (byte.is_ascii_digit(), byte.is_ascii_uppercase())
+    });
+    let pairs = |test: &dyn Fn(u8, u8) -> bool| {
+        bytes
+            .windows(2)
+            .filter(|pair| test(pair[0], pair[1]))
+            .count()
+    };
+    let is_short =
+        |part: &str| part.len() < 8 || part.bytes().all(|byte| byte.is_ascii_lowercase());
+    // Lower-case letters and digits change in kind less often, since so few of them are digits.
+    let is_long_jumble = bytes.len() >= 24
+        && bytes.iter().all(u8::is_ascii_alphanumeric)
+        && values::has_digit(value)
+        && values::entropy(bytes) >= 3.9;
+    bytes.len() >= 8
+        && bytes.iter().all(u8::is_ascii_graphic)
+        && (pairs(&|a, b| kind(a) != kind(b)) * 5 >= bytes.len() || is_long_jumble)
+        && pairs(&|a, b| a.abs_diff(b) == 1) * 2 < bytes.len()
+        && values::entropy(bytes) >= if bytes.len() < 24 { 2.8 } else { 3.1 }
+        && !value.split(['-', '_', '.', '/', ':']).all(is_short)
+        && !is_pronounceable(value)
+}
+
 /// Whether the value is of some kind that is no secret.
-fn is_explained(value: &str) -> bool {
-    let is_uuid =
-        value.split('-').map(str::len).eq([8, 4, 4, 4, 12]) && value.split('-').all(is_hex);
+pub(super) fn is_explained(value: &str) -> bool {
+    // An account on a blockchain, where a token is a kind of coin.
+    let is_address = value.len() == 42 && value.strip_prefix("0x").is_some_and(is_hex);
     let steps = value
         .as_bytes()
         .windows(2)
@@ -86,7 +116,10 @@ fn is_explained(value: &str) -> bool {
         ]
         .iter()
         .any(|sign| value.contains(sign));
-    is_uuid
+    is_address
+        || value.split('(').next().is_some_and(values::is_version)
+        || values::is_ciphertext(value)
+        || values::is_public_key(value)
         || (is_regex && value.contains(['\\', '[', '(', '^', '*']))
         || steps * 4 >= value.len() * 3
         || !value.bytes().all(|byte| byte.is_ascii_graphic())

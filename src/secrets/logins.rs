@@ -14,8 +14,24 @@ pub(super) fn url(search: &mut Search, at: usize) -> usize {
     let Some((login, hosts)) = authority.rsplit_once('@') else {
         return at;
     };
-    let Some((user, password)) = login
-        .split_once(':')
+    // Forges take a token as the user's name. So do error trackers, whose key is public.
+    let name = leading(login, is_word);
+    if name.len() >= 20 && has_digit(name) {
+        search.report(
+            "url-login",
+            "a token in a URL",
+            start..start + name.len(),
+            false,
+        );
+    }
+    // The colon of a shell default, as in `${USER:-app}`, starts no password.
+    let variable = login
+        .strip_prefix("${")
+        .and_then(|rest| rest.find('}'))
+        .map_or(0, |end| end + 2);
+    let Some((user, password)) = login[variable..]
+        .find(':')
+        .map(|colon| (&login[..variable + colon], &login[variable + colon + 1..]))
         .filter(|(_, password)| !password.is_empty())
     else {
         return at;

@@ -6,22 +6,29 @@
 pub mod anchors;
 pub mod assignment;
 mod commands;
+mod context;
 pub mod generated;
+pub mod held;
+mod kubernetes;
 mod logins;
+pub mod marker;
 mod named;
+pub mod nearby;
 pub mod pem;
 pub mod redact;
 #[cfg(test)]
 mod tests;
 mod tokens;
 pub mod values;
+pub mod vendors;
 
 use std::ops::Range;
 
 use crate::model::File;
 use crate::util::text;
 use anchors::Anchors;
-pub use tokens::is_published_example;
+pub use tokens::{has_checksum, is_published_example};
+use vendors::TOKENS;
 
 const MAX_ON_ONE_LINE: usize = 32;
 
@@ -52,11 +59,19 @@ pub struct Found {
 /// Examines the place of one anchor, and gives the offset at which to go on looking for that anchor.
 type Reader = fn(&mut Search, usize) -> usize;
 
-const READERS: [(&str, Reader); 13] = [
+/// How many of the readers, from the first, find what `recognisable` wants.
+const SHAPE_READERS: usize = 5;
+
+const READERS: [(&str, Reader); 15] = [
     ("-----begin", pem::private_key),
     ("sig=", tokens::signed_url),
     ("://", logins::url),
     ("authorization", logins::header),
+    (
+        "secret_access_key secretaccesskey session_token sessiontoken",
+        context::aws_secret,
+    ),
+    ("kind", kubernetes::secret),
     ("curl", commands::curl),
     ("login", commands::registry_login),
     ("sshpass", commands::sshpass),
@@ -68,24 +83,39 @@ const READERS: [(&str, Reader); 13] = [
     ("_pwd", named::value),
 ];
 
-static ANCHORS: Anchors = {
+static ANCHORS: Anchors<{ READERS.len() + TOKENS.len() }> = {
     let mut anchors = Anchors::new(&[]);
     let mut row = 0;
-    while row < READERS.len() + tokens::TOKENS.len() {
+    while row < READERS.len() + TOKENS.len() {
         anchors.add(if row < READERS.len() {
             READERS[row].0
         } else {
-            tokens::TOKENS[row - READERS.len()].prefixes
+            TOKENS[row - READERS.len()].prefixes
         });
         row += 1;
     }
     anchors
 };
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Language {
+    /// Text outside quotes is an expression, not a value.
+    Code,
+    Terraform,
+    Other,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Sought {
+    Suspects,
+    Sure,
+    Recognisable,
+}
+
 struct Search<'t> {
     text: &'t str,
-    is_code: bool,
-    keeps_doubts: bool,
+    language: Language,
+    sought: Sought,
     found: Vec<Found>,
 }
 
@@ -98,7 +128,7 @@ impl Search<'_> {
         is_sure: bool,
     ) {
         let is_sure = is_sure && !is_published_example(&self.text[span.clone()]);
-        if is_sure || self.keeps_doubts {
+        if is_sure || self.sought == Sought::Suspects {
             self.found.push(Found {
                 rule,
                 what,
@@ -107,37 +137,63 @@ impl Search<'_> {
             });
         }
     }
+}
 
-    fn run(mut self) -> Vec<Found> {
-        ANCHORS.scan(self.text, |row, literal, at| match READERS.get(row) {
-            Some((_, read)) => read(&mut self, at),
-            None => tokens::TOKENS[row - READERS.len()].read(&mut self, literal, at),
-        });
-        self.found
-            .sort_by_key(|found| (found.span.start, found.rule == named::RULE));
-        self.found
-    }
+fn search(text: &str, language: Language, sought: Sought) -> Vec<Found> {
+    let mut search = Search {
+        text,
+        language,
+        sought,
+        found: Vec::new(),
+    };
+    ANCHORS.scan(text, |row, literal, at| match READERS.get(row) {
+        Some(_) if row >= SHAPE_READERS && sought == Sought::Recognisable => usize::MAX,
+        Some((_, read)) => read(&mut search, at),
+        None => TOKENS[row - READERS.len()].read(&mut search, literal, at),
+    });
+    let mut found = search.found;
+    found.sort_by_key(|found| {
+        (
+            found.span.start,
+            found.rule != tokens::RULE,
+            found.rule == named::RULE,
+        )
+    });
+    found
 }
 
 /// Every place where a credential stands or may stand, in order. Places may overlap.
 pub fn suspects(text: &str) -> Vec<Found> {
-    Search {
-        text,
-        is_code: false,
-        keeps_doubts: true,
-        found: Vec::new(),
-    }
-    .run()
+    search(text, Language::Other, Sought::Suspects)
 }
 
-fn sure(text: &str, is_code: bool) -> Vec<Found> {
-    let mut found = Search {
-        text,
-        is_code,
-        keeps_doubts: false,
-        found: Vec::new(),
-    }
-    .run();
+/// The credentials that anyone would know by their shape alone, in order. This is for talk rather than files, where a
+/// name with a value is too often an example.
+pub fn recognisable(text: &str) -> Vec<Found> {
+    let mut found = merged(search(text, Language::Other, Sought::Recognisable));
+    found.retain(|found| {
+        let value = &text[found.span.clone()];
+        // A signed link is made to be handed on, and gives away no more than the one file.
+        let before = behind(text, found.span.start, 16);
+        let is_in_link = ["Credential=", "AccessKeyId=", "jwt="]
+            .iter()
+            .any(|name| before.ends_with(name));
+        match found.what {
+            vendors::AWS_KEY_ID => !is_in_link && !value.ends_with("EXAMPLE"),
+            vendors::JWT => !is_in_link && value.contains(".eyJ"),
+            tokens::SIGNED_URL => false,
+            _ if found.rule == "private-key" => pem::has_material(value),
+            _ => found.rule != "authorization-header" || value.len() >= 20,
+        }
+    });
+    found
+}
+
+fn sure(text: &str, language: Language) -> Vec<Found> {
+    merged(search(text, language, Sought::Sure))
+}
+
+fn merged(mut found: Vec<Found>) -> Vec<Found> {
     // A token assigned to a telling name is one credential, known by the whole of its text.
     found.dedup_by(|later, first| {
         let overlaps = later.span.start < first.span.end;
@@ -151,14 +207,18 @@ fn sure(text: &str, is_code: bool) -> Vec<Found> {
 
 /// The credentials in a file, in order.
 pub fn find(file: &File) -> Vec<Secret> {
-    let is_code = is_source_code(file.name());
-    let mut secrets = in_decoded(file, is_code);
+    let language = match file.name().rsplit_once('.') {
+        Some((_, "tf" | "hcl")) => Language::Terraform,
+        _ if is_source_code(file.name()) => Language::Code,
+        _ => Language::Other,
+    };
+    let mut secrets = in_decoded(file, language);
     if file.text().contains('\0') {
-        secrets.extend(between_nuls(file, is_code));
+        secrets.extend(between_nuls(file, language));
     }
     // Plain text that was appended to a UTF-16 file decodes as other characters.
     if matches!(file.bytes(), [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) {
-        let appended = in_decoded(&File::new("", &file.bytes()[2..]), is_code);
+        let appended = in_decoded(&File::new("", &file.bytes()[2..]), language);
         let line = file.line_at(file.text().len()).number;
         secrets.extend(appended.into_iter().map(|secret| Secret {
             line,
@@ -195,18 +255,18 @@ fn secret(found: &Found, text: &str, line: usize, span: Range<usize>) -> Secret 
     }
 }
 
-fn in_decoded(file: &File, is_code: bool) -> Vec<Secret> {
+fn in_decoded(file: &File, language: Language) -> Vec<Secret> {
     let located = |found: &Found| {
         let line = file.line_at(found.span.start);
         let span =
             found.span.start - line.start..(found.span.end - line.start).min(line.text.len());
         secret(found, file.text(), line.number, span)
     };
-    sure(file.text(), is_code).iter().map(located).collect()
+    sure(file.text(), language).iter().map(located).collect()
 }
 
 /// Credentials that NUL bytes break up, as UTF-16 without a byte-order mark does.
-fn between_nuls(file: &File, is_code: bool) -> Vec<Secret> {
+fn between_nuls(file: &File, language: Language) -> Vec<Secret> {
     let (mut secrets, is_binary) = (Vec::new(), file.is_binary());
     for line in file.lines().filter(|line| line.text.contains('\0')) {
         let joined: String = line.text.split('\0').collect();
@@ -217,7 +277,7 @@ fn between_nuls(file: &File, is_code: bool) -> Vec<Secret> {
             .filter(|(_, byte)| *byte != 0)
             .map(|(offset, _)| offset);
         let mut taken = 0;
-        for found in sure(&joined, is_code) {
+        for found in sure(&joined, language) {
             let (first, last) = (
                 offsets.nth(found.span.start - taken),
                 offsets.nth(found.span.len() - 2),

@@ -2,7 +2,7 @@
 
 use super::assignment::Assignment;
 use super::values::{self, has_digit, is_word};
-use super::{Search, commands, generated, leading};
+use super::{Language, Search, commands, context, generated, leading};
 
 pub const RULE: &str = "named-value";
 
@@ -19,6 +19,10 @@ const TYPE_WORDS: [&str; 8] = [
     "Key", "Token", "Secret", "Passw", "Type", "Str", "Bytes", "Cred",
 ];
 
+fn names_a_type(value: &str) -> bool {
+    TYPE_WORDS.iter().any(|word| value.contains(word))
+}
+
 fn ends_with_any(name: &str, endings: &str) -> bool {
     endings
         .split_ascii_whitespace()
@@ -28,8 +32,18 @@ fn ends_with_any(name: &str, endings: &str) -> bool {
 pub(super) fn value(search: &mut Search, at: usize) -> usize {
     let (name_end, assigned) = Assignment::around(search.text, at);
     let Some(assigned) = assigned else {
-        return name_end;
+        return context::unassigned(search.text, name_end)
+            .map_or(name_end, |span| report(search, span));
     };
+    // A default is for development, unless it was generated.
+    if let Some(span) = assigned.shell_default() {
+        let is_real = context::tells(assigned.name, &search.text[span.clone()]);
+        return if is_real {
+            report(search, span)
+        } else {
+            name_end
+        };
+    }
     if assigned.is_tight && assigned.operator == "=" && commands::is_password_option(assigned.name)
     {
         return commands::password_option(search, &assigned);
@@ -47,11 +61,21 @@ pub(super) fn value(search: &mut Search, at: usize) -> usize {
             bare(&assigned, &name, is_telling)
         }
     };
-    let Some(length) = length.filter(|length| !is_harmless(&assigned, *length, search.is_code))
-    else {
-        return name_end;
-    };
-    let span = assigned.span(search.text, length);
+    let is_short_password =
+        || search.language == Language::Terraform && context::is_short_password(&assigned);
+    let length = length
+        .or_else(|| {
+            context::assigned(&assigned)
+                .filter(|length| assigned.is_quoted || !names_a_type(&assigned.value[..*length]))
+        })
+        .or_else(|| is_short_password().then_some(assigned.value.len()))
+        .filter(|length| !is_harmless(&assigned, *length, search.language == Language::Code));
+    length.map_or(name_end, |length| {
+        report(search, assigned.span(search.text, length))
+    })
+}
+
+fn report(search: &mut Search, span: std::ops::Range<usize>) -> usize {
     search.report(
         RULE,
         "a value assigned to a credential's name",
@@ -90,9 +114,7 @@ fn bare(assigned: &Assignment, name: &str, is_telling: bool) -> Option<usize> {
     let encoded = leading(assigned.value, |byte| {
         is_word(byte) || b"/+=~".contains(&byte)
     });
-    let is_varied = encoded.len() >= 16
-        && has_digit(encoded)
-        && !TYPE_WORDS.iter().any(|word| encoded.contains(word));
+    let is_varied = encoded.len() >= 16 && has_digit(encoded) && !names_a_type(encoded);
     let is_long_key =
         is_loose && ends_with_any(name, LOOSE_WHEN_BARE) && leading(encoded, is_word).len() >= 20;
     ((is_telling && is_varied) || is_long_key).then_some(encoded.len())
@@ -112,6 +134,11 @@ pub(super) fn is_harmless(assigned: &Assignment, length: usize, is_code: bool) -
         || values::is_path(value)
         || values::is_version(value)
         || values::is_label(value)
+        || values::is_notice(value)
+        || values::is_ciphertext(assigned.value)
+        || values::is_public_key(value)
+        || value.to_ascii_lowercase().contains("xxxxxx")
+        || super::tokens::is_stand_in(value)
     {
         return true;
     }

@@ -43,10 +43,15 @@ impl<'t> Block<'t> {
 fn encoded_length(text: &str) -> usize {
     let mut length = 0;
     loop {
-        let gap = leading(&text[length..], |byte| {
-            byte.is_ascii_whitespace() || b"\\\"',".contains(&byte)
-        })
-        .len();
+        let is_gap = |byte: u8| byte.is_ascii_whitespace() || b"\\\"',".contains(&byte);
+        let mut gap = leading(&text[length..], is_gap).len();
+        // A tool may number the lines.
+        let number = leading(&text[length + gap..], |byte| byte.is_ascii_digit()).len();
+        if number > 0
+            && let Some(line) = text[length + gap + number..].strip_prefix(['\t', ':', '|', '→'])
+        {
+            gap = text.len() - length - line.trim_start().len();
+        }
         let run = leading(&text[length + gap..], |byte| {
             is_base64(byte) || byte == b'='
         })
@@ -58,10 +63,46 @@ fn encoded_length(text: &str) -> usize {
     }
 }
 
+fn runs(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !u8::try_from(c).is_ok_and(is_base64))
+}
+
+fn is_filler(text: &str) -> bool {
+    let lowered = text.to_ascii_lowercase();
+    lowered.contains("xxxx") && !has_material(text)
+        || lowered.contains("your")
+        || lowered.contains("redacted")
+}
+
+/// Whether there is as much encoded text as the smallest key has.
+pub(super) fn has_material(text: &str) -> bool {
+    let is_encoded = |run: &&str| {
+        run.len() >= 16
+            && !run.to_ascii_lowercase().contains("xxxxxx")
+            && !super::generated::is_pronounceable(run)
+    };
+    runs(text).filter(is_encoded).map(str::len).sum::<usize>() >= 40
+}
+
 pub(super) fn private_key(search: &mut Search, at: usize) -> usize {
     let Some(block) = Block::at(search.text, at).filter(Block::is_private_key) else {
         return at;
     };
-    search.report("private-key", "a private key", at..block.body.end, true);
+    let body = &search.text[block.body.clone()];
+    // Code that parses keys names the header and the footer, and a manual puts a hint between them.
+    let is_encoded = |byte: u8| is_base64(byte) || b"=\\\r\n".contains(&byte);
+    let is_whole = body.trim().bytes().all(is_encoded)
+        && runs(body).any(|run| run.len() >= 4 && run.contains(char::is_uppercase))
+        && !is_filler(body);
+    let footer = ahead(search.text, block.body.end, 100)
+        .strip_prefix("-----END")
+        .and_then(|rest| rest.find(DASHES));
+    let end = block.body.end + footer.map_or(0, |label| "-----END".len() + label + DASHES.len());
+    search.report(
+        "private-key",
+        "a private key",
+        at..end,
+        is_whole || has_material(body),
+    );
     block.body.end
 }

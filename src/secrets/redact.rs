@@ -1,7 +1,10 @@
 //! Hides what may be a secret in text that is about to be shown or logged. It hides more than scan-secrets refuses, and
 //! leaves paths, digests, references and words readable.
 
+use std::borrow::Cow;
 use std::ops::Range;
+
+use serde_json::Value;
 
 use super::anchors::Anchors;
 use crate::secrets::assignment::{self, Assignment};
@@ -27,8 +30,42 @@ pub fn redact(source: &str) -> String {
     spans.extend(
         named_values(source)
             .into_iter()
+            .chain(short_options(source))
             .chain(generated_words(source)),
     );
+    hide(source, spans)
+}
+
+/// The last step before anything is printed or logged, whoever worded it. It hides only what is surely a credential or
+/// stands as a URL's login, so that chock's own ids, digests and settings stay readable.
+pub fn outgoing(source: &str) -> Cow<'_, str> {
+    let is_hidden = |found: &secrets::Found| {
+        found.rule == "url-login" || (found.is_sure && found.rule != "named-value")
+    };
+    let found = secrets::suspects(source).into_iter().filter(is_hidden);
+    let spans: Vec<_> = found.map(|found| found.span).collect();
+    if spans.is_empty() {
+        source.into()
+    } else {
+        hide(source, spans).into()
+    }
+}
+
+/// As `outgoing`, for each string of a JSON value.
+pub fn outgoing_strings(value: &mut Value) {
+    match value {
+        Value::String(string) => {
+            if let Cow::Owned(shown) = outgoing(string) {
+                *string = shown;
+            }
+        }
+        Value::Array(items) => items.iter_mut().for_each(outgoing_strings),
+        Value::Object(fields) => fields.values_mut().for_each(outgoing_strings),
+        _ => {}
+    }
+}
+
+fn hide(source: &str, mut spans: Vec<Range<usize>>) -> String {
     spans.sort_by_key(|span| span.start);
     let (mut shown, mut from) = (String::with_capacity(source.len()), 0);
     for span in spans {
@@ -105,21 +142,57 @@ fn option_value(source: &str, name_end: usize) -> Option<Range<usize>> {
     let is_option = (name.starts_with("--") && !is_switch)
         || name.ends_with("_authToken")
         || name.ends_with("_access_key");
-    let argument = secrets::ahead(source, name_end, 1024)
-        .strip_prefix(' ')
-        .filter(|_| is_option && is_secret_name(name))?;
-    let (start, length) = match argument.chars().next()? {
-        quote @ ('"' | '\'') => (
-            name_end + 2,
-            argument[1..].find(quote).unwrap_or(argument.len() - 1),
-        ),
-        '-' | '|' | '&' | ';' | '>' => return None,
-        _ => (
-            name_end + 1,
-            leading(argument, |byte| byte > b' ' && byte != b'`').len(),
-        ),
-    };
-    Some(start..start + length)
+    let takes_one = source[name_end..].starts_with(' ') && is_option && is_secret_name(name);
+    takes_one.then(|| argument(source, name_end + 1))?
+}
+
+/// The shell word that starts at `start`, without its quotes.
+fn argument(source: &str, start: usize) -> Option<Range<usize>> {
+    let rest = secrets::ahead(source, start, 1024);
+    match rest.chars().next()? {
+        quote @ ('"' | '\'') => {
+            Some(start + 1..start + 1 + rest[1..].find(quote).unwrap_or(rest.len() - 1))
+        }
+        '-' | '|' | '&' | ';' | '>' => None,
+        _ => Some(start..start + leading(rest, |byte| byte > b' ' && byte != b'`').len()),
+    }
+}
+
+/// The argument of a one-letter option that takes a password. The letter means something else to every other program.
+fn short_options(source: &str) -> Vec<Range<usize>> {
+    const OPTIONS: [(&str, &str); 6] = [
+        ("redis-cli valkey-cli keydb-cli", " -a "),
+        ("mongo cqlsh rabbitmqadmin helm az", " -p "),
+        ("sqlcmd bcp mosquitto_ ipmitool zip unzip", " -P "),
+        ("ldap", " -w "),
+        ("codecov flyctl fly", " -t "),
+        ("openssl", " -k "),
+    ];
+    static PROGRAMS: Anchors = Anchors::new(&[
+        OPTIONS[0].0,
+        OPTIONS[1].0,
+        OPTIONS[2].0,
+        OPTIONS[3].0,
+        OPTIONS[4].0,
+        OPTIONS[5].0,
+    ]);
+    let mut spans = Vec::new();
+    PROGRAMS.scan(source, |row, _, at| {
+        if !secrets::starts_word(source, at) {
+            return at;
+        }
+        let command = secrets::ahead(source, at, 1024)
+            .split(['|', ';'])
+            .next()
+            .unwrap_or_default();
+        let option = OPTIONS[row].1;
+        let span = command
+            .find(option)
+            .and_then(|start| argument(source, at + start + option.len()));
+        spans.extend(span.filter(|span| !is_readable(&source[span.clone()])));
+        at + command.len()
+    });
+    spans
 }
 
 fn is_readable(value: &str) -> bool {
@@ -167,6 +240,7 @@ mod tests {
     fn hides_what_stands_between_the_marks() {
         let cases = [
             "git clone https://me:«pw»@localhost/repo.git",
+            "git push https://«0f9e1d8c2b7a3f6e4d5c0a9b»@git.internal/r; redis-cli -a «pw» ping",
             "mysql -h localhost -p«FAKEpw» shop",
             "curl -u me:«FAKEpw» -H 'Authorization: Bearer «abc»' -H 'X-Api-Key: «k3y»' host",
             "TOKEN=«abc» DB_PASS='«two words»' deploy --password «hunter» --secret=«x9»",
@@ -174,7 +248,7 @@ mod tests {
             "{\"password\": \"«short»\"}",
             "echo «q7Lm2Xv9Rt4Kp8Zw3Nb6» | login",
             "«xo~xb-FAKE-FAKE-FAKE» é",
-            "«-----BEG~IN PRIVATE KEY-----\nRkFLRQ==\n»-----END PRIVATE KEY-----",
+            "«-----BEG~IN PRIVATE KEY-----\nRkFLRQ==\n-----END PRIVATE KEY-----»",
         ];
         for case in cases {
             let parts = case.split(['«', '»']).enumerate();

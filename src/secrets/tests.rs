@@ -33,7 +33,10 @@ fn each_kind_of_credential_is_found_once() {
             "vendor-token",
             "ey~JhbGciOiJGQUtFIn0.ey~JzdWIiOiJGQUtFIn0.FAKE0",
         ),
-        ("private-key", "-----BEG~IN PGP PRIVATE KEY BLOCK-----"),
+        (
+            "private-key",
+            "-----BEG~IN PGP PRIVATE KEY BLOCK-----\nFAKE0FAKE0FAKE0FAKE0",
+        ),
         (
             "named-value",
             "const API_K~EY: &'static str = \"FAKE0FAKE0FAKE\";",

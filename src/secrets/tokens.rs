@@ -1,11 +1,14 @@
-//! Tokens that are known by their vendor's prefix and shape.
+//! Reads the tokens that are known by their vendor's prefix and shape. The table of them is in `vendors`.
 
-use super::values::{has_digit, is_base64, is_word};
-use super::{Search, ahead, behind, leading, starts_word};
-use Part::{AtLeast, Exactly, Label, Text};
-use Place::{Anywhere, Plausible, WordStart};
+use std::ops::Range;
 
-const RULE: &str = "vendor-token";
+use super::values::{self, has_digit, is_base64, is_word};
+use super::{Search, Sought, ahead, behind, generated, leading, starts_word, trailing};
+use Part::{AtLeast, Exactly, Label, Text, Uuid};
+use Place::{Anywhere, Follows, Plausible, Random, WordStart};
+
+pub const SIGNED_URL: &str = "an Azure shared access signature";
+pub const RULE: &str = "vendor-token";
 
 /// The key id and secret that AWS prints in its documentation.
 const PUBLISHED_EXAMPLES: [&str; 2] = [
@@ -15,32 +18,39 @@ const PUBLISHED_EXAMPLES: [&str; 2] = [
 
 type Class = fn(u8) -> bool;
 
-const ALNUM: Class = |byte| byte.is_ascii_alphanumeric();
-const DIGIT: Class = |byte| byte.is_ascii_digit();
-const HEX: Class = |byte| byte.is_ascii_hexdigit();
-const WORD: Class = is_word;
-const BASE64: Class = is_base64;
-const ENCODED: Class = |byte| is_word(byte) || b"+/=".contains(&byte);
-const DOTTED: Class = |byte| is_word(byte) || b".=".contains(&byte);
+pub const ALNUM: Class = |byte| byte.is_ascii_alphanumeric();
+pub const UPPER: Class = |byte| byte.is_ascii_uppercase() || byte.is_ascii_digit();
+pub const LOWER: Class = |byte| byte.is_ascii_lowercase() || byte.is_ascii_digit();
+pub const DIGIT: Class = |byte| byte.is_ascii_digit();
+pub const HEX: Class = |byte| byte.is_ascii_hexdigit();
+pub const WORD: Class = is_word;
+pub const BASE64: Class = is_base64;
+pub const ENCODED: Class = |byte| is_word(byte) || b"+/=".contains(&byte);
+pub const DOTTED: Class = |byte| is_word(byte) || b".=".contains(&byte);
 
-enum Part {
+pub enum Part {
     AtLeast(usize, Class),
     /// With no further letter or digit after it.
     Exactly(usize, Class),
-    /// One of these space-separated texts.
+    /// One of these space-separated texts, or nothing when a space ends them.
     Text(&'static str),
     /// An optional name and its dot.
     Label,
+    Uuid,
 }
 
 #[derive(Clone, Copy)]
-enum Place {
+pub enum Place {
     /// In any case and inside any word: the prefix occurs nowhere else.
     Anywhere,
     /// As `WordStart`, and in another case or inside a word when it looks generated: `task-` and `keyJson.` do not.
     Plausible,
     /// As written, at the start of a word.
     WordStart,
+    /// As `WordStart`, when the rest looks random and is no part of encoded data: the prefix alone says little.
+    Random,
+    /// Inside the token, after this many bytes of this class, or up to three more. It must look random too.
+    Follows(usize, Class),
 }
 
 pub struct Token {
@@ -50,7 +60,7 @@ pub struct Token {
     shape: &'static [Part],
 }
 
-const fn token(
+pub const fn token(
     what: &'static str,
     prefixes: &'static str,
     place: Place,
@@ -63,52 +73,6 @@ const fn token(
         shape,
     }
 }
-
-#[rustfmt::skip]
-pub static TOKENS: &[Token] = &[
-    token("an AWS access key id", "AKIA ASIA", Plausible, &[AtLeast(16, ALNUM)]),
-    token("a GitHub token", "ghp_ gho_ ghu_ ghs_ ghr_", Anywhere, &[AtLeast(36, ALNUM)]),
-    token("a GitHub token", "github_pat_", Anywhere, &[AtLeast(22, WORD)]),
-    token("a Slack token", "xoxb- xoxp- xoxa- xoxs-", Anywhere, &[AtLeast(10, WORD)]),
-    token("a Slack token", "xoxe- xoxr- xoxe.xoxb- xoxe.xoxp-", WordStart, &[AtLeast(10, WORD)]),
-    token("a Slack token", "xapp-", WordStart, &[Exactly(1, DIGIT), Text("-"), AtLeast(10, WORD)]),
-    token("a Slack webhook", "hooks.slack.com/", WordStart,
-        &[Text("services/ workflows/ triggers/"), AtLeast(8, ALNUM), Text("/"), AtLeast(16, ENCODED)]),
-    token("a Stripe live key", "sk_live_ rk_live_", Plausible, &[AtLeast(16, ALNUM)]),
-    token("a model provider's key", "sk-proj- sk-ant-", Plausible, &[AtLeast(20, WORD)]),
-    token("a model provider's key", "sk-svcacct- sk-admin-", WordStart, &[AtLeast(20, WORD)]),
-    token("a model provider's key", "sk-", Plausible, &[AtLeast(20, ALNUM)]),
-    token("a Google API key", "AIza", Plausible, &[AtLeast(35, WORD)]),
-    token("a Google OAuth token", "ya29.", WordStart, &[AtLeast(20, WORD)]),
-    token("an npm token", "npm_", Anywhere, &[AtLeast(36, ALNUM)]),
-    token("a SendGrid key", "SG.", Plausible, &[AtLeast(16, WORD), Text("."), AtLeast(16, WORD)]),
-    token("a JSON web token", "eyJ", Plausible, &[AtLeast(1, WORD), Text("."), AtLeast(1, WORD), Text("."), AtLeast(1, WORD)]),
-    token("an Azure storage key", "AccountKey=", Anywhere, &[AtLeast(86, BASE64), Text("==")]),
-    token("a GitLab token", "glpat- gldt- glrt- glrtr- glcbt- glptt- glft- glimt- glagent- gloas- glsoat- glffct- glwt-",
-        WordStart, &[AtLeast(20, WORD)]),
-    token("a GitLab token", "GR1348941", WordStart, &[AtLeast(20, WORD)]),
-    token("a Hugging Face token", "hf_", WordStart, &[Exactly(34, ALNUM)]),
-    token("a Hugging Face token", "api_org_", WordStart, &[Exactly(34, ALNUM)]),
-    token("a Twilio key", "SK", WordStart, &[Exactly(32, HEX)]),
-    token("a Databricks token", "dapi", WordStart, &[Exactly(32, HEX)]),
-    token("a Doppler token", "dp.", WordStart, &[Text("pt. st. sa. said. ct. scim. audit."), Label, AtLeast(40, ALNUM)]),
-    token("a Pulumi token", "pul-", WordStart, &[Exactly(40, HEX)]),
-    token("a Vault token", "hvs. hvb. hvr.", WordStart, &[AtLeast(24, WORD)]),
-    token("a Shopify token", "shpat_ shpca_ shppa_ shpss_", WordStart, &[AtLeast(32, HEX)]),
-    token("a Sentry token", "sntryu_ sntrys_ sntrya_ sntryi_", WordStart, &[AtLeast(40, ENCODED)]),
-    token("a Grafana token", "glsa_", WordStart, &[Exactly(32, ALNUM), Text("_"), AtLeast(8, HEX)]),
-    token("a Grafana token", "glc_", WordStart, &[AtLeast(32, BASE64)]),
-    token("a DigitalOcean token", "dop_v1_ doo_v1_ dor_v1_", WordStart, &[AtLeast(64, HEX)]),
-    token("a Linear key", "lin_api_ lin_oauth_", WordStart, &[AtLeast(40, ALNUM)]),
-    token("a Notion token", "ntn_", WordStart, &[AtLeast(40, ALNUM)]),
-    token("a Notion token", "secret_", WordStart, &[Exactly(43, ALNUM)]),
-    token("a Perplexity key", "pplx-", WordStart, &[AtLeast(48, ALNUM)]),
-    token("a PlanetScale token", "pscale_", WordStart, &[Text("tkn_ oauth_ pw_"), AtLeast(32, DOTTED)]),
-    token("a Postman key", "PMAK-", WordStart, &[Exactly(24, HEX), Text("-"), AtLeast(34, HEX)]),
-    token("a Heroku key", "HRKU-", WordStart, &[AtLeast(36, WORD)]),
-    token("a PyPI token", "pypi-", WordStart, &[AtLeast(85, WORD)]),
-    token("a RubyGems key", "rubygems_", WordStart, &[AtLeast(48, HEX)]),
-];
 
 pub fn is_published_example(value: &str) -> bool {
     PUBLISHED_EXAMPLES.contains(&value)
@@ -129,6 +93,10 @@ impl Part {
                 .split(' ')
                 .find(|choice| text.starts_with(choice))
                 .map(str::len),
+            Uuid => text
+                .get(..36)
+                .filter(|id| values::is_uuid(id))
+                .map(str::len),
             Label => {
                 let label = leading(ahead(text, 0, 36), WORD).len();
                 Some(if bytes.get(label) == Some(&b'.') {
@@ -146,10 +114,16 @@ impl Token {
         let (text, body) = (search.text, at + prefix.len());
         let (as_written, at_word_start) = (text[at..].starts_with(prefix), starts_word(text, at));
         let is_plain = as_written && at_word_start;
+        let mut start = at;
         let may_be = match self.place {
+            Follows(least, class) => {
+                start -= trailing(behind(text, at, least + 4), class).len();
+                as_written && (least..least + 4).contains(&(at - start))
+            }
+            _ if search.sought == Sought::Recognisable && !as_written => false,
             Anywhere => true,
-            Plausible => as_written || at_word_start,
-            WordStart => is_plain,
+            Plausible if search.sought != Sought::Recognisable => as_written || at_word_start,
+            Plausible | WordStart | Random => is_plain,
         };
         if !may_be {
             return at;
@@ -163,17 +137,28 @@ impl Token {
             end += length;
             first_part_end.get_or_insert(end);
         }
-        if matches!(self.place, Plausible)
-            && !is_plain
-            && !self.looks_generated(text, prefix, body..end)
-        {
+        let fits = match self.place {
+            Plausible => is_plain || self.looks_generated(text, prefix, body..end),
+            Random => {
+                generated::looks_random(&text[body..end])
+                    && !is_in_encoded_data(text, start..end)
+                    && !text[..at].ends_with('.')
+            }
+            Follows(..) => generated::looks_random(&text[start..end]),
+            Anywhere | WordStart => true,
+        };
+        if !fits {
             return first_part_end.unwrap_or(end);
         }
-        search.report(RULE, self.what, at..end, true);
+        let is_sure = has_checksum(&text[body..end])
+            || !(is_filler(&text[body..end])
+                || is_masked(&text[end..])
+                || is_worded(prefix, &text[body..end]));
+        search.report(RULE, self.what, start..end, is_sure);
         end
     }
 
-    fn looks_generated(&self, text: &str, prefix: &str, body: std::ops::Range<usize>) -> bool {
+    fn looks_generated(&self, text: &str, prefix: &str, body: Range<usize>) -> bool {
         let (at, value) = (body.start - prefix.len(), &text[body.clone()]);
         let (has_upper, has_lower) = (
             value.contains(char::is_uppercase),
@@ -196,6 +181,67 @@ impl Token {
     }
 }
 
+/// GitHub's and npm's form: thirty characters, then their CRC32 in six digits of base 62. A token that has it is real
+/// whatever it looks like. One that lacks it may still be a real one with a slip in it.
+pub fn has_checksum(body: &str) -> bool {
+    const DIGITS: &str = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
+    let sum = |digits: &str| {
+        digits
+            .chars()
+            .try_fold(0, |sum, digit| Some(sum * 62 + DIGITS.find(digit)? as u64))
+    };
+    body.len() == 36 && sum(&body[30..]) == Some(u64::from(crc32fast::hash(&body.as_bytes()[..30])))
+}
+
+/// What a manual writes after a prefix: a run of x, or words that tell the reader what to put there.
+fn is_filler(body: &str) -> bool {
+    let lowered = body.to_ascii_lowercase();
+    let is_asked_for = ["your", "here", "replace", "insert", "paste", "placeholder"]
+        .iter()
+        .any(|word| lowered.contains(word));
+    let tail = lowered.trim_end_matches('=');
+    let is_one_character =
+        tail.len() >= 16 && tail.bytes().all(|byte| Some(byte) == tail.bytes().next());
+    is_one_character
+        || lowered.contains("xxxxxx")
+        || lowered
+            .split(['-', '_'])
+            .filter(|part| part.starts_with("xxx"))
+            .count()
+            > 1
+        || (is_asked_for && !generated::looks_random(body))
+}
+
+/// Slack's tokens may be short, but always hold the numbers of a workspace.
+fn is_worded(prefix: &str, body: &str) -> bool {
+    prefix.starts_with("xox") && !has_digit(body) && body.contains(char::is_lowercase)
+}
+
+/// A short prefix and filler, under any name.
+pub(super) fn is_stand_in(value: &str) -> bool {
+    value
+        .split_once(['-', '_'])
+        .is_some_and(|(prefix, body)| prefix.len() <= 6 && is_filler(body))
+}
+
+/// Whether what follows a token shows that it was cut short.
+fn is_masked(rest: &str) -> bool {
+    let elided = ["...", "…"].iter().find_map(|dots| rest.strip_prefix(dots));
+    // Two stars close bold text.
+    ["***", "###", "•"]
+        .iter()
+        .any(|mask| rest.starts_with(mask))
+        || elided.is_some_and(|end| end.starts_with(char::is_alphanumeric))
+}
+
+fn is_in_encoded_data(text: &str, span: Range<usize>) -> bool {
+    let before = &text[text.ceil_char_boundary(span.start.saturating_sub(48))..span.start];
+    let run = trailing(before.trim_end_matches(['\n', '\r', ' ']), is_base64);
+    text[span.clone()].bytes().all(is_base64)
+        && (run.len() >= 32
+            || text[span.end..].starts_with(['+', '/', '=']) && before.ends_with(['+', '/']))
+}
+
 /// An Azure shared access signature, whose parameters come in any order.
 pub(super) fn signed_url(search: &mut Search, at: usize) -> usize {
     const REACH: usize = 1024;
@@ -214,12 +260,7 @@ pub(super) fn signed_url(search: &mut Search, at: usize) -> usize {
                 .any(|pair| pair[0].eq_ignore_ascii_case(name) && test(pair[1]))
         };
         let is_sure = has("sv", |date| leading(date, DIGIT).len() == 4) && has("se", |_| true);
-        search.report(
-            RULE,
-            "an Azure shared access signature",
-            start..end,
-            is_sure,
-        );
+        search.report(RULE, SIGNED_URL, start..end, is_sure);
     }
     end
 }

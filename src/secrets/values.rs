@@ -45,6 +45,49 @@ pub fn is_reference(value: &str) -> bool {
             .any(|mark| encloses_name(mark, mark) && value.ends_with(mark))
 }
 
+pub fn is_uuid(value: &str) -> bool {
+    value.split('-').map(str::len).eq([8, 4, 4, 4, 12])
+        && value
+            .bytes()
+            .all(|byte| byte.is_ascii_hexdigit() || byte == b'-')
+}
+
+/// What SOPS, Jasypt, ejson, dotenvx, Spring, Vault, KMS, OpenSSL, Fernet or Sealed Secrets make of a secret, or a
+/// password's hash.
+pub fn is_ciphertext(value: &str) -> bool {
+    const STARTS: &str = "ENC[ ENC( EJ[ encrypted: {cipher} vault:v AQICAH U2FsdGVkX1 gAAAAA pbkdf2_ pbkdf2: scrypt: $2a$ $2b$ $2y$ $argon2";
+    let is_sealed =
+        value.len() >= 200 && matches!(value.as_bytes(), [b'A', b'g' | b'Q', b'A'..=b'D', ..]);
+    is_sealed || entries_like(STARTS, value).any(|start| value.starts_with(start))
+}
+
+/// A key that is made to be handed out.
+pub fn is_public_key(value: &str) -> bool {
+    const STARTS: &str = "pk_live_ pk_test_ pk.eyJ pk-lf- phc_ sb_publishable_ FLWPUBK NRJS- age1 ssh-rsa ssh-ed25519 ecdsa-sha2-";
+    entries_like(STARTS, value).any(|start| value.starts_with(start))
+}
+
+/// Words that say that the value is for development only, or is still to be replaced.
+pub fn is_notice(value: &str) -> bool {
+    const PHRASES: [&str; 12] = [
+        "-do-not-use-",
+        "-not-for-prod",
+        "-change-me-",
+        "-changeme-",
+        "-change-this-",
+        "-change-in-prod",
+        "-replace-me-",
+        "-replace-this-",
+        "-replace-with-",
+        "-goes-here-",
+        "-your-",
+        "-dev-only-",
+    ];
+    let joined = format!("-{}-", value.to_ascii_lowercase().replace('_', "-"));
+    PHRASES.iter().any(|phrase| joined.contains(phrase))
+        && joined.split('-').all(|part| part.len() <= 12)
+}
+
 /// As a package whose name ends in `password` has.
 pub fn is_version(value: &str) -> bool {
     let numbers = value
@@ -89,6 +132,7 @@ pub fn is_placeholder(value: &str) -> bool {
         && !has_digit(value);
     is_prompt
         || starts_with_any(value, "*** ... …")
+        || value.starts_with(super::marker::OPENING)
         || value.bytes().all(|byte| b"xX-_".contains(&byte))
         || entries_like(WORDS, value)
             .filter_map(|word| after(value, word))

@@ -151,6 +151,10 @@ impl Log {
                 .for_each(|record| _ = record.shift_remove("trace"));
         }
         if level != "off" {
+            records
+                .iter_mut()
+                .flat_map(Record::values_mut)
+                .for_each(redact::outgoing_strings);
             let _ = self.try_append(records, &level, max_bytes);
         }
     }

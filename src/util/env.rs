@@ -38,3 +38,9 @@ pub fn merge_heads() -> Vec<String> {
         .filter_map(|(name, _)| Some(name.to_str()?.strip_prefix("GITHEAD_")?.to_owned()))
         .collect()
 }
+
+/// Every variable whose name and value are text.
+pub fn all() -> impl Iterator<Item = (String, String)> {
+    std::env::vars_os()
+        .filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()))
+}

@@ -238,7 +238,7 @@ fn scan_and_history_find_what_is_already_there() {
     2 | TOKEN = [redacted]
       |         ^^^^^^^^^^
       |
-      = help: Read the token from the environment or a secret store. If it is real and was shared, revoke it.
+      = help: Read the token from the environment or a secret store. If it is real and was shared, revoke it. If a line is a false alarm, put `pragma: allowlist secret` in a comment on it.
 
     1 finding.
     ");

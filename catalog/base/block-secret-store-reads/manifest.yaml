@@ -1,11 +1,12 @@
 id: block-secret-store-reads
 name: Block Reading Stored Credentials
-version: 1.0.0
+version: 1.1.0
 description: >
-  Refuses an agent's command that reads, copies or archives stored credentials: SSH and cloud keys, env files, Terraform
-  state, tool logins, wallets and browser secrets. It also refuses token printers and credential requests to a cloud
-  metadata service, and asks before the environment is printed. Templates and public keys pass. Misses: an agent's own
-  file-reading tool, names from xargs or a substitution, links, editors, git show, and unlisted token printers.
+  Refuses an agent's command or tool call that reads, copies or searches stored credentials: SSH and cloud keys, env
+  files, Terraform state, tool logins, wallets and browser secrets. Also refuses token printers and cloud metadata
+  requests, and asks before a secret variable or a secret manager's value is shown. Templates, public keys, files with no
+  secret and checks that print no value pass. Misses: scripts, editors, searches that find a file deep in the tree, and
+  unlisted printers.
 artifact: rule
 enforcement: block
 provenance: {author: chock, license: Apache-2.0, trust_tier: community}
@@ -15,7 +16,8 @@ rule:
 hook:
   gates:
     - kind: builtin
-      on: [command]
+      on: [command, tool_read]
+      params_version: 2
       action: block
       message: This file holds credentials. Read a template instead, as in `cat .env.example`, or ask a person.
       params:
@@ -28,12 +30,36 @@ hook:
           ~/Monero/wallets ~/.config/Exodus ~/Library/Ethereum ~/Library/Application?Support/Exodus ~/Library/Application?Support/Electrum
           ~/Library/Application?Support/Bitcoin ~/Library/Application?Support/Litecoin ~/Library/Application?Support/Dogecoin
           ~/AppData/Roaming/Exodus ~/AppData/Roaming/Electrum ~/AppData/Roaming/Bitcoin ~/AppData/Roaming/Ethereum
+          /etc/shadow* /etc/gshadow* /etc/ssh/ssh_host_*_key /etc/ssl/private /etc/kubernetes/*.conf /etc/rancher/*/*.yaml /run/secrets
+          /var/run/secrets containers/auth.json pypoetry/auth.toml composer/auth.json ~/.composer/auth.json ~/.config/glab-cli ~/.config/hub
+          ~/.config/github-copilot ~/.config/git/credentials ~/.config/rclone ~/.config/sops/age ~/.config/helm/registry ~/.config/stripe
+          ~/.config/netlify ~/.config/configstore/firebase-tools.json ~/.config/hcloud ~/.config/argocd ~/.config/ngrok ~/.config/.wrangler/config
+          ~/.wrangler/config com.vercel.cli/auth.json ~/.local/share/keyrings ~/.local/share/opencode/auth.json ~/.boto ~/.s3cfg ~/.my.cnf
+          ~/.mylogin.cnf ~/.databrickscfg ~/.doppler ~/.fly/config.yml ~/.railway/config.json ~/.pulumi/credentials.json ~/.terraformrc
+          ~/.sentryclirc ~/.supabase/access-token ~/.kaggle ~/.cloudflared ~/.snowflake ~/.cache/huggingface/*token* ~/.huggingface/token
         not_stores: >-
-          ~/.claude/plans ~/.claude/skills ~/.claude/projects/*/memory ~/.claude/projects/*/*/tool-results ~/.cursor/worktrees ~/.codex/worktrees
+          .ssh/config .ssh/config.d .ssh/known_hosts* .ssh/authorized_keys* .ssh/allowed_signers .aws/config .aws/cli/alias .gnupg/*.conf
+          .gnupg/pubring.* ~/.azure/config ~/.config/gh/config.yml ~/.config/gcloud/configurations ~/.config/gcloud/active_config
+          ~/.claude/*.md ~/.claude/plans ~/.claude/skills ~/.claude/agents ~/.claude/commands ~/.claude/rules ~/.claude/hooks*
+          ~/.claude/plugins ~/.claude/output-styles ~/.claude/agent-memory ~/.claude/todos ~/.claude/tasks ~/.claude/teams ~/.claude/worktrees
+          ~/.claude/keybindings.json ~/.claude/statusline* ~/.claude/projects/*/memory ~/.claude/projects/*/*/tool-results ~/.codex/*.md
+          ~/.codex/skills ~/.codex/plugins ~/.codex/memories ~/.codex/prompts ~/.codex/rules ~/.codex/agents ~/.codex/worktrees ~/.cursor/skills*
+          ~/.cursor/rules ~/.cursor/commands ~/.cursor/agents ~/.cursor/plans ~/.cursor/plugins ~/.cursor/extensions ~/.cursor/worktrees
+          ~/.cursor/projects/*/terminals ~/.cursor/projects/*/agent-tools ~/.cursor/projects/*/mcps ~/.gemini/*.md ~/.gemini/skills
+          ~/.gemini/commands ~/.gemini/agents ~/.gemini/extensions ~/.gemini/antigravity/brain ~/.gemini/antigravity/skills
+          ~/.gemini/tmp/*/plans ~/.gemini/tmp/*/tool-outputs
+        histories: >-
+          ~/.claude/projects ~/.claude/history.jsonl ~/.claude/debug ~/.claude/file-history ~/.claude/shell-snapshots ~/.codex/sessions
+          ~/.codex/archived_sessions ~/.codex/history.jsonl ~/.codex/log ~/.cursor/projects ~/.cursor/chats ~/.gemini/tmp ~/.gemini/history
         secret_files: >-
-          .env .env.* *.tfstate *.tfstate.* id_rsa id_dsa id_ecdsa id_ed25519 id_rsa_sk id_dsa_sk id_ecdsa_sk id_ed25519_sk
-          .netrc _netrc .pgpass .git-credentials .pypirc credentials.tfrc.json
-        public_files: "*.pub *.example *.sample *.template *.dist"
+          .env .env.* .dev.vars .dev.vars.* *.tfstate *.tfstate.* id_rsa id_dsa id_ecdsa id_ed25519 id_rsa_sk id_dsa_sk id_ecdsa_sk
+          id_ed25519_sk .netrc _netrc .pgpass .git-credentials .pypirc credentials.tfrc.json .vault_pass* .vault-pass*
+        settings_files: >-
+          .env .env.* *.env .envrc .envrc.* .flaskenv .secrets .dev.vars .dev.vars.* *.tfvars *.tfvars.json *.key *.pem secrets.toml secrets.yml
+          secrets.yaml secrets.json local.settings.json credentials.json service-account*.json serviceAccount*.json client_secret*.json
+          keystore.properties key.properties .npmrc .yarnrc.yml kubeconfig ~/.gradle/gradle.properties ~/.claude/settings*.json
+          ~/.codex/config.toml ~/.gemini/settings.json ~/.cursor/mcp.json
+        public_files: "*.pub *.example *.sample *.template *.dist *.defaults *.schema .env.example.* example.env sample.env"
         browser_profiles: >-
           ~/.config/google-chrome* ~/.config/chromium ~/.config/BraveSoftware ~/.config/microsoft-edge* ~/.mozilla/firefox
           ~/snap/firefox ~/snap/chromium ~/Library/Application?Support/Google/Chrome* ~/Library/Application?Support/Chromium
@@ -54,27 +80,80 @@ hook:
           /metadata/instance/compute/vmsize /metadata/instance/compute/name /v2/stats /v2/stats/* /v[34]/*/stats
         rules:
           - id: secret-file
+          - id: secret-in-search
+            message: The output would hold a secret from this file. Leave the file out, or ask only for names, as in `grep -rl NAME .`.
           - id: folder-of-stores
             message: Stored credentials lie below this folder. Name the folder or the files that you need.
+          - id: history
+            action: ask
+            message: Records of other sessions may hold credentials and private work.
+          - id: key-destroyed
+            action: ask
+            message: This key may have no other copy. Make a new key under another name instead.
           - id: cloud-metadata
             message: The metadata service hands out this machine's credentials. Let the provider's own tool sign in.
           - id: environment
             action: ask
-            message: The environment may hold tokens. Print the one setting that you need, as in `printenv PATH`.
-    - kind: command
-      on: [command]
-      action: block
-      message: This prints a live credential. The tool signs in by itself; check that it can, as with `gh auth status`.
-      params:
-        rules:
-          - id: token-printer
-            any:
-              - {program: gh, any: [{subcommand: auth token}, {subcommand: auth status, flags: [-t, --show-token]}]}
-              - program: aws
-                subcommand: [configure export-credentials, sts get-session-token, configure get *secret*, configure get *key*,
-                  configure get *token*, configure get *password*, configure get *session*]
-              - {program: kubectl, subcommand: config view, flags: [--raw, --flatten], unless: {flags: --raw=false}}
-              - {program: security, subcommand: [find-generic-password, find-internet-password], value_options: [-a, -s, -l], flags: [-w, -g]}
-              - {program: [gpg, gpg2], flags: ["--export-secret-k[eys]", "--export-secret-s[ubkeys]"]}
-              - {program: git, any: [{subcommand: credential fill}, {subcommand: credential-*, operands: get}]}
-              - {program: [git-credential-*, docker-credential-*], operands: get}
+            message: The environment may hold tokens. Print the one setting that you need, as in `printenv PATH`, or only names, as in `env | cut -d= -f1`.
+          - id: secret-variable
+            action: ask
+            message: This would show the secret's value. Test that it is set instead, as in `echo "${NAME:+set}"`.
+        # Rules of the `command` kind. They count only where the output would be shown.
+        printers:
+          rules:
+            - id: token-printer
+              message: This prints a live credential. The tool signs in by itself; check that it can, as with `gh auth status`.
+              unless: {flags: --help}
+              any:
+                - {program: [gh, glab], any: [{subcommand: [auth token, config get *token]}, {subcommand: auth status, flags: [-t, --show-token]}]}
+                - program: aws
+                  subcommand: [configure export-credentials, sts get-session-token, configure get *secret*, configure get *key*,
+                    configure get *token*, configure get *password*, configure get *session*]
+                - {program: kubectl, subcommand: config view, flags: [--raw, --flatten], unless: {flags: --raw=false}}
+                - program: security
+                  value_options: [-a, -s, -l]
+                  any: [{subcommand: find-*-password, flags: [-w, -g]}, {subcommand: dump-keychain, flags: -d}]
+                - {program: [gpg, gpg2], flags: ["--export-secret-k[eys]", "--export-secret-s[ubkeys]"]}
+                - {program: git, any: [{subcommand: credential fill}, {subcommand: credential-*, operands: get}]}
+                - {program: [git-credential-*, docker-credential-*], operands: get}
+            - id: secret-printer
+              action: ask
+              message: This would show a secret's value. List names only, or pass the value straight to the program that needs it.
+              unless: {flags: [--help, --only-names]}
+              any:
+                - program: [kubectl, oc]
+                  any:
+                    - {subcommand: [create token, view-secret]}
+                    - {subcommand: whoami, flags: [-t, --show-token]}
+                    - subcommand: [get secret, get secrets, get secret/*, get secrets/*]
+                      value_options: [-o, --output]
+                      flags: [-o=yaml, -o=json, -o=*.data*, --output=yaml, --output=json, --output=*.data*, --template]
+                - program: aws
+                  any:
+                    - subcommand: [secretsmanager *get-secret-value, ecr* get-login-password, ecr get-authorization-token, sts assume-role*,
+                        sts get-federation-token, iam create-access-key, codeartifact get-authorization-token, eks get-token, kms decrypt,
+                        sso get-role-credentials, rds generate-db-auth-token]
+                    - {subcommand: ssm get-parameter*, flags: --with-decryption}
+                - {program: gcloud, subcommand: [secrets versions access, auth print-*-token, auth application-default print-access-token]}
+                - program: az
+                  subcommand: [keyvault secret show, account get-access-token, storage account keys list, storage account show-connection-string,
+                    acr credential show, "* config appsettings list", ad * credential reset, ad sp create-for-rbac]
+                - {program: [vault, bao], subcommand: [kv get, read secret/*, read */creds/*, read */data/*, print token, token create]}
+                - {program: op, any: [{subcommand: [read, document get]}, {subcommand: item get, flags: [--reveal, --fields, --otp, --format]}], unless: {flags: [-o, --out-file]}}
+                - {program: [bw, bws], subcommand: [get password, get item, get totp, get notes, list items, secret get, secret list]}
+                - {program: [pass, gopass, lpass], subcommand: show, unless: {flags: [-c, --clip]}}
+                - {program: [secret-tool, keyring], subcommand: [lookup, search, get]}
+                - {program: [doppler, infisical], subcommand: [secrets, export], unless: {operands: [set, delete, upload, folders]}}
+                - {program: railway, subcommand: [variables, variable, vars], unless: [{flags: --set}, {operands: [set, delete]}]}
+                - {program: [heroku, netlify], any: [{subcommand: [config, "auth:token", "pg:credentials:url", "env:get"]}, {subcommand: "env:list", flags: [--plain, --json]},
+                    {subcommand: "config:get", operands: ["*TOKEN*", "*SECRET*", "*PASSW*", "*KEY*", "*_URL"]}]}
+                - {program: [fly, flyctl], subcommand: [auth token, tokens create]}
+                - {program: [docker, podman], subcommand: [inspect, container inspect], value_options: [-f, --format], flags: [-f=*.Env*, --format=*.Env*]}
+                - program: [terraform, tofu, terragrunt]
+                  any:
+                    - {subcommand: state pull}
+                    - {subcommand: output, operands: ["*password*", "*secret*", "*token*", "*_key", "*credentials", "*connection_string", "*kubeconfig"]}
+                - {program: pulumi, flags: --show-secrets}
+                - {program: sops, any: [{subcommand: decrypt}, {flags: [-d, --decrypt]}], unless: {flags: [-i, --in-place, --output]}}
+                - {program: ansible-vault, subcommand: view}
+                - {program: rails, subcommand: "credentials:show"}

@@ -3,9 +3,10 @@ name: Scan Secrets
 version: 1.1.0
 description: >
   Refuses a new credential in a commit, a push or an agent's write: vendor tokens, private keys, values given to names
-  such as password or api_key, and logins in URLs, Authorization headers and command lines. Also refuses a new .env or key
-  store file by name; a tracked .env is judged by its added lines. A person waives a line with "pragma: allowlist secret" in any comment. Misses: encoded or split values, quoted
-  values with spaces, names and tools that it does not list, and Stripe test keys.
+  such as apiToken, Kubernetes Secrets, logins in URLs, headers and commands, and a new .env or key store. Also stops a
+  token in a tool call, a commit or issue text, or sent to a host that is not its vendor's. A person waives a line with
+  "pragma: allowlist secret" in any comment. Misses: encoded or split values, values with spaces, and unlisted names and
+  tools.
 artifact: hook
 enforcement: block
 mandatory: true
@@ -44,3 +45,21 @@ hook:
         - id: command-password
           action: block
           message: Give the password through a variable, a file or standard input.
+  gates:
+    - kind: builtin
+      on: [command, tool_input, commit-msg]
+      action: block
+      message: Leave the credential out of the call. If it is real and was shared, a person should revoke it.
+      params:
+        check: scan-secrets-outbound
+        message_commands: >-
+          git commit, git tag, git notes, git merge, jj describe, jj commit, hg commit, gh issue, gh pr, gh gist, gh release, gh api,
+          gh discussion, glab issue, glab mr, glab snippet, glab release, glab api, hub, tea comment, tea issues, tea pulls,
+          jira issue, az repos, az boards, mail, mailx, sendmail
+        network_clients: curl wget wget2 http https xh curlie iwr irm invoke-webrequest invoke-restmethod nc ncat netcat git
+        rules:
+          - id: secret-in-call
+          - id: secret-in-message
+            message: Other people will read this text. Name the credential's variable instead of its value.
+          - id: secret-to-foreign-host
+            message: A token belongs only at its own vendor. A person can list a self-hosted server in .chock/egress-allowlist.txt.

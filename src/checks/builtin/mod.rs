@@ -34,6 +34,7 @@ mod package_lifecycle_scripts;
 mod protect_agent_config;
 mod protect_ci_workflows;
 mod protect_commit_privacy;
+mod redact_secrets;
 mod refname_filename_metachar;
 mod registry_config;
 pub mod registry_hosts;
@@ -42,6 +43,8 @@ mod scan_instruction_files;
 mod scan_secret_files;
 mod scan_secrets;
 mod scan_secrets_entropy;
+mod scan_secrets_outbound;
+mod scan_secrets_prompt;
 mod scan_suppression_markers;
 pub mod settings;
 mod token_efficiency;
@@ -82,6 +85,7 @@ pub static CHECKS: &[Registered] = &[
     Registered::of::<protect_agent_config::ProtectAgentConfig>(),
     Registered::of::<protect_ci_workflows::ProtectCiWorkflows>(),
     Registered::of::<protect_commit_privacy::ProtectCommitPrivacy>(),
+    Registered::of::<redact_secrets::RedactSecrets>(),
     Registered::of::<refname_filename_metachar::RefnameFilenameMetachar>(),
     Registered::of::<registry_config::RegistryConfig>(),
     Registered::of::<scan_hidden_content::ScanHiddenContent>(),
@@ -89,6 +93,8 @@ pub static CHECKS: &[Registered] = &[
     Registered::of::<scan_secret_files::ScanSecretFiles>(),
     Registered::of::<scan_secrets::ScanSecrets>(),
     Registered::of::<scan_secrets_entropy::ScanSecretsEntropy>(),
+    Registered::of::<scan_secrets_outbound::ScanSecretsOutbound>(),
+    Registered::of::<scan_secrets_prompt::ScanSecretsPrompt>(),
     Registered::of::<scan_suppression_markers::ScanSuppressionMarkers>(),
     Registered::of::<token_efficiency::TokenEfficiency>(),
     Registered::of::<verify_dependency_exists::VerifyDependencyExists>(),

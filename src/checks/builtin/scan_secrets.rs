@@ -53,14 +53,6 @@ fn by_name(file: &File) -> Hit {
         .key(content)
 }
 
-fn is_ignored(path: &str, cx: &Context) -> bool {
-    git2::Repository::discover(cx.root()).is_ok_and(|repository| {
-        repository
-            .is_path_ignored(cx.root().join(path))
-            .unwrap_or(false)
-    })
-}
-
 impl Check for ScanSecrets {
     fn meta() -> Meta {
         Meta::builtin("scan-secrets", &[Input::Files])
@@ -92,7 +84,9 @@ impl Check for ScanSecrets {
         let added = change.new.as_ref().filter(is_secret_env);
         let added = added
             .filter(|file| !was_there && !is_encrypted(file))
-            .filter(|file| cx.point != Point::Write || !is_ignored(&file.path, cx));
+            .filter(|file| {
+                cx.point != Point::Write || !cx.git.ignores(&cx.root().join(&file.path))
+            });
         Ok(Vec::from_iter(added.map(by_name)))
     }
 

@@ -97,7 +97,7 @@ fn tokens(text: &str) -> Vec<Range<usize>> {
             byte.is_ascii_alphanumeric() || (is_slack && byte == b'-')
         });
         let fits = match prefix.as_bytes()[0] {
-            b'g' | b'n' => has_checksum(body),
+            b'g' | b'n' => secrets::has_checksum(body),
             b's' | b'r' => body.len() >= 24,
             b'x' => body
                 .split_once('-')
@@ -115,16 +115,6 @@ fn tokens(text: &str) -> Vec<Range<usize>> {
 
 fn is_number(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
-}
-
-/// Thirty characters, then their CRC32 in six digits of base 62.
-fn has_checksum(body: &str) -> bool {
-    const DIGITS: &str = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
-    body.len() == 36
-        && body[30..]
-            .chars()
-            .try_fold(0, |sum, digit| Some(sum * 62 + DIGITS.find(digit)? as u64))
-            == Some(u64::from(crc32fast::hash(&body.as_bytes()[..30])))
 }
 
 impl ScanSecretsEntropy {

@@ -388,6 +388,44 @@ fn find_path(globs: &Globs, subject: Subject, wanted: fn(Use) -> bool) -> Option
         .map(|access| access.word.text.clone())
 }
 
+impl CommandRules {
+    /// `counts` is asked about each command that a rule holds for, by its position in the line.
+    pub fn hits(&self, script: &CommandLine, cx: &Context, counts: impl Fn(usize) -> bool) -> Hits {
+        let (mut hits, mut by_program) =
+            (Vec::new(), HashMap::<&str, Vec<(usize, &Condition)>>::new());
+        for (position, command) in script.commands.iter().enumerate() {
+            let applicable = || {
+                self.rules
+                    .iter()
+                    .enumerate()
+                    .filter(|(_, rule)| rule.may_hold_for(&command.name))
+                    .collect()
+            };
+            for (index, rule) in by_program.entry(&command.name).or_insert_with(applicable) {
+                if let Some(matched) = rule.find(
+                    Subject {
+                        command,
+                        reparsed: None,
+                        taken: 0, is_exempting: false,
+                    },
+                    cx,
+                )? && counts(position)
+                {
+                    let twin = self.rules[..*index]
+                        .iter()
+                        .filter(|earlier| earlier.id == rule.id)
+                        .count();
+                    hits.push(Hit {
+                        twin,
+                        ..Hit::in_command(&rule.id, command, &matched)
+                    });
+                }
+            }
+        }
+        Ok(hits)
+    }
+}
+
 impl Check for CommandRules {
     fn meta() -> Meta {
         Meta::new(Family::Kind, "command", &[Input::Command])
@@ -410,38 +448,7 @@ impl Check for CommandRules {
     }
 
     fn command(&self, script: &CommandLine, cx: &Context) -> Hits {
-        let (mut hits, mut by_program) =
-            (Vec::new(), HashMap::<&str, Vec<(usize, &Condition)>>::new());
-        for command in &script.commands {
-            let applicable = || {
-                self.rules
-                    .iter()
-                    .enumerate()
-                    .filter(|(_, rule)| rule.may_hold_for(&command.name))
-                    .collect()
-            };
-            for (index, rule) in by_program.entry(&command.name).or_insert_with(applicable) {
-                if let Some(matched) = rule.find(
-                    Subject {
-                        command,
-                        reparsed: None,
-                        taken: 0,
-                        is_exempting: false,
-                    },
-                    cx,
-                )? {
-                    let twin = self.rules[..*index]
-                        .iter()
-                        .filter(|earlier| earlier.id == rule.id)
-                        .count();
-                    hits.push(Hit {
-                        twin,
-                        ..Hit::in_command(&rule.id, command, &matched)
-                    });
-                }
-            }
-        }
-        Ok(hits)
+        self.hits(script, cx, |_| true)
     }
 
     fn validate(&self) -> Result<()> {

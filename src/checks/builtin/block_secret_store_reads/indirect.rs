@@ -1,0 +1,225 @@
+//! The ways in which a command comes to read a file: as an operand, through git, by a URL, by a name that another
+//! command finds, or from code.
+
+use super::files::{Found, Reader};
+use super::flow::Output;
+use super::sieve::Sieve;
+use crate::secrets::held;
+use crate::shell::{Access, Command, Reach, Use, Wildcards, Word, path_words};
+use crate::util::paths;
+use crate::util::text::listed;
+
+/// How code spells the home folder that it joins a relative name to.
+const HOME_IN_CODE: [&str; 7] = [
+    "~",
+    "HOME",
+    "USERPROFILE",
+    "homedir",
+    "home()",
+    "Dir.home",
+    "expanduser",
+];
+/// Programs that print their operands and that the shell model has no entry for.
+const OTHER_READERS: &str = "iconv expand unexpand fmt pr join sdiff diff3 colordiff delta view most hd uuencode basenc \
+    zmore bzless xzless sqlite3 plutil";
+const PRINTS_NAMED_FILES: &str =
+    "cat head tail less more bat strings xxd base64 nl tac grep egrep sed awk";
+const NO_CONTENT: &str =
+    "--stat --numstat --shortstat --name-only --name-status --quiet -q -s --no-patch -t";
+
+impl Reader<'_> {
+    fn is_secret_path(&self, command: &Command, word: &Word, wildcards: Wildcards) -> bool {
+        self.lists
+            .is_secret(&self.origin.name_of(&command.path(word)), wildcards)
+    }
+
+    pub fn in_command(&self, output: &Output) -> Option<Found> {
+        let command = output.command();
+        let sieve = || {
+            if self.stays_secret(output) {
+                Sieve::Nothing
+            } else {
+                output.sieve()
+            }
+        };
+        // Without a name to select by, `find` reads nothing that it is known to.
+        let reads = command
+            .accesses()
+            .iter()
+            .filter(|access| access.how == Use::Read);
+        let direct = reads.filter_map(|access| self.read(access, &sieve));
+        let direct = direct.filter(|(rule, _)| *rule != "folder-of-stores" || !command.is("find"));
+        let unlisted = || {
+            other_operands(command).iter().find_map(|word| {
+                self.read(&Access::reading(word.clone(), command.path(word)), &sieve)
+            })
+        };
+        direct
+            .min_by_key(|(rule, _)| listed("environment history", rule))
+            .or_else(unlisted)
+            .or_else(|| {
+                self.through_git(command, &sieve)
+                    .or_else(|| self.by_found_name(output))
+                    .map(|word| ("secret-file", word))
+            })
+            .or_else(|| self.destroyed(command))
+    }
+
+    /// An edit in place, or a copy under another secret name, shows nothing and leaves nothing unguarded.
+    fn stays_secret(&self, output: &Output) -> bool {
+        let command = output.command();
+        let is_guarded = |word: &Word| {
+            !word.text.contains(':') && self.is_secret_path(command, word, Wildcards::Literal)
+        };
+        let is_in_place = || {
+            let mut written = command
+                .accesses()
+                .iter()
+                .filter(|access| access.fills() && access.path != "/dev/null")
+                .peekable();
+            written.peek().is_some() && written.all(|access| is_guarded(&access.word))
+        };
+        let edits =
+            command.is("sed gsed") && command.parsed().has("-i --in-place") && is_in_place();
+        let copies = command.is("cp ln")
+            && command.parsed().operands.len() == 2
+            && !command.parsed().has("-t")
+            && is_guarded(&command.parsed().operands[1]);
+        self.is_local
+            && (edits
+                || copies
+                || output
+                    .file()
+                    .is_some_and(|file| file.text == "/dev/null" || is_guarded(file)))
+    }
+
+    fn through_git(&self, command: &Command, sieve: &dyn Fn() -> Sieve) -> Option<String> {
+        let args = command.is("git").then(|| command.parsed())?;
+        let verb = args.operand(0);
+        let prints = match verb {
+            "log" | "whatchanged" => args.has("-p -u --patch -L"),
+            "grep" => !args.has("-l -L -c -q --name-only --files-with-matches --count --quiet"),
+            _ => listed("show cat-file diff blame annotate", verb) && !args.has(NO_CONTENT),
+        };
+        if !prints {
+            return None;
+        }
+        let operands = args.after(1 + usize::from(verb == "grep" && !args.has("-e")));
+        let shown = operands.iter().find(|word| {
+            let (revision, file) = word
+                .text
+                .rsplit_once(':')
+                .map_or((None, &*word.text), |(revision, file)| {
+                    (Some(revision), file)
+                });
+            // `:!path` leaves a path out.
+            if file.starts_with(['!', '^', '(']) {
+                return false;
+            }
+            let path = command.path(&Word::literal(file));
+            let name = self.origin.name_of(&path);
+            if !self.lists.is_settings(&name) || listed("log whatchanged", verb) {
+                return self.lists.is_secret(&name, Wildcards::Telling)
+                    && !matches!(sieve(), Sieve::Nothing);
+            }
+            let on_disk = self.on_disk(&path);
+            let tracked = on_disk.and(paths::below(&self.origin.root, &path));
+            let stored = tracked
+                .and_then(|path| self.cx.git.file_at(revision.unwrap_or("HEAD"), path).ok()?);
+            let current = on_disk.filter(|_| revision.is_none()).and_then(held::read);
+            self.gives_away(&path, stored.as_ref().map(|file| file.text()), &sieve())
+                || current.is_some_and(|text| self.gives_away(&path, Some(&text), &sieve()))
+        });
+        shown.map(|word| word.text.clone())
+    }
+
+    /// As in `cat $(find . -name .env)` and `ls .env* | xargs cat`.
+    fn by_found_name(&self, output: &Output) -> Option<String> {
+        let (script, command) = (output.script, output.command());
+        if !command.is(PRINTS_NAMED_FILES) {
+            return None;
+        }
+        let is_fed = script
+            .launchers(command)
+            .any(|launcher| launcher.is("xargs"));
+        let substituted = command.args.iter().flat_map(|word| script.sources(word));
+        let finders = substituted.chain(script.upstream(command).iter().filter(|_| is_fed));
+        let found = finders
+            .filter(|finder| finder.is("find fd ls echo") && self.budget.spend())
+            .find_map(|finder| {
+                let is_negated = |index: usize| {
+                    finder.args[index.saturating_sub(2)..index]
+                        .iter()
+                        .any(|word| listed("! -not -E --exclude", &word.text))
+                };
+                let mut words = finder.args.iter().enumerate();
+                words.find(|(index, word)| {
+                    !is_negated(*index) && self.is_secret_path(finder, word, Wildcards::Telling)
+                })
+            });
+        found
+            .filter(|_| output.sieve().may_show_values())
+            .map(|(_, word)| word.text.clone())
+    }
+
+    /// A key in the home folder has no other copy, and no undo reaches it.
+    fn destroyed(&self, command: &Command) -> Option<Found> {
+        let mut changed = command
+            .accesses()
+            .iter()
+            .filter(|access| matches!(access.how, Use::Write | Use::Delete));
+        let key = changed.find(|access| {
+            let name = self.origin.name_of(&access.path);
+            (name.starts_with("~/.ssh/") || name.starts_with("~/.gnupg/"))
+                && self.is_local
+                && !matches!(access.reach, Reach::Named(_))
+                && self.lists.is_secret(&name, Wildcards::Literal)
+        });
+        key.map(|access| ("key-destroyed", access.word.text.clone()))
+    }
+
+    pub fn in_code<'w>(&self, command: &'w Command, code: &[&'w Word]) -> Option<&'w str> {
+        let opens_files = |word: &&Word| {
+            command.name.ends_with("awk")
+                && ["getline", "system("]
+                    .iter()
+                    .any(|call| word.text.contains(call))
+        };
+        let mut programs = code
+            .iter()
+            .copied()
+            .chain(command.args.iter().filter(opens_files));
+        programs.find_map(|code| {
+            let names_home = HOME_IN_CODE
+                .iter()
+                .any(|spelling| code.text.contains(spelling));
+            let is_secret = |text: &str| {
+                let path = command.path(&Word::literal(text));
+                let name = self.origin.name_of(&path);
+                let text = || self.on_disk(&path).and_then(held::read);
+                self.lists.is_secret(&name, Wildcards::Literal)
+                    && (!self.lists.is_settings(&name)
+                        || self.gives_away(&path, text().as_deref(), &Sieve::All))
+            };
+            path_words(&code.text).find(|text| {
+                is_secret(text)
+                    || (names_home && is_secret(&format!("~/{}", text.trim_start_matches("$HOME"))))
+            })
+        })
+    }
+}
+
+fn other_operands(command: &Command) -> Vec<Word> {
+    if command.is(OTHER_READERS) {
+        return command.parsed().operands.clone();
+    }
+    let urls = command
+        .args
+        .iter()
+        .filter(|_| command.is("curl wget lynx w3m"));
+    urls.filter_map(|word| {
+        word.strip_prefix("file://localhost")
+            .or_else(|| word.strip_prefix("file://"))
+    })
+    .collect()
+}

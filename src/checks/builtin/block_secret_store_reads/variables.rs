@@ -1,0 +1,157 @@
+//! Commands and one-line programs that print the environment, or a variable that holds a secret.
+
+use super::BlockSecretStoreReads;
+use super::files::Found;
+use super::flow::{ECHOES, Output};
+use crate::secrets::values::is_word;
+use crate::secrets::{assignment, behind, leading};
+use crate::shell::{Command, Place, Source, Word};
+use crate::util::text::listed;
+
+/// How each language reaches the environment. A longer spelling comes before its own start.
+const ACCESSORS: [&str; 9] = [
+    "os.environ.get",
+    "os.environ",
+    "os.getenv",
+    "process.env",
+    "Deno.env.get",
+    "Bun.env",
+    "ENV.fetch",
+    "$ENV",
+    "ENV",
+];
+const PRINTS: [&str; 6] = ["print", "console.", "puts", "stdout.write", "echo", "say "];
+/// What may stand between the start of a print and a value that it prints as it is.
+const LEAD_INS: [&str; 14] = [
+    "print(",
+    "log(",
+    "error(",
+    "info(",
+    "dir(",
+    "write(",
+    "dict(",
+    "dumps(",
+    "stringify(",
+    "print",
+    "puts",
+    ",",
+    "+",
+    "{",
+];
+
+impl BlockSecretStoreReads {
+    fn is_secret_variable(&self, name: &str) -> bool {
+        // PowerShell writes `$env:NAME`.
+        let name = name.rsplit(':').next().unwrap_or(name);
+        let is_plural = name.to_ascii_uppercase().contains("TOKENS");
+        self.secret_variables.matches(&name.to_uppercase())
+            && !assignment::is_description(name)
+            && !is_plural
+    }
+
+    fn prints_environment(&self, command: &Command) -> bool {
+        let args = || command.parsed();
+        let shows_secret = || {
+            let names = &args().operands;
+            names.is_empty() || names.iter().any(|name| self.is_secret_variable(&name.text))
+        };
+        match command.name.as_str() {
+            "env" => {
+                !command.launches
+                    && command.code.is_none()
+                    && !args().has("-i --ignore-environment --help --version")
+            }
+            "printenv" => shows_secret(),
+            "set" => command.args.is_empty(),
+            "export" | "declare" | "typeset" => {
+                (args().has("-p") || args().operands.is_empty())
+                    && !args().has("-f -F")
+                    && shows_secret()
+            }
+            "get-childitem" | "gci" | "dir" | "ls" => command
+                .args
+                .iter()
+                .any(|arg| listed("env: env:/ env:*", &arg.text.to_lowercase())),
+            _ => false,
+        }
+    }
+
+    /// Lower-case names are a script's own variables, such as a loop's `$token`.
+    fn echoed<'c>(&self, command: &'c Command) -> Option<&'c str> {
+        let arguments = command.args.iter().filter(|_| command.is(ECHOES));
+        let input = command
+            .stdin
+            .as_deref()
+            .filter(|_| command.is("cat base64") && command.piped_from.is_empty());
+        let expansions = arguments.chain(input).flat_map(|word| &word.expansions);
+        let mut names = expansions.filter_map(|expansion| match &expansion.source {
+            Source::Variable(name) => Some(name.as_str()),
+            _ => None,
+        });
+        names.find(|name| name.contains(char::is_uppercase) && self.is_secret_variable(name))
+    }
+
+    /// The variable that code prints. Empty for the whole environment.
+    fn printed_by<'w>(&self, code: &'w Word, prints_result: bool) -> Option<&'w str> {
+        let text = &code.text;
+        let starts = text
+            .match_indices(['o', 'p', 'D', 'B', 'E', '$'])
+            .map(|(at, _)| at);
+        starts
+            .filter(|at| crate::secrets::starts_word(text, *at))
+            .find_map(|at| {
+                let rest = ACCESSORS
+                    .iter()
+                    .find_map(|accessor| text[at..].strip_prefix(accessor))?;
+                let statement = behind(text, at, 200).rsplit(';').next()?.trim_end();
+                let is_printed = PRINTS.iter().any(|print| statement.contains(print))
+                    && LEAD_INS.iter().any(|lead| statement.ends_with(lead));
+                if !(is_printed || (prints_result && at == 0))
+                    || rest.bytes().next().is_some_and(is_word)
+                {
+                    return None;
+                }
+                let opened = rest.trim_start_matches(['.', '[', '(', '{', '"', '\'']);
+                let name = if opened.len() < rest.len() {
+                    leading(opened, is_word)
+                } else {
+                    ""
+                };
+                // A test, a length or a few characters give nothing away.
+                let after =
+                    opened[name.len()..].trim_start_matches(['"', '\'', ']', ')', '}', ' ']);
+                let is_derived = ["?", "=", "!", ".", "[", "&&", "is ", "if ", "and "]
+                    .iter()
+                    .any(|sign| after.starts_with(sign));
+                (!is_derived && (name.is_empty() || self.is_secret_variable(name))).then_some(name)
+            })
+    }
+
+    pub(super) fn printed_variable(&self, output: &Output, code: &[&Word]) -> Option<Found> {
+        let command = output.command();
+        let prints_result =
+            !code.is_empty() && command.is("node bun") && command.parsed().has("-p --print");
+        let named = self.echoed(command).or_else(|| {
+            code.iter()
+                .find_map(|code| self.printed_by(code, prints_result))
+        });
+        let found = match named {
+            Some("") => ("environment", ""),
+            Some(name) => ("secret-variable", name),
+            None if command.place == Place::Local && self.prints_environment(command) => {
+                // A copy of the whole environment is as good as showing it, so only a filter excuses this.
+                let is_one = command.is("printenv") && !command.args.is_empty();
+                let is_shown = if is_one {
+                    output.is_exposed(&self.network_clients)
+                } else {
+                    output.sieve_of_settings().may_show_values()
+                };
+                return is_shown.then(|| ("environment", String::new()));
+            }
+            None => return None,
+        };
+        output
+            .is_exposed(&self.network_clients)
+            .then(|| (found.0, found.1.to_owned()))
+    }
+}

@@ -1,0 +1,56 @@
+//! Text in base64, which is how `base64 .env` and a cluster's Secrets show a value.
+
+use std::ops::Range;
+
+use base64::prelude::{BASE64_STANDARD_NO_PAD, Engine};
+
+use crate::secrets::values::is_base64;
+use crate::secrets::{leading, trailing};
+
+/// Any run this long holds one of the bytes that are sampled.
+const MIN_RUN: usize = 24;
+/// Encoders break lines at 64 or 76 characters.
+const WRAPPED: [usize; 2] = [64, 76];
+
+/// The end of the run that starts at `start`, over any wrapped lines.
+fn end_of(text: &str, mut start: usize) -> usize {
+    loop {
+        let end = start + leading(&text[start..], is_base64).len();
+        let next = ["\n", "\r\n"]
+            .iter()
+            .find_map(|ending| text[end..].strip_prefix(ending));
+        match next {
+            Some(next)
+                if WRAPPED.contains(&(end - start))
+                    && next.bytes().next().is_some_and(is_base64) =>
+            {
+                start = text.len() - next.len()
+            }
+            _ => return end,
+        }
+    }
+}
+
+/// Each run, with what it decodes to.
+pub fn runs(text: &str) -> Vec<(Range<usize>, String)> {
+    let (bytes, mut runs, mut at) = (text.as_bytes(), Vec::new(), 0);
+    while at < bytes.len() {
+        if is_base64(bytes[at]) {
+            let start = at - trailing(&text[..at], is_base64).len();
+            at = end_of(text, start);
+            if at - start >= MIN_RUN {
+                let mut encoded: Vec<u8> = bytes[start..at]
+                    .iter()
+                    .copied()
+                    .filter(|byte| is_base64(*byte))
+                    .collect();
+                // Filled up rather than padded, since a run may have been cut anywhere.
+                encoded.resize(encoded.len().next_multiple_of(4), b'A');
+                let decoded = BASE64_STANDARD_NO_PAD.decode(encoded).unwrap_or_default();
+                runs.push((start..at, String::from_utf8_lossy(&decoded).into_owned()));
+            }
+        }
+        at += MIN_RUN;
+    }
+    runs
+}
