@@ -406,7 +406,8 @@ impl CommandRules {
                     Subject {
                         command,
                         reparsed: None,
-                        taken: 0, is_exempting: false,
+                        taken: 0,
+                        is_exempting: false,
                     },
                     cx,
                 )? && counts(position)
