@@ -148,7 +148,12 @@ pub fn of_other(call: &ToolCall) -> Vec<Effect> {
 
 /// In order.
 pub fn of(call: &ToolCall) -> Result<Vec<Effect>> {
-    let (tool, input) = (call.tool.to_lowercase(), &call.input);
+    // VS Code's tool for tasks holds the command one level down.
+    let task = call
+        .input
+        .get("task")
+        .filter(|task| task["command"].is_string());
+    let (tool, input) = (call.tool.to_lowercase(), task.unwrap_or(&call.input));
     let patch = input.as_str().or_else(|| field(input, PATCH_KEYS));
     let is_shell = listed(SHELL_TOOLS, &tool);
     if let Some(patch) = patch.filter(|text| {

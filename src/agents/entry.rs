@@ -3,7 +3,7 @@
 
 use serde_json::{Map, Value, json};
 
-use super::{Agent, Hooks, Moment, Runner, Shape};
+use super::{Agent, Hooks, Moment, Quirk, Runner, Shape};
 use crate::util::paths::{LAUNCHER, LOCK, STAND_IN};
 use crate::util::text::shell_quote;
 
@@ -13,10 +13,31 @@ pub const GROUP: &str = "agentseam";
 /// The flag of an entry in the user's own config.
 pub const USER_FLAG: &str = "--user";
 
-/// A command line, and its PowerShell form for clients that keep one apart.
+/// A command line, and its PowerShell form where PowerShell would not read the same.
 pub struct Line {
     pub posix: String,
     pub powershell: Option<String>,
+}
+
+impl Line {
+    /// One line that both read, for a client with no second key.
+    ///
+    /// To `sh`, `\"` is an escaped quote, so all up to `#"` is one argument of a harmless `set`. To PowerShell `"\"` is
+    /// a whole string, so it runs its own form, and `#` makes a comment of the rest.
+    fn for_either(&self) -> String {
+        match &self.powershell {
+            Some(powershell) => format!("set \"\\\" 0; {powershell} #\"; {}", self.posix),
+            None => self.posix.clone(),
+        }
+    }
+}
+
+/// PowerShell for a command that git runs, which finds `sh` on Windows. It exits with `failed` if that fails or never
+/// starts. It holds no `"` and no `$`, so that it can stand inside a string of `sh`.
+pub fn through_git_in_powershell(command: &str, arguments: &str, failed: u8) -> String {
+    format!(
+        "set LASTEXITCODE 1; git -c 'alias.chock-hook=!{command}' chock-hook {arguments}; if (gv LASTEXITCODE -ValueOnly) {{ exit {failed} }}; exit 0"
+    )
 }
 
 /// Whether a hook's command is one that chock, or the Python implementation before it, installed.
@@ -61,7 +82,11 @@ pub fn repository_line(agent: &Agent, hooks: &Hooks, moment: Moment) -> Line {
     match hooks.runner {
         Runner::ProjectShell => Line {
             posix: format!("cd \"${{CLAUDE_PROJECT_DIR:-.}}\"; {climb}"),
-            powershell: None,
+            powershell: Some(through_git_in_powershell(
+                &format!("test -f {LAUNCHER} || test -f {LOCK} || exit 0; sh {LAUNCHER}"),
+                &arguments,
+                if moment == Moment::PreTool { 2 } else { 1 },
+            )),
         },
         Runner::UserShell { .. } => Line {
             posix: format!("sh -c '{climb}'"),
@@ -101,7 +126,12 @@ pub fn handler(hooks: &Hooks, moment: Moment, line: &Line) -> Map<String, Value>
     if is_copilot || !matches!(hooks.shape, Shape::Flat { .. } | Shape::Toml { .. }) {
         handler.insert("type".into(), "command".into());
     }
-    handler.insert("command".into(), line.posix.as_str().into());
+    let command = if hooks.is(Quirk::MayUsePowerShell) {
+        line.for_either()
+    } else {
+        line.posix.clone()
+    };
+    handler.insert("command".into(), command.into());
     handler.extend(is_copilot.then(|| ("bash".to_owned(), line.posix.as_str().into())));
     if let (Runner::UserShell { windows_keys }, Some(powershell)) = (hooks.runner, &line.powershell)
     {

@@ -1,14 +1,19 @@
 //! Coding agents: what each one's hooks look like (`table`), what it sends (`payload`) and what it understands (`reply`).
 
 pub mod access;
+pub mod admin;
 pub mod effect;
 pub mod entry;
 pub mod marker;
 mod patch;
 pub mod payload;
 pub mod reply;
+pub mod result;
 pub mod sample;
+pub mod sight;
+pub mod switch;
 mod table;
+pub mod typed;
 
 use anyhow::{Result, anyhow};
 
@@ -65,7 +70,7 @@ pub enum Dialect {
 /// What runs the hook's command line.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Runner {
-    /// Always a POSIX shell, with the project's root in `CLAUDE_PROJECT_DIR`.
+    /// A POSIX shell, with the project's root in `CLAUDE_PROJECT_DIR`.
     ProjectShell,
     /// The user's own shell, with a separate key for PowerShell.
     UserShell {
@@ -99,8 +104,19 @@ pub enum Quirk {
     PluginsNeedTrust,
     /// It cannot ask before a write, although it can before a command.
     CannotAskOfWrites,
+    /// On Windows its one line may go to PowerShell.
+    MayUsePowerShell,
+    /// What the agent types into a running command fires no hook.
+    HidesTypedInput,
     /// The Python implementation compiled an `agent-hooks` surface for it.
     HasOwnSurface,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Later {
+    Always,
+    /// Not in its cloud agents, which also send no session start.
+    InLocalSessions,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -128,10 +144,13 @@ pub struct Hooks {
     pub guest: Option<Guest>,
     /// Whether an ask would be understood at this payload's event, in a client that `asks`.
     pub asks_at: fn(&Payload) -> bool,
+    /// Whether an event that can ask will follow this one, for the same call.
+    pub asks_later: Option<fn(&Payload) -> Option<Later>>,
     /// Whether a payload of its stop event is the end of a turn.
     pub ends_turn: fn(&Payload) -> bool,
-    /// The settings files in which a person can switch every hook off.
-    pub switches: &'static [&'static str],
+    pub switches: &'static [switch::Switch],
+    pub sight: sight::Sight,
+    pub admin: Option<admin::Admin>,
     /// How it spells a call, for `doctor --live`.
     pub spelling: sample::Spelling,
 }

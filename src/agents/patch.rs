@@ -90,6 +90,7 @@ pub fn parse(patch: &str) -> Result<Vec<(String, Step)>> {
                     line.get(1..).unwrap_or_default().to_owned(),
                 ));
             }
+            (None, _) if header.starts_with("*** Environment ID: ") => {}
             _ if header.is_empty() => {}
             _ => bail!("line {number} of the patch is not part of the patch format"),
         }

@@ -30,6 +30,7 @@ const CALL_ID: &[&str] = &[
     "/toolUseId",
     "/tool_call_id",
     "/tool_call/id",
+    "/tool_result/id",
 ];
 const DIRECTORY: &[&str] = &[
     "/cwd",
@@ -54,10 +55,24 @@ const CALLS: &[(&str, &str)] = &[
     ("/toolName", "/toolArgs"),
     ("/toolCall/name", "/toolCall/args"),
     ("/tool_call/name", "/tool_call/input"),
+    ("/tool_result/name", "/tool_result/input"),
     ("/preToolUse/toolName", "/preToolUse/parameters"),
     ("/postToolUse/toolName", "/postToolUse/parameters"),
     ("/tool_info/mcp_tool_name", "/tool_info/mcp_tool_arguments"),
     ("/agent_action_name", "/tool_info"),
+];
+
+/// Where the part of a result stands that the model is shown.
+const RESULT: &[&str] = &[
+    "/tool_response/llmContent",
+    "/tool_response",
+    "/tool_result/text_result_for_llm",
+    "/tool_result/output",
+    "/toolResult",
+    "/tool_output",
+    "/postToolUse/result",
+    "/content",
+    "/error",
 ];
 
 /// JavaScript writes half a surrogate pair when it cuts a string inside an emoji. That half is read as U+FFFD.
@@ -209,6 +224,12 @@ impl Payload {
                 input: serde_json::json!({"command": self.0["command"]}),
             });
         }
+        if self.is_early_result() {
+            return Ok(ToolCall {
+                tool: "Read".into(),
+                input: serde_json::json!({"file_path": self.0["file_path"]}),
+            });
+        }
         let named = || {
             CALLS
                 .iter()
@@ -231,6 +252,20 @@ impl Payload {
             tool,
             input: from_text.or_else(|| input.cloned()).unwrap_or_default(),
         })
+    }
+
+    pub fn result(&self) -> Option<&Value> {
+        RESULT.iter().find_map(|place| self.at(place))
+    }
+
+    /// Cursor shows a file's text before the read, and waits for permission. The call's own end is reported later.
+    pub fn is_early_result(&self) -> bool {
+        self.event() == Some("beforeReadFile")
+    }
+
+    pub fn is_subagents_stop(&self) -> bool {
+        self.event()
+            .is_some_and(|event| event.eq_ignore_ascii_case("SubagentStop"))
     }
 
     /// The file that the call writes is on another machine.

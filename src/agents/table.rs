@@ -1,7 +1,8 @@
 //! Everything that differs between agents, as data. `docs/agent-reference.md` is generated from it.
 
 use super::sample::Spelling;
-use super::{Agent, Dialect, Guest, Hooks, Quirk, Runner, Shape};
+use super::sight::{Basis, Handover, Sight};
+use super::{Agent, Dialect, Guest, Hooks, Later, Quirk, Runner, Shape, admin, switch};
 use crate::model::Moment::{self, PostTool, PreTool, Prompt, SessionStart, Stop};
 use crate::util::text::listed;
 
@@ -11,6 +12,14 @@ const USUAL_EVENTS: Events = &[
     ("PreToolUse", PreTool),
     ("PostToolUse", PostTool),
     ("Stop", Stop),
+    ("UserPromptSubmit", Prompt),
+    ("SessionStart", SessionStart),
+];
+const WITH_SUBAGENTS: Events = &[
+    ("PreToolUse", PreTool),
+    ("PostToolUse", PostTool),
+    ("Stop", Stop),
+    ("SubagentStop", Stop),
     ("UserPromptSubmit", Prompt),
     ("SessionStart", SessionStart),
 ];
@@ -37,8 +46,11 @@ const USUAL: Hooks = Hooks {
     quirks: &[],
     guest: None,
     asks_at: |_| true,
+    asks_later: None,
     ends_turn: |_| true,
     switches: &[],
+    sight: Sight::ASSUMED,
+    admin: None,
     spelling: Spelling::USUAL,
 };
 
@@ -50,6 +62,7 @@ const GEMINI: Hooks = Hooks {
         warning: Some("systemMessage"),
     },
     events: GEMINI_EVENTS,
+    sight: Sight::of(Handover::Withhold, Basis::Assumed, &[]),
     timeout: (&["timeout"], 1000),
     spelling: Spelling {
         tools: ["run_shell_command", "write_file"],
@@ -62,11 +75,13 @@ const SCRIPTED: Hooks = Hooks {
     dialect: Dialect::Script,
     timeout: (&[], 1),
     flags_reentry: false,
+    sight: Sight::of(Handover::Replace, Basis::Assumed, &[]),
     ..USUAL
 };
 const OPENCODE_EVENTS: Events = &[
     ("tool.execute.before", PreTool),
     ("tool.execute.after", PostTool),
+    ("chat.message", Prompt),
 ];
 const TRUSTED_FOLDER: Option<&str> = Some("trust the folder when the client asks");
 
@@ -121,14 +136,21 @@ agents! {
         file: ".claude/settings.json",
         runner: Runner::ProjectShell,
         events: &[
-            ("PreToolUse", PreTool), ("PostToolUse", PostTool), ("PostToolUseFailure", PostTool), ("Stop", Stop),
-            ("UserPromptSubmit", Prompt), ("SessionStart", SessionStart),
+            ("PreToolUse", PreTool), ("PreSkillShellCommand", PreTool), ("PostToolUse", PostTool), ("PostToolUseFailure", PostTool),
+            ("Stop", Stop), ("SubagentStop", Stop), ("UserPromptSubmit", Prompt), ("SessionStart", SessionStart),
         ],
         fail_closed: Some(("onFailure", "\"block\"")),
         asks: true,
         run_in: Some("2.1.358"),
-        quirks: &[Quirk::TakesNoteBeforeCall],
-        switches: &[".claude/settings.json", ".claude/settings.local.json"],
+        // It does so without Git Bash, and Copilot CLI, which also reads its file, always does.
+        quirks: &[Quirk::TakesNoteBeforeCall, Quirk::MayUsePowerShell],
+        admin: Some(admin::CLAUDE),
+        asks_at: |payload| payload.event() != Some("PreSkillShellCommand"),
+        switches: &[switch::disable_all(&[".claude/settings.json", ".claude/settings.local.json", "~/.claude/settings.json"])],
+        sight: Sight {
+            results_at: |payload| (payload.event() == Some("PostToolUseFailure")).then_some(Handover::Warn),
+            ..Sight::of(Handover::Replace, Basis::Run, &["The output of a call that fails cannot be changed, so a secret in it is only warned of."])
+        },
         ..USUAL
     })) },
     Codex = Agent { aliases: &["codex-cli"], markers: &["CODEX_THREAD_ID", "CODEX_CI", "CODEX_SANDBOX"], ..agent("codex", "Codex", &[".codex"], Some(Hooks {
@@ -137,7 +159,14 @@ agents! {
         fail_closed: Some(("onFailure", "\"block\"")),
         trust: Some("approve the hooks in /hooks; until then they are skipped silently"),
         run_in: Some("0.177.3"),
-        quirks: &[Quirk::PluginsNeedTrust],
+        events: WITH_SUBAGENTS,
+        quirks: &[Quirk::PluginsNeedTrust, Quirk::HidesTypedInput],
+        switches: &[switch::CODEX],
+        admin: Some(admin::CODEX),
+        sight: Sight::of(Handover::Withhold, Basis::Run, &[
+            "Its web search runs at the provider and fires no hook.",
+            "What it types into a running program fires no hook. A bare shell is refused for that reason; other interpreters are not.",
+        ]),
         guest: Some(Guest { of: &[AgentId::Claude], rank: 3, sent: |payload| payload.has("turn_id") }),
         ..USUAL
     })) },
@@ -147,14 +176,29 @@ agents! {
         dialect: Dialect::Cursor,
         events: &[
             ("beforeShellExecution", PreTool), ("beforeMCPExecution", PreTool), ("preToolUse", PreTool), ("postToolUse", PostTool),
-            ("stop", Stop), ("beforeSubmitPrompt", Prompt), ("sessionStart", SessionStart),
+            // It comes with the file's text, so it is that read's result.
+            ("beforeReadFile", PostTool),
+            ("stop", Stop), ("subagentStop", Stop), ("beforeSubmitPrompt", Prompt), ("sessionStart", SessionStart),
         ],
         fail_closed: Some(("failClosed", "true")),
         asks: true,
         trust: TRUSTED_FOLDER,
         quirks: &[Quirk::CannotAskOfWrites],
+        admin: Some(admin::CURSOR),
         guest: Some(Guest { of: &[AgentId::Claude], rank: 1, sent: |payload| payload.has("cursor_version") || payload.has("workspace_roots") }),
         asks_at: |payload| payload.event() != Some("preToolUse"),
+        asks_later: Some(|payload| match payload.text(&["/tool_name"]).filter(|_| payload.event() == Some("preToolUse"))? {
+            "Shell" => Some(Later::Always),
+            tool => tool.starts_with("MCP:").then_some(Later::InLocalSessions),
+        }),
+        sight: Sight {
+            results_at: |payload| match payload.text(&["/tool_name"]) {
+                None => None,
+                Some(tool) if tool.starts_with("MCP:") => Some(Handover::Replace),
+                Some(_) => Some(Handover::Warn),
+            },
+            ..Sight::of(Handover::Withhold, Basis::Reported, &["A secret in the output of a command or a search is only warned of."])
+        },
         spelling: Spelling {
             events: Some(["beforeShellExecution", "preToolUse"]),
             envelope: r#"{"hook_event_name": $event, "workspace_roots": [$root], "command": $line, "tool_name": $tool, "tool_input": $input}"#,
@@ -171,9 +215,16 @@ agents! {
         asks: true,
         trust: TRUSTED_FOLDER,
         run_in: Some("CLI 1.0.102"),
+        events: WITH_SUBAGENTS,
         quirks: &[Quirk::HasOwnSurface],
+        admin: Some(admin::COPILOT),
+        switches: &[switch::disable_all(&[".github/copilot/settings.json", ".github/copilot/settings.local.json"]), switch::VS_CODE],
+        sight: Sight {
+            results_at: |payload| payload.has("tool_response").then_some(Handover::Warn),
+            ..Sight::of(Handover::Replace, Basis::Run, &["Only the CLI was run. By its source, VS Code lets no hook change a result, so a secret there is only warned of."])
+        },
         guest: Some(Guest { of: &[AgentId::Claude], rank: 5, sent: |payload| {
-            let is_usual = |event| USUAL_EVENTS.iter().any(|(name, _)| *name == event);
+            let is_usual = |event| WITH_SUBAGENTS.iter().any(|(name, _)| *name == event);
             payload.has("toolArgs") || payload.has("stopReason") || (payload.has("timestamp") && payload.event().is_some_and(is_usual))
         } }),
         ..USUAL
@@ -183,7 +234,10 @@ agents! {
         asks: true,
         trust: TRUSTED_FOLDER,
         run_in: Some("0.72.0"),
-        switches: &[".gemini/settings.json"],
+        quirks: &[Quirk::MayUsePowerShell],
+        switches: &[switch::GEMINI],
+        admin: Some(admin::GEMINI),
+        sight: Sight::of(Handover::Withhold, Basis::Run, &[]),
         ..GEMINI
     })) },
     Tabnine = Agent { instructions: Some("guidelines.md"), ..agent("tabnine", "Tabnine", &[".tabnine"], Some(Hooks {
@@ -258,6 +312,7 @@ agents! {
             ("pre_run_command", PreTool), ("pre_write_code", PreTool), ("pre_read_code", PreTool), ("pre_mcp_tool_use", PreTool),
             ("pre_user_prompt", Prompt),
         ],
+        sight: Sight::of(Handover::Warn, Basis::Documented, &["Searches and fetches fire no hook."]),
         timeout: (&[], 1),
         spelling: Spelling {
             events: Some(["pre_run_command", "pre_write_code"]),
@@ -269,6 +324,9 @@ agents! {
     })),
     FactoryDroid = Agent { aliases: &["droid"], project_variable: Some("FACTORY_PROJECT_DIR"), ..agent("factory-droid", "Factory Droid", &[".factory"], Some(Hooks {
         file: ".factory/hooks.json",
+        events: WITH_SUBAGENTS,
+        run_in: Some("0.215.0"),
+        sight: Sight::of(Handover::Warn, Basis::Run, &["`droid exec` fires no prompt hook."]),
         shape: Shape::BareGrouped,
         guest: Some(Guest { of: &[AgentId::Claude], rank: 4, sent: |payload| payload.mode().is_some_and(|mode| listed("off spec auto-low auto-medium auto-high", mode)) }),
         spelling: Spelling { tools: ["Execute", "Create"], ..Spelling::USUAL },
@@ -281,6 +339,8 @@ agents! {
         events: &[("PreToolUse", PreTool), ("PostToolUse", PostTool)],
         timeout: (&[], 1),
         trust: Some("enable hooks in the extension's settings"),
+        run_in: Some("CLI 3.0.76"),
+        sight: Sight::of(Handover::EndRun, Basis::Run, &["Only the CLI was run. It shows no reason when a result, or a refused MCP call, ends the run."]),
         spelling: Spelling { tools: ["execute_command", "write_to_file"], envelope: r#"{"hookName": $event, "workspaceRoots": [$root], "preToolUse": {"toolName": $tool, "parameters": $input}}"#, ..Spelling::USUAL },
         ..USUAL
     })) },
@@ -289,6 +349,7 @@ agents! {
         shape: Shape::Triggers,
         dialect: Dialect::ExitCode,
         events: &[("PreToolUse", PreTool)],
+        sight: Sight::of(Handover::Warn, Basis::Documented, &[]),
         spelling: Spelling { tools: ["execute_bash", "fs_write"], ..Spelling::USUAL },
         ..USUAL
     })),
@@ -297,6 +358,7 @@ agents! {
         shape: Shape::Plugin(concat!(include_str!("plugins/call.js"), include_str!("plugins/opencode.js"), "\nexport const Chock = server;\n")),
         events: OPENCODE_EVENTS,
         run_in: Some("1.19.5"),
+        sight: Sight::of(Handover::Replace, Basis::Run, &[]),
         spelling: Spelling { tools: ["bash", "write"], ..Spelling::USUAL },
         ..SCRIPTED
     })) },
@@ -310,7 +372,8 @@ agents! {
     Amp = Agent { markers: &["AGENT=amp"], ..agent("amp", "Amp", &[".amp"], Some(Hooks {
         file: ".amp/plugins/chock.ts",
         shape: Shape::Plugin(concat!(include_str!("plugins/call.js"), include_str!("plugins/amp.js"))),
-        events: &[("tool.call", PreTool), ("agent.end", Stop)],
+        events: &[("tool.call", PreTool), ("tool.result", PostTool), ("agent.end", Stop)],
+        sight: Sight::of(Handover::Replace, Basis::Reported, &[]),
         asks: true,
         ..SCRIPTED
     })) },
@@ -342,5 +405,6 @@ agents! {
     // It commits with `--no-verify` unless it is told not to.
     Aider = Agent { instructions: Some("CONVENTIONS.md"), settings: Some((".aider.conf.yml", &[("git-commit-verify", "true"), ("read", r#"["AGENTS.md"]"#)])), ..agent("aider", "Aider", &[".aider.conf.yml"], None) },
     Replit = Agent { instructions: Some("replit.md"), ..agent("replit", "Replit", &[".replit"], None) },
+    RooCode = Agent { aliases: &["roo"], ..agent("roo-code", "Roo Code", &[".roo", ".roorules"], None) },
     Zed = agent("zed", "Zed", &[".zed"], None),
 }

@@ -29,7 +29,7 @@ enum Action {
         #[arg(required = true, trailing_var_arg = true)]
         server: Vec<String>,
     },
-    /// Put the gateway in front of each stdio server of a JSON config
+    /// Put the gateway in front of each stdio server of a JSON or TOML config
     #[command(after_help = "Example:\n  chock gateway wrap .mcp.json")]
     Wrap {
         /// The MCP config file
@@ -121,7 +121,7 @@ fn edit(root: &Path, file: &Path, wanted: bool) -> Result<Exit> {
         ),
     }
     if wanted
-        && let Ok(skipped) = wrap::unwrapped(&edits.text(&path)?.unwrap_or_default())
+        && let Ok(skipped) = wrap::unwrapped(&path, &edits.text(&path)?.unwrap_or_default())
         && !skipped.is_empty()
     {
         out::warn(&format!(

@@ -9,7 +9,7 @@ use super::{Exit, Refusal, Repo, out, refusal};
 use crate::compile::Project;
 use crate::lint::validate::drift_word;
 use crate::plugin::formats::{self, FORMATS, Format};
-use crate::plugin::managed::{self, ADMIN_FOLDERS, Deployment};
+use crate::plugin::managed::{self, Deployment};
 use crate::plugin::marketplace::{self, Publisher};
 use crate::plugin::package::{self, Identity};
 use crate::policy::{self, Pack, Policy};
@@ -98,7 +98,7 @@ pub enum Marketplace {
 #[derive(Args)]
 pub struct Emit {
     /// The client
-    #[arg(long, value_parser = ["claude_code"])]
+    #[arg(long, value_parser = ["claude_code", "codex", "copilot", "gemini", "cursor"])]
     managed: String,
     /// Write into this folder
     #[arg(long, value_name = "DIR")]
@@ -112,7 +112,7 @@ pub struct Emit {
     /// The chock binary on the target machines [default: this one]
     #[arg(long, value_name = "PATH")]
     binary: Option<String>,
-    /// Claude Code's managed folder on those machines [default: this system's]
+    /// The client's managed folder on those machines [default: this system's]
     #[arg(long, value_name = "DIR")]
     admin_dir: Option<String>,
     #[arg(long, hide = true)]
@@ -345,9 +345,7 @@ impl Emit {
             real(&self.out)?.join(&self.managed),
         );
         ensure!(
-            !ADMIN_FOLDERS
-                .iter()
-                .any(|folder| target.starts_with(folder)),
+            !managed::admin_folders().any(|folder| target.starts_with(folder)),
             Refusal("chock deploys nothing; write to another folder and copy from there".into())
         );
         ensure!(
@@ -357,11 +355,9 @@ impl Emit {
                 target.display()
             ))
         );
-        let own_folder =
-            ADMIN_FOLDERS[usize::from(cfg!(target_os = "macos")) + 2 * usize::from(cfg!(windows))];
-        let admin_folder = self.admin_dir.unwrap_or_else(|| own_folder.into());
         let deployment = Deployment {
-            admin_folder,
+            agent: crate::agents::named(&self.managed)?,
+            admin_folder: self.admin_dir,
             binary: self.binary.map_or_else(clone::this_binary, Ok)?,
             fails_closed: self.on_failure == "block",
             lock: self.lock,

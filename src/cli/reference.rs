@@ -306,6 +306,7 @@ pub fn agents_page() -> Result<String> {
             if hooks.asks { "yes" } else { "refuses instead" }
         )?;
     }
+    page.push_str(&sight_section()?);
     page.push_str("\n## Before the hooks run\n\n");
     for (agent, step) in AGENTS
         .iter()
@@ -314,6 +315,21 @@ pub fn agents_page() -> Result<String> {
         writeln!(page, "- {}: {step}.", agent.title)?;
     }
     Ok(page)
+}
+
+fn sight_section() -> Result<String> {
+    let mut section = String::from(
+        "\n## Reads, prompts and results\n\n| Agent | Reads | Prompts | A result with a secret | How this is known | Gaps |\n|---|---|---|---|---|---|\n",
+    );
+    for (agent, hooks) in AGENTS
+        .iter()
+        .filter_map(|agent| Some((agent, agent.hooks?)))
+    {
+        let (covers, sight) = (hooks.covers().join(" | "), hooks.sight);
+        let (basis, gaps) = (sight.basis.words(), sight.gaps.join(" "));
+        writeln!(section, "| `{}` | {covers} | {basis} | {gaps} |", agent.id)?;
+    }
+    Ok(section)
 }
 
 pub fn cli_page() -> Result<String> {

@@ -346,10 +346,25 @@ fn in_agent(project: &Project, wiring: &Wiring, agent: &Agent, hooks: &Hooks) {
             "fails open"
         }
     );
+    let [reads, prompts, results] = hooks.covers();
+    let basis = hooks.sight.basis.words();
+    say!("  reads: {reads}; prompts: {prompts}; results: {results} ({basis})");
+    hooks.sight.gaps.iter().for_each(|gap| say!("  {gap}"));
+    let points = [
+        Point::Shell,
+        Point::Write,
+        Point::TurnEnd,
+        Point::ToolCall,
+        Point::Read,
+        Point::Send,
+        Point::Prompt,
+        Point::Result,
+    ];
     let rows = project.enabled().map(|policy| {
-        let verdicts = [Point::Shell, Point::Write, Point::TurnEnd, Point::ToolCall]
-            .map(|point| coverage::in_client(&wiring.plan, policy.id(), point, hooks));
-        let before = verdicts[0].max(verdicts[1]).max(verdicts[3]);
+        let verdicts =
+            points.map(|point| coverage::in_client(&wiring.plan, policy.id(), point, hooks));
+        let others = verdicts[..2].iter().chain(&verdicts[3..]);
+        let before = others.copied().max().unwrap_or_default();
         let label = if before == Verdict::Allow && verdicts[2] > before {
             format!("{} at turn end only", coverage::label(verdicts[2]))
         } else {
@@ -369,7 +384,10 @@ fn in_agent(project: &Project, wiring: &Wiring, agent: &Agent, hooks: &Hooks) {
             .collect()
     });
     out::table(
-        std::iter::once(out::header("__policy label shell write turn_end tool_call")).chain(rows),
+        std::iter::once(out::header(
+            "__policy label shell write turn_end tool_call read send prompt result",
+        ))
+        .chain(rows),
     );
 }
 

@@ -4,6 +4,7 @@ use anyhow::Result;
 use serde_json::{Map, Value, json};
 
 use super::Project;
+use crate::agents::sight::Handover;
 use crate::agents::{Agent, Hooks, Quirk};
 use crate::model::{Moment, Point, Surface, Verdict};
 use crate::plan::{Gate, Plan, Trait};
@@ -32,6 +33,9 @@ pub fn in_client(plan: &Plan, id: &str, point: Point, hooks: &Hooks) -> Verdict 
     };
     match strictest(plan, id, &[point]) {
         _ if !hooks.has(moment) => Verdict::Allow,
+        verdict if point == Point::Result && hooks.sight.results == Handover::Warn => {
+            verdict.min(Verdict::Warn)
+        }
         Verdict::Ask if moment == Moment::Stop => Verdict::Warn,
         Verdict::Ask if !can_ask && only_warns() => Verdict::Warn,
         Verdict::Ask if !can_ask => Verdict::Block,

@@ -1,16 +1,19 @@
 //! A tool call: decoded once into effects, each of which is judged at its own point.
 
-use anyhow::Result;
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
 
 use super::{Case, Edge, Subject, report};
-use crate::agents::access;
 use crate::agents::effect::{self, Effect};
+use crate::agents::{self, Quirk, access, typed};
 use crate::check::Event;
 use crate::model::{
-    Access, Change, File, Point, Reach, Role, ToolCall, Use, Verdict, Word, verdict_of,
+    Access, Actor, Change, File, Point, Reach, Role, ToolCall, Use, Verdict, Word, verdict_of,
 };
 use crate::plan::{Input, Trait};
 use crate::secrets::redact;
+use crate::shell::CommandLine;
 use crate::state::{log, session_log};
 use crate::util::paths;
 
@@ -36,10 +39,11 @@ pub(super) fn judge(case: &mut Case, call: &ToolCall, is_remote: bool) -> Result
     } else {
         case.event(Point::ToolCall, Event::ToolCall(call))?;
     }
-    let effects = match effect::of(call) {
+    let mut effects = match effect::of(call) {
         Err(_) if !case.mode.knows_the_tools => effect::of_other(call),
         effects => effects?,
     };
+    effects.extend(patches_in_lines(case, &effects)?);
     let lines = judge_all_but_changes(case, &effects)?;
     let changes = effect::changes(
         &effects,
@@ -76,19 +80,54 @@ pub(super) fn judge_prompt(case: &mut Case, prompt: &str) -> Result<()> {
     judge_all_but_changes(case, &access::mentioned(prompt, &case.route.directory)).map(drop)
 }
 
+fn folder_of(case: &Case, given: Option<&str>) -> PathBuf {
+    let folder = case.route.directory.join(given.unwrap_or_default());
+    folder.components().collect()
+}
+
+fn patches_in_lines(case: &Case, effects: &[Effect]) -> Result<Vec<Effect>> {
+    let mut patches = Vec::new();
+    for effect in effects {
+        if let Effect::Run { line, directory } = effect
+            && typed::may_patch(line)
+        {
+            let line = case
+                .cx
+                .read_command(line, &folder_of(case, directory.as_deref()))?;
+            patches.extend(typed::patches(&line)?);
+        }
+    }
+    Ok(patches)
+}
+
+fn refuse_hidden_input(line: &CommandLine, actor: &Actor) -> Result<()> {
+    if let Some(shell) = typed::waiting_shell(line)
+        && let Actor::Agent(id) = actor
+        && let Ok(agent) = agents::named(id)
+        && agent
+            .hooks
+            .is_some_and(|hooks| hooks.is(Quirk::HidesTypedInput))
+    {
+        bail!(
+            "`{}` would wait for commands, and {} shows no hook what is typed into it; run each command as a call of its own",
+            shell.name,
+            agent.title
+        );
+    }
+    Ok(())
+}
+
 /// Gives the shell lines among the effects.
 fn judge_all_but_changes<'e>(case: &mut Case, effects: &'e [Effect]) -> Result<Vec<&'e str>> {
     let (route, mut lines) = (case.route, Vec::new());
     for effect in effects {
         match effect {
             Effect::Run { line, directory } => {
-                let directory: std::path::PathBuf = route
-                    .directory
-                    .join(directory.as_deref().unwrap_or_default())
-                    .components()
-                    .collect();
+                let directory = folder_of(case, directory.as_deref());
                 case.each_plan(Point::Shell, |engine, cx| {
-                    Ok(engine.judge(Event::Command(&cx.read_command(line, &directory)?), cx))
+                    let line = cx.read_command(line, &directory)?;
+                    refuse_hidden_input(&line, &cx.actor)?;
+                    Ok(engine.judge(Event::Command(&line), cx))
                 })?;
                 lines.push(line.as_str());
             }

@@ -1,21 +1,29 @@
-//! The MCP gateway: a stdio proxy that judges `tools/call` and passes everything else through byte for byte.
+//! The MCP gateway: a stdio proxy that judges calls and their results, and passes all else through byte for byte.
 
+mod message;
+mod pending;
+mod questions;
+mod reply;
 mod screen;
+mod server;
 pub mod wrap;
 
 use std::io::{BufRead, BufReader, Read, Write};
-use std::process::{ChildStdin, ChildStdout, Command, Stdio};
+use std::process::{ChildStdin, ChildStdout};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
+use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
-use serde::Deserialize;
+use anyhow::Result;
 use serde_json::Value;
-use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::consts::signal;
 
+use message::Envelope;
+use pending::{Asked, Pending};
+use questions::Questions;
+use screen::Outcome;
 pub use screen::Screen;
-use screen::{Outcome, SERVER_ERROR, error_reply};
+use server::Server;
 
 /// A longer message from the client is refused. The server's have no limit.
 const MAX_MESSAGE_BYTES: u64 = 128 << 20;
@@ -27,20 +35,13 @@ const GRACE: Duration = Duration::from_secs(5);
 /// As the main thread has: parsers recurse, within their own depth limits.
 const STACK_BYTES: usize = 8 << 20;
 const POLL: Duration = Duration::from_millis(10);
-
-/// How many requests with each id, as JSON, await an answer. Nothing once the server is gone.
-type Pending = Arc<Mutex<Option<std::collections::HashMap<String, usize>>>>;
-
-/// A message without its body, which is skipped however large or deep it is.
-#[derive(Deserialize)]
-struct Envelope {
-    id: Option<Value>,
-    method: Option<serde::de::IgnoredAny>,
-}
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
+/// A client ends its servers by signal, and must not leave the real one running.
+const ENDING_SIGNALS: &[i32] = &[
+    signal::SIGTERM,
+    signal::SIGINT,
+    #[cfg(unix)]
+    signal::SIGHUP,
+];
 
 /// Whole lines under one lock, so that our replies never land inside one of the server's.
 fn to_client(line: &[u8]) {
@@ -49,105 +50,73 @@ fn to_client(line: &[u8]) {
     let _ = stdout.write_all(line).and_then(|()| stdout.flush());
 }
 
-fn answer_for_dead_server(id: &str) {
-    let id = serde_json::from_str(id).unwrap_or_default();
-    to_client(
-        format!(
-            "{}\n",
-            error_reply(
-                &id,
-                SERVER_ERROR,
-                "the MCP server exited before it answered"
-            )
-        )
-        .as_bytes(),
-    );
+fn tell_client(message: &Value) {
+    to_client(format!("{message}\n").as_bytes());
+}
+
+fn answer_for_dead_server(asked: &Asked) {
+    tell_client(&asked.failure("the MCP server exited before it answered"));
 }
 
 /// Runs until either side closes, and gives the exit code.
 pub fn run(screen: Screen, program: &str, args: &[String]) -> Result<u8> {
-    // A client ends its servers by signal, and must not leave the real one running.
     let is_signalled = Arc::new(AtomicBool::new(false));
-    for signal in [SIGTERM, SIGINT] {
-        signal_hook::flag::register(signal, Arc::clone(&is_signalled))?;
+    for signal in ENDING_SIGNALS {
+        signal_hook::flag::register(*signal, Arc::clone(&is_signalled))?;
     }
-    let spawned = Command::new(program)
-        .args(args)
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .spawn();
-    let mut server = spawned.with_context(|| {
-        format!(
-            "cannot start the MCP server `{}`",
-            crate::util::text::printable(program)
-        )
-    })?;
-    let (input, output) = server
-        .stdin
-        .take()
-        .zip(server.stdout.take())
-        .context("cannot talk to the MCP server")?;
-    let pending: Pending = Arc::new(Mutex::new(Some(std::collections::HashMap::new())));
+    let (mut server, input, output) = Server::start(program, args)?;
+    let shared = Arc::new((screen, Pending::new()));
+    let (for_client, for_server) = (Arc::clone(&shared), Arc::clone(&shared));
     let (sender, client_closed) = mpsc::channel();
-    let (for_client, for_server) = (Arc::clone(&pending), Arc::clone(&pending));
-    std::thread::Builder::new()
-        .stack_size(STACK_BYTES)
-        .spawn(move || {
-            from_client(&screen, input, &for_client);
-            sender.send(Instant::now())
-        })?;
-    let replies = std::thread::spawn(move || from_server(output, &for_server));
+    let thread = || std::thread::Builder::new().stack_size(STACK_BYTES);
+    thread().spawn(move || {
+        from_client(&for_client.0, &for_client.1, input);
+        sender.send(Instant::now())
+    })?;
+    let replies = thread().spawn(move || from_server(&for_server.0, &for_server.1, output))?;
+    let pending = &shared.1;
     let (mut closed_at, mut ended_at, mut asked_at) = (None, None, None);
     let is_past = |since: Option<Instant>, limit: Duration| {
         since.is_some_and(|since| since.elapsed() > limit)
     };
-    let status = loop {
+    let (status, was_killed) = loop {
         closed_at = closed_at.or(client_closed.try_recv().ok());
-        let status = server.try_wait()?;
+        let status = server.status()?;
         if status.is_some() || replies.is_finished() {
             ended_at.get_or_insert_with(Instant::now);
         }
-        let is_busy = locked(&pending)
-            .as_ref()
-            .is_some_and(|pending| !pending.is_empty());
-        let overstayed = is_signalled.load(Ordering::Relaxed)
-            || is_past(closed_at, if is_busy { DRAIN } else { LINGER })
+        // A process that left the group may keep the output open, so the end of that is not waited for without bound.
+        let is_drained = replies.is_finished()
+            || (is_past(ended_at, LINGER) && std::io::stdout().lock().flush().is_ok());
+        let is_over = status.is_some() && is_drained;
+        let overstayed = is_over
+            || is_signalled.load(Ordering::Relaxed)
+            || is_past(closed_at, if pending.is_busy() { DRAIN } else { LINGER })
             || is_past(ended_at, LINGER);
-        match status {
-            // A child of the server may keep its output open, so the end of that is not waited for without bound.
-            Some(_)
-                if replies.is_finished()
-                    || (is_past(ended_at, LINGER) && std::io::stdout().lock().flush().is_ok()) =>
-            {
-                break status;
-            }
-            None if is_past(asked_at, GRACE) => {
-                break server.kill().and_then(|()| server.wait()).ok();
-            }
-            None if overstayed && asked_at.is_none() => {
-                #[cfg(unix)]
-                rustix::process::kill_process(
-                    rustix::process::Pid::from_child(&server),
-                    rustix::process::Signal::TERM,
-                )?;
-                asked_at = Some(Instant::now());
-            }
-            _ => std::thread::sleep(POLL),
+        if is_over && !server.has_survivors() {
+            break (status, false);
+        } else if is_past(asked_at, GRACE) {
+            break (server.kill(), status.is_none());
+        } else if overstayed && asked_at.is_none() {
+            server.ask_to_end();
+            asked_at = Some(Instant::now());
         }
+        std::thread::sleep(POLL);
     };
-    let unanswered = locked(&pending).take().unwrap_or_default();
-    for (id, copies) in &unanswered {
-        (0..*copies).for_each(|_| answer_for_dead_server(id));
-    }
-    let by_signal = u8::from(asked_at.is_none() || is_past(asked_at, GRACE));
+    let mut unanswered = pending.close();
+    // A client that has closed expects no end to its subscriptions.
+    unanswered.retain(|asked| asked.is_awaited() || closed_at.is_none());
+    unanswered.iter().for_each(answer_for_dead_server);
+    let by_signal = u8::from(asked_at.is_none() || was_killed);
     let code = status
         .and_then(|status| status.code())
         .map_or(by_signal, |code| u8::try_from(code).unwrap_or(1));
-    Ok(code.max(u8::from(!unanswered.is_empty())))
+    Ok(code.max(u8::from(unanswered.iter().any(Asked::is_awaited))))
 }
 
-fn from_client(screen: &Screen, mut server: ChildStdin, pending: &Pending) {
+fn from_client(screen: &Screen, pending: &Pending, mut server: ChildStdin) {
     let (mut stdin, mut line) = (std::io::stdin().lock(), Vec::new());
+    let mut questions = Questions::default();
     while stdin
         .by_ref()
         .take(MAX_MESSAGE_BYTES)
@@ -159,58 +128,42 @@ fn from_client(screen: &Screen, mut server: ChildStdin, pending: &Pending) {
             let _ = stdin.skip_until(b'\n');
             line.truncate(1);
         }
-        screen.judge(&line, |outcome| match outcome {
-            Outcome::Refuse(reply) => reply
-                .iter()
-                .for_each(|reply| to_client(format!("{reply}\n").as_bytes())),
-            Outcome::Forward {
-                requests,
-                cancelled,
-            } => {
-                match locked(pending).as_mut() {
-                    Some(pending) => {
-                        requests
-                            .into_iter()
-                            .for_each(|id| *pending.entry(id).or_default() += 1);
-                        cancelled.iter().for_each(|id| _ = pending.remove(id));
+        screen.judge(&line, &mut questions, |outcome| match outcome {
+            Outcome::Answer(reply) => reply.iter().for_each(tell_client),
+            Outcome::Forward { line, messages } => {
+                for message in messages {
+                    if message["method"] == "notifications/cancelled" {
+                        pending.take(&message["params"]["requestId"]);
+                    } else if let Some(too_late) = Asked::of(message).and_then(|it| pending.add(it))
+                    {
+                        answer_for_dead_server(&too_late);
                     }
-                    None => requests.iter().for_each(|id| answer_for_dead_server(id)),
                 }
                 // When this fails the server is gone, and what is pending gets its answer then.
-                let _ = server.write_all(&line);
+                let _ = server.write_all(line);
             }
         });
         line.clear();
     }
 }
 
-fn from_server(output: ChildStdout, pending: &Pending) {
+fn from_server(screen: &Screen, pending: &Pending, output: ChildStdout) {
     let (mut output, mut line) = (BufReader::with_capacity(1 << 16, output), Vec::new());
     while output
         .read_until(b'\n', &mut line)
         .is_ok_and(|read| read > 0)
     {
-        to_client(&line);
-        let is_batch = line.trim_ascii_start().starts_with(b"[");
-        let messages: Vec<Envelope> = if is_batch {
-            serde_json::from_slice(&line)
+        let answered = |message: &Envelope| {
+            let id = message.id.as_ref().filter(|_| message.method.is_none());
+            pending.take(id?)
+        };
+        let asked: Vec<_> = Envelope::all_in(&line).iter().map(answered).collect();
+        if let Some(changed) = screen.results(&line, &asked) {
+            tell_client(&changed);
         } else {
-            serde_json::from_slice(&line).map(|one| vec![one])
-        }
-        .unwrap_or_default();
-        if let Some(pending) = locked(pending).as_mut() {
-            for id in messages
-                .iter()
-                .filter(|message| message.method.is_none())
-                .filter_map(|reply| Some(reply.id.as_ref()?.to_string()))
-            {
-                pending
-                    .remove(&id)
-                    .filter(|copies| *copies > 1)
-                    .map(|copies| pending.insert(id, copies - 1));
-            }
+            to_client(&line);
             // A server that died in mid-line must not run into the error replies that follow.
-            if !line.ends_with(b"\n") && !pending.is_empty() {
+            if !line.ends_with(b"\n") && pending.is_busy() {
                 to_client(b"\n");
             }
         }

@@ -1,21 +1,25 @@
-//! Decides on one line from the MCP client.
+//! Decides on one line from the MCP client, or from the server.
 
 use std::io::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
-use anyhow::{Context as _, Result, anyhow, ensure};
+use anyhow::{Result, anyhow};
 use serde_json::{Value, json};
 
+use super::message::{self, Envelope};
+use super::pending::Asked;
+use super::questions::{Answer, Questions};
+use super::reply;
+use crate::agents::effect;
 use crate::agents::payload::parse_json;
+use crate::check::Event;
 use crate::enforce::{self, Decision, Edge, Request, Route, Subject, report};
 use crate::engine;
-use crate::model::{Actor, Point, ToolCall, Verdict};
+use crate::model::{Actor, Point, Role, ToolCall, Verdict};
 use crate::plan::Part;
 use crate::state::log;
 
-pub const SERVER_ERROR: i32 = -32000;
-const PARSE_ERROR: i32 = -32700;
 const POINTS: [Point; 5] = [
     Point::Gateway,
     Point::Shell,
@@ -24,24 +28,28 @@ const POINTS: [Point; 5] = [
     Point::Result,
 ];
 const CLIENT: &str = "mcp-gateway";
+/// A resource under any other scheme is named by the server, and is no place on this machine or the web.
+const PLACE_SCHEMES: [&str; 3] = ["file", "http", "https"];
+/// The client hands this back unread, so a marker in it would only break the server.
+const OPAQUE_KEY: &str = "requestState";
+const DECLINED: &str = "chock asked the person about this call, and they did not approve it.";
+const VOID: &str =
+    "chock: this approval is used up, too old or another call's. Make the call anew.";
 
-pub enum Outcome {
-    /// With the ids, as JSON, of the requests in it and of those that it cancels.
+pub enum Outcome<'a> {
+    /// With the messages that the line holds.
     Forward {
-        requests: Vec<String>,
-        cancelled: Vec<String>,
+        line: &'a [u8],
+        messages: &'a [Value],
     },
     /// A refused notification gets no reply.
-    Refuse(Option<Value>),
-}
-
-pub fn error_reply(id: &Value, code: i32, message: &str) -> Value {
-    json!({"jsonrpc": "2.0", "id": id, "error": {"code": code, "message": message}})
+    Answer(Option<Value>),
 }
 
 pub struct Screen {
     route: Route,
     pub gate_count: usize,
+    judges_results: bool,
 }
 
 impl Screen {
@@ -53,169 +61,192 @@ impl Screen {
             .retain(|gate| POINTS.iter().any(|point| gate.runs_at(*point)));
         Ok(Self {
             gate_count: plan.gates.len(),
+            judges_results: plan.has(Point::Result),
             route: Route::given(plan, root),
         })
     }
 
     /// Calls `act` before the decisions are logged, so that the log adds nothing to a call's latency.
-    pub fn judge(&self, line: &[u8], act: impl FnOnce(Outcome)) {
-        let parsed = match parse(line) {
+    pub fn judge(&self, line: &[u8], questions: &mut Questions, act: impl FnOnce(Outcome)) {
+        let parsed = match message::parse(line) {
             Ok(parsed) => parsed,
             Err(cause) => {
-                let decision = self.decide(Subject::Unjudged(Point::Gateway, &cause));
-                let envelope = serde_json::from_slice::<super::Envelope>(
-                    line.strip_prefix(b"\xef\xbb\xbf").unwrap_or(line),
-                );
-                let id = envelope
-                    .ok()
-                    .and_then(|envelope| envelope.id)
-                    .unwrap_or_default();
-                return act(Outcome::Refuse(Some(error_reply(
-                    &id,
-                    PARSE_ERROR,
-                    &decision.words(1),
-                ))));
+                let decision = self.unjudged(&cause);
+                let id = match &Envelope::all_in(line)[..] {
+                    [Envelope { id: Some(id), .. }] => id.clone(),
+                    _ => Value::Null,
+                };
+                let reply = reply::unreadable(&id, &decision.words(1));
+                return act(Outcome::Answer(Some(reply)));
             }
         };
-        let messages = parsed
-            .as_array()
-            .map_or(std::slice::from_ref(&parsed), Vec::as_slice);
-        let with_method = |method: &'static str| {
-            messages
-                .iter()
-                .filter(move |message| message["method"] == method)
+        let (approved, parsed) = match questions.answer_in(&parsed) {
+            None => (None, parsed),
+            Some(Answer::Yes(request)) => (Some(format!("{request}\n")), request),
+            Some(Answer::No) => return act(Outcome::Answer(refusals(&parsed, DECLINED))),
+            Some(Answer::Void) => return act(Outcome::Answer(refusals(&parsed, VOID))),
         };
-        let decisions: Vec<Decision> = with_method("tools/call")
-            .map(|call| self.decide_call(&call["params"]))
-            .collect();
-        let requests = messages
-            .iter()
-            .filter(|message| message.get("method").is_some())
-            .filter_map(|message| message.get("id"));
-        let reports = decisions
-            .iter()
-            .map(|decision| decision.words(report::AGENT_LIMIT));
-        let said = reports
-            .filter(|words| !words.is_empty())
-            .collect::<Vec<_>>()
-            .join("\n");
-        if decisions
-            .iter()
-            .any(|decision| decision.verdict() >= Verdict::Ask)
-        {
-            let mut replies: Vec<Value> = requests
-                .map(|id| error_reply(id, SERVER_ERROR, &said))
-                .collect();
-            act(Outcome::Refuse(
-                if parsed.is_array() && !replies.is_empty() {
-                    Some(replies.into())
-                } else {
-                    replies.pop()
-                },
-            ));
+        // An approved request is judged again, since a person may have run `chock stop` meanwhile.
+        let messages = message::each(&parsed);
+        let decisions: Vec<Decision> = messages.iter().flat_map(|it| self.decide_on(it)).collect();
+        let reports = decisions.iter().map(|it| it.words(report::AGENT_LIMIT));
+        let said: Vec<String> = reports.filter(|words| !words.is_empty()).collect();
+        let said = said.join("\n");
+        let verdict = decisions.iter().map(Decision::verdict).max();
+        act(match verdict.unwrap_or_default() {
+            Verdict::Ask if approved.is_none() && message::can_ask(&parsed) => {
+                Outcome::Answer(Some(questions.put(&parsed, &said)))
+            }
+            Verdict::Ask if approved.is_none() => Outcome::Answer(refusals(&parsed, &said)),
+            Verdict::Block => Outcome::Answer(refusals(&parsed, &said)),
+            _ => Outcome::Forward {
+                line: approved.as_ref().map_or(line, String::as_bytes),
+                messages,
+            },
+        });
+        aside(&said);
+    }
+
+    /// What to send instead of a line from the server. `asked` has the request that each of its messages answers.
+    pub fn results(&self, line: &[u8], asked: &[Option<Asked>]) -> Option<Value> {
+        let is_listing = |asked: &Option<Asked>| asked.as_ref().is_some_and(|it| it.is_listing);
+        if !self.judges_results || (!asked.is_empty() && asked.iter().all(is_listing)) {
+            return None;
+        }
+        // Clients read bytes that are not UTF-8 as U+FFFD.
+        let Ok(mut parsed) = parse_json(String::from_utf8_lossy(line).as_bytes()) else {
+            let reason = "chock could not judge the server's answer, which is over 128 deep";
+            return one_or_batch(
+                asked
+                    .iter()
+                    .flatten()
+                    .map(|it| it.failure(reason))
+                    .collect(),
+            );
+        };
+        let messages = match &mut parsed {
+            Value::Array(batch) => &mut batch[..],
+            one => std::slice::from_mut(one),
+        };
+        let mut is_changed = false;
+        for (index, message) in messages.iter_mut().enumerate() {
+            is_changed |= self.redact(message, asked.get(index).and_then(Option::as_ref));
+        }
+        is_changed.then_some(parsed)
+    }
+
+    /// Whether it changed the message. An answer that fits no request is judged too, since a client may match ids loosely.
+    fn redact(&self, message: &mut Value, asked: Option<&Asked>) -> bool {
+        let Some(key) = ["result", "error"]
+            .into_iter()
+            .find(|key| message.get(key).is_some())
+        else {
+            return false;
+        };
+        let mut body = message[key].take();
+        let opaque = body
+            .as_object_mut()
+            .and_then(|it| it.shift_remove(OPAQUE_KEY));
+        let unknown = ToolCall {
+            tool: String::new(),
+            input: Value::Null,
+        };
+        let mut decision = self.decide(Subject::Result {
+            call: asked.map_or(&unknown, |asked| &asked.call),
+            result: &body,
+        });
+        let said = decision.words(report::AGENT_LIMIT);
+        aside(&said);
+        let redacted = decision.redacted.take();
+        let is_changed = redacted.is_some() || decision.verdict() >= Verdict::Ask;
+        if is_changed && redacted.is_none() {
+            let id = &message["id"];
+            *message =
+                asked.map_or_else(|| reply::failure(id, false, &said), |it| it.failure(&said));
         } else {
-            let cancelled = with_method("notifications/cancelled")
-                .map(|message| message["params"]["requestId"].to_string());
-            act(Outcome::Forward {
-                requests: requests.map(Value::to_string).collect(),
-                cancelled: cancelled.collect(),
-            });
+            message[key] = redacted.unwrap_or(body);
+            if let Some(opaque) = opaque {
+                message[key][OPAQUE_KEY] = opaque;
+            }
         }
-        if !said.is_empty() {
-            let _ = writeln!(std::io::stderr(), "{said}");
-        }
+        is_changed
+    }
+
+    fn decide_on(&self, message: &Value) -> Vec<Decision> {
+        let params = &message["params"];
+        let call = |tool: &str, input: Value| {
+            let tool = tool.to_owned();
+            self.decide(Subject::Call {
+                call: &ToolCall { tool, input },
+                is_remote: false,
+            })
+        };
+        let text = |value: &Value| {
+            let text = effect::strings_in(value);
+            self.decide(Subject::Event(
+                Point::Send,
+                Event::Text(Role::Argument, &text),
+            ))
+        };
+        let scheme = params["uri"].as_str().and_then(|uri| uri.split_once(':'));
+        let is_place = scheme.is_some_and(|(it, _)| PLACE_SCHEMES.contains(&&*it.to_lowercase()));
+        let own = match message["method"].as_str().unwrap_or_default() {
+            "tools/call" if !params.is_object() => {
+                self.unjudged(&anyhow!("a tools/call needs an object as its params"))
+            }
+            "tools/call" => call(
+                params["name"].as_str().unwrap_or_default(),
+                params["arguments"].clone(),
+            ),
+            method @ "resources/read" if is_place => call(method, json!({"uri": params["uri"]})),
+            "resources/read" => text(&params["uri"]),
+            "prompts/get" => text(&params["arguments"]),
+            _ => return params.get("inputResponses").map(text).into_iter().collect(),
+        };
+        let responses = params.get("inputResponses").map(text);
+        std::iter::once(own).chain(responses).collect()
     }
 
     fn decide(&self, subject: Subject) -> Decision {
-        let request = Request::new(
-            Edge::Gateway,
-            &self.route,
-            Actor::Agent(CLIENT.into()),
-            subject,
-        );
+        catch_unwind(AssertUnwindSafe(|| self.unguarded(subject)))
+            .unwrap_or_else(|_| self.unjudged(&anyhow!("chock failed inside")))
+    }
+
+    fn unjudged(&self, cause: &anyhow::Error) -> Decision {
+        self.unguarded(Subject::Unjudged(Point::Gateway, cause))
+    }
+
+    fn unguarded(&self, subject: Subject) -> Decision {
+        let actor = Actor::Agent(CLIENT.into());
         enforce::decide(&Request {
             fields: log::record(json!({"agent": CLIENT})),
-            ..request
+            ..Request::new(Edge::Gateway, &self.route, actor, subject)
         })
     }
+}
 
-    fn decide_call(&self, params: &Value) -> Decision {
-        let unjudged =
-            |cause: anyhow::Error| self.decide(Subject::Unjudged(Point::Gateway, &cause));
-        if !params.is_object() {
-            return unjudged(anyhow!("a tools/call needs an object as its params"));
-        }
-        let call = ToolCall {
-            tool: params["name"].as_str().unwrap_or_default().to_owned(),
-            input: params["arguments"].clone(),
-        };
-        catch_unwind(AssertUnwindSafe(|| {
-            self.decide(Subject::Call {
-                call: &call,
-                is_remote: false,
-            })
-        }))
-        .unwrap_or_else(|_| unjudged(anyhow!("chock failed inside")))
+fn aside(words: &str) {
+    if !words.is_empty() {
+        let _ = writeln!(std::io::stderr(), "{words}");
     }
 }
 
-/// Refuses what the server might read differently from us. A blank line is null.
-fn parse(line: &[u8]) -> Result<Value> {
-    let line = line.trim_ascii();
-    if line.is_empty() {
-        return Ok(Value::Null);
-    }
-    let parsed: Value = parse_json(line)
-        .context("the message is not one line of JSON in UTF-8, at most 128 deep")?;
-    // Some servers read keys in any case.
-    let is_exact = |object: &Value, known: &[&str]| {
-        let mut keys = object
-            .as_object()
-            .into_iter()
-            .flat_map(serde_json::Map::keys);
-        keys.all(|key| {
-            known
-                .iter()
-                .all(|name| key == name || !unicase::eq(key.as_str(), name))
-        })
-    };
-    let is_message = |message: &Value| {
-        message.is_object()
-            && is_exact(message, &["method", "params"])
-            && is_exact(&message["params"], &["name", "arguments"])
-    };
-    ensure!(
-        parsed
-            .as_array()
-            .map_or(is_message(&parsed), |batch| batch.iter().all(is_message)),
-        "the message is not a JSON-RPC object"
-    );
-    ensure!(
-        !line.contains(&b'\r'),
-        "the message holds a bare carriage return"
-    );
-    ensure!(
-        keys_in(&parsed) == keys_written(line),
-        "the message repeats a key"
-    );
-    Ok(parsed)
-}
-
-fn keys_in(value: &Value) -> usize {
-    match value {
-        Value::Array(items) => items.iter().map(keys_in).sum(),
-        Value::Object(fields) => fields.len() + fields.values().map(keys_in).sum::<usize>(),
-        _ => 0,
+fn one_or_batch(mut replies: Vec<Value>) -> Option<Value> {
+    if replies.len() > 1 {
+        Some(replies.into())
+    } else {
+        replies.pop()
     }
 }
 
-/// In valid JSON, each colon outside a string follows one key.
-fn keys_written(json: &[u8]) -> usize {
-    let (mut keys, mut in_string, mut escaped) = (0, false, false);
-    for byte in json {
-        keys += usize::from(*byte == b':' && !in_string);
-        in_string ^= *byte == b'"' && !escaped;
-        escaped = *byte == b'\\' && !escaped;
+/// One for each request of the line, in a batch if they came in one.
+fn refusals(parsed: &Value, reason: &str) -> Option<Value> {
+    let is_request = |it: &&Value| it.get("method").is_some() && it.get("id").is_some();
+    let requests = message::each(parsed).iter().filter(is_request);
+    let mut replies: Vec<Value> = requests.map(|it| reply::refusal(it, reason)).collect();
+    if parsed.is_array() && !replies.is_empty() {
+        Some(replies.into())
+    } else {
+        replies.pop()
     }
-    keys
 }

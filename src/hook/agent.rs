@@ -7,11 +7,11 @@ use anyhow::{Context as _, Result};
 use serde_json::json;
 
 use super::guard::guarded;
-use super::{route, session_start};
+use super::{later, result, route, session_start};
 use crate::agents::Agent;
 use crate::agents::payload::{self, Payload};
 use crate::agents::reply::{self, Reply};
-use crate::enforce::{self, Attempt, Edge, Request, Route, Subject, grants, report};
+use crate::enforce::{self, Attempt, Decision, Edge, Request, Route, Subject, grants, report};
 use crate::model::{Actor, Moment, Point, Session, Verdict};
 use crate::secrets::redact;
 use crate::state::{log, session_log};
@@ -19,9 +19,9 @@ use crate::util::{paths, text};
 
 pub struct Call {
     /// Whose hook file this entry is in.
-    wired_for: &'static Agent,
+    pub wired_for: &'static Agent,
     pub sender: &'static Agent,
-    payload: Payload,
+    pub payload: Payload,
     /// The payload could not be read, and an empty one stands in for it.
     is_unreadable: bool,
     pub route: Route,
@@ -76,10 +76,8 @@ pub fn run(wired_for: &'static Agent, wired_at: Moment, flags: &[String]) -> Rep
         Ok(None) => call.reply(wired_at, &Answer::default()),
         Ok(Some(moment)) => {
             let shared = Arc::clone(&call);
-            let fault = move |cause: &anyhow::Error| {
-                shared.reply(moment, &shared.could_not_judge(moment, cause))
-            };
-            guarded(|| Ok(call.reply(moment, &call.answer(moment)?)), fault)
+            let fault = move |cause: &anyhow::Error| shared.failed(moment, cause);
+            guarded(|| call.judged(moment), fault)
         }
         Err(cause) => call.reply(wired_at, &call.could_not_judge(wired_at, &cause)),
     };
@@ -89,7 +87,31 @@ pub fn run(wired_for: &'static Agent, wired_at: Moment, flags: &[String]) -> Rep
 }
 
 impl Call {
-    fn reply(&self, moment: Moment, (verdict, reason): &Answer) -> Reply {
+    fn judged(&self, moment: Moment) -> Result<Reply> {
+        let mut answer = self.answer(moment)?;
+        if moment == Moment::PostTool
+            && let Some(reply) = result::screen(self)?
+        {
+            return Ok(reply);
+        }
+        if answer.0 == Verdict::Ask && later::will_ask(self) {
+            answer = Answer::default();
+        }
+        Ok(self.reply(moment, &answer))
+    }
+
+    fn failed(&self, moment: Moment, cause: &anyhow::Error) -> Reply {
+        let withheld = (moment == Moment::PostTool).then(|| result::unjudged(self, cause));
+        let refused = || self.reply(moment, &self.could_not_judge(moment, cause));
+        withheld.flatten().unwrap_or_else(refused)
+    }
+
+    /// A subagent that shares its parent's files leaves them to the parent's turn end.
+    fn ends_no_work(&self) -> bool {
+        self.payload.is_subagents_stop() && !self.route.root.join(".git").is_file()
+    }
+
+    pub fn reply(&self, moment: Moment, (verdict, reason): &Answer) -> Reply {
         reply::render(self.sender, moment, &self.payload, *verdict, reason)
     }
 
@@ -106,6 +128,7 @@ impl Call {
             }
             _ if self.route.is_idle() => Ok(Answer::default()),
             Moment::PostTool => self.after_tool(),
+            Moment::Stop if self.ends_no_work() => Ok(Answer::default()),
             Moment::Stop => Ok(self.decide(Subject::TurnEnd)),
             Moment::SessionStart => Ok(session_start::begin(self)),
             Moment::Prompt => {
@@ -152,7 +175,12 @@ impl Call {
     }
 
     fn decide(&self, subject: Subject) -> Answer {
-        let can_ask = self.payload.can_ask(self.sender);
+        let decision = self.decision(subject);
+        (decision.verdict(), decision.words(report::AGENT_LIMIT))
+    }
+
+    pub fn decision(&self, subject: Subject) -> Decision {
+        let can_ask = self.payload.can_ask(self.sender) || later::will_ask(self);
         let wire_event = self.payload.event().map(|event| redact::excerpt(event, 64));
         let mut fields = log::record(
             json!({"agent": self.sender.id, "entry": self.wired_for.id, "can_ask": can_ask, "trace": {"wire_event": wire_event}}),
@@ -167,7 +195,7 @@ impl Call {
             subject,
             Subject::TurnEnd | Subject::Unjudged(Point::TurnEnd, _)
         );
-        let decision = enforce::decide(&Request {
+        enforce::decide(&Request {
             session: Some(self.session.clone()),
             attempt: ends_turn.then(|| self.attempt()),
             can_ask,
@@ -183,8 +211,7 @@ impl Call {
                 Actor::Agent(self.sender.id.into()),
                 subject,
             )
-        });
-        (decision.verdict(), decision.words(report::AGENT_LIMIT))
+        })
     }
 
     fn attempt(&self) -> Attempt {
@@ -209,7 +236,7 @@ impl Call {
             .payload
             .call()
             .and_then(|call| grants::note_approved(&self.route, &call));
-        if self.route.reads_session_log(&self.session) {
+        if !self.payload.is_early_result() && self.route.reads_session_log(&self.session) {
             let outcome = if self.payload.call_failed() {
                 "error"
             } else {

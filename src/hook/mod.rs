@@ -4,6 +4,8 @@
 mod agent;
 mod git;
 mod guard;
+mod later;
+mod result;
 mod route;
 mod session_start;
 

@@ -15,6 +15,7 @@ pub(super) fn begin(call: &Call) -> Answer {
     if let Some(log) = call.route.log(call.sender.id) {
         log.note(json!({"event": "session_start", "agent": call.sender.id, "session_id": call.session.file_stem()}));
     }
+    super::later::note_session_start(call);
     let mut notes = Vec::new();
     if matches!(call.route.source, Source::Repository) && git.is_repository() {
         match sync::arming::arm(git) {

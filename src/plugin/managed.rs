@@ -1,23 +1,23 @@
-//! Claude Code's managed settings: a drop-in and a bundle for an administrator to deploy. Nothing is installed here.
+//! Managed hooks: a client's settings file and a bundle for an administrator to deploy. Nothing is installed here.
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
 use super::package;
-use crate::agents::{self, Hooks};
+use crate::agents::{AGENTS, Agent, Hooks};
 use crate::policy::{Pack, Policy};
 use crate::util::text::pretty;
 
-pub const ADMIN_FOLDERS: [&str; 3] = [
-    "/etc/claude-code",
-    "/Library/Application Support/ClaudeCode",
-    "C:/Program Files/ClaudeCode",
-];
-const DROP_IN: &str = "managed-settings.d/50-chock.json";
+/// Every client's own folders, on every system.
+pub fn admin_folders() -> impl Iterator<Item = &'static str> {
+    let known = AGENTS.iter().filter_map(|agent| agent.hooks?.admin);
+    known.flat_map(|admin| admin.folders)
+}
 
 pub struct Deployment {
-    /// Where Claude Code reads managed settings on the target machines.
-    pub admin_folder: String,
+    pub agent: &'static Agent,
+    /// Where the client reads managed settings on the target machines. By default, where it does on this one.
+    pub admin_folder: Option<String>,
     /// The chock binary on those machines.
     pub binary: String,
     pub fails_closed: bool,
@@ -27,29 +27,34 @@ pub struct Deployment {
 
 pub fn build(policies: &[&Policy], deployment: &Deployment) -> Result<Pack> {
     let Deployment {
+        agent,
         admin_folder,
         binary,
         fails_closed,
         lock,
     } = deployment;
+    let (hooks, admin) = agent
+        .hooks
+        .and_then(|hooks| Some((hooks, hooks.admin?)))
+        .with_context(|| format!("chock builds no managed hooks for {}", agent.title))?;
+    let admin_folder = admin_folder.as_deref().unwrap_or(admin.folder_here());
     for path in [admin_folder, binary] {
         ensure!(
             crate::util::paths::is_absolute(path) && !path.contains(['"', '$', '`', '\\', '\n']),
             "{path} must be an absolute path without quotes, `$` or backslashes"
         );
     }
-    let (agent, mut bundle) = (agents::AgentId::Claude.row(), Pack::default());
+    let mut bundle = Pack::default();
     let plan = package::plan_of(policies, &mut bundle)?;
-    let hooks = agent
-        .hooks
-        .filter(|_| !plan.gates.is_empty())
-        .map(|hooks| Hooks {
-            fail_closed: hooks.fail_closed.filter(|_| *fails_closed),
-            ..hooks
-        });
-    let hooks = hooks.ok_or_else(|| {
-        anyhow::anyhow!("no enabled policy has a hook that Claude Code could run")
-    })?;
+    ensure!(
+        !plan.gates.is_empty(),
+        "no enabled policy has a hook that {} could run",
+        agent.title
+    );
+    let hooks = Hooks {
+        fail_closed: hooks.fail_closed.filter(|_| *fails_closed),
+        ..hooks
+    };
     let mut settings = package::add_runtime(
         &mut bundle,
         &plan,
@@ -59,7 +64,13 @@ pub fn build(policies: &[&Policy], deployment: &Deployment) -> Result<Pack> {
         *fails_closed,
     )?;
     if *lock {
-        settings["allowManagedHooksOnly"] = true.into();
+        let key = admin.lock.with_context(|| {
+            format!(
+                "{} cannot switch other hooks off; leave --lock out",
+                agent.title
+            )
+        })?;
+        settings[key] = true.into();
     }
     bundle.insert("scripts/binary", format!("{binary}\n"));
     let mut pack = Pack(
@@ -78,13 +89,39 @@ pub fn build(policies: &[&Policy], deployment: &Deployment) -> Result<Pack> {
             )
         })
         .collect();
+    let file = admin.file;
+    let (merging, undo) = if admin.is_drop_in {
+        (None, "Delete the drop-in, then the bundle.")
+    } else {
+        (
+            Some(format!(
+                "if {file} exists there already, these hooks added to it"
+            )),
+            "Take these hooks out of that file, then delete the bundle.",
+        )
+    };
+    let needs = [
+        format!("the chock binary at {binary}"),
+        "sh and git".into(),
+        format!("the bundle in place before {file}, both writable only by an administrator"),
+    ];
     let steps = json!({
-        "placement": {"bundle": format!("{admin_folder}/chock"), DROP_IN: format!("{admin_folder}/{DROP_IN}")},
-        "needs": [format!("the chock binary at {binary}"), "sh and git", "the bundle in place before the drop-in, both writable only by an administrator"],
-        "limits": ["Server-managed or MDM settings win, and these files are then skipped silently.", "No git hook or CI gate is covered."],
-        "undo": "Delete the drop-in, then the bundle.",
+        "placement": {"bundle": format!("{admin_folder}/chock"), file: format!("{admin_folder}/{file}")},
+        "needs": needs.into_iter().chain(merging).collect::<Vec<_>>(),
+        "limits": [admin.limit, "No git hook or CI gate is covered."],
+        "undo": undo,
     });
-    pack.insert(DROP_IN, pretty(&settings)?);
+    let is_toml = std::path::Path::new(file)
+        .extension()
+        .is_some_and(|it| it == "toml");
+    pack.insert(
+        file,
+        if is_toml {
+            toml::to_string(&settings)?
+        } else {
+            pretty(&settings)?
+        },
+    );
     pack.insert("deploy.json", pretty(&steps)?);
     pack.insert("labels.json", pretty(&labels)?);
     Ok(pack)

@@ -17,7 +17,15 @@ use crate::util::{paths, text};
 
 pub const LAUNCHER: &str = "scripts/launch.sh";
 /// Where a plugin's gates run. Git hooks, CI and the session log need a repository that is set up.
-const POINTS: [Point; 3] = [Point::Shell, Point::Write, Point::TurnEnd];
+const POINTS: [(Point, &str); 7] = [
+    (Point::Shell, "shell commands"),
+    (Point::Write, "file writes"),
+    (Point::Read, "reads"),
+    (Point::Send, "other calls"),
+    (Point::Prompt, "prompts"),
+    (Point::Result, "results"),
+    (Point::TurnEnd, "turn end"),
+];
 /// Clients whose entries can say why they fail. Another may hand the line to cmd or fish.
 const POSIX_CLIENTS: [&str; 2] = ["claude", "copilot"];
 const NO_LAUNCHER: &str =
@@ -79,7 +87,8 @@ pub fn plan_of(policies: &[&Policy], pack: &mut Pack) -> Result<Plan> {
             format!("{}/", policy.id())
         };
         for gates::Compiled { mut gate, spec, .. } in gates::of(policy, &Config::default())? {
-            gate.at.retain(|point| POINTS.contains(point));
+            gate.at
+                .retain(|point| POINTS.iter().any(|(carried, _)| carried == point));
             if gate.at.is_empty() {
                 continue;
             }
@@ -124,10 +133,16 @@ pub fn add_runtime(
         );
         pack.insert(name, text);
     }
-    let is_needed = |moment: Moment| {
-        moment == Moment::PreTool
-            || moment == Moment::SessionStart
-            || (matches!(moment, Moment::Stop | Moment::Prompt) && plan.has(Point::TurnEnd))
+    // A prompt may be a person's `chock allow`, whatever the plan holds.
+    let is_needed = |moment: Moment| match moment {
+        Moment::PreTool | Moment::SessionStart | Moment::Prompt => true,
+        Moment::Stop => plan.has(Point::TurnEnd),
+        Moment::PostTool => plan.has(Point::Result),
+    };
+    // PowerShell has the plugin's folder only among its environment's variables.
+    let folder = match root.strip_prefix('$') {
+        Some(name) => format!("(gi env:{}).Value", name.trim_matches(['{', '}'])),
+        None => format!("'{}'", root.replace('\'', "''")),
     };
     let line = |moment: Moment| {
         let run = format!(
@@ -148,9 +163,14 @@ pub fn add_runtime(
         } else {
             String::new()
         };
+        let arguments = format!(
+            "({folder} + '/{LAUNCHER}') {} {} --package {folder}",
+            agent.id,
+            moment.as_str()
+        );
         Line {
             posix: format!("{check}{run}{otherwise}"),
-            powershell: None,
+            powershell: Some(entry::through_git_in_powershell("sh", &arguments, code)),
         }
     };
     Ok(entry::document_of(hooks, is_needed, line))
@@ -158,15 +178,10 @@ pub fn add_runtime(
 
 /// What a policy does in this client's plugin, and where.
 pub fn label(plan: &Plan, id: &str, hooks: Option<&Hooks>) -> (Verdict, String) {
-    let places = [
-        (Point::Shell, "shell commands"),
-        (Point::Write, "file writes"),
-        (Point::TurnEnd, "turn end"),
-    ];
     let verdicts: Vec<(Verdict, &str)> = hooks
         .iter()
         .flat_map(|hooks| {
-            places.map(|(point, place)| (coverage::in_client(plan, id, point, hooks), place))
+            POINTS.map(|(point, place)| (coverage::in_client(plan, id, point, hooks), place))
         })
         .collect();
     let at = |verdict: Verdict| {

@@ -224,11 +224,21 @@ pub fn hook_files(agent: &'static Agent, wanted: bool) -> Result<Vec<Managed>> {
 
 /// The settings file by which a client ignores every hook while the entries are still there.
 pub fn switched_off(agent: &Agent, root: &Path) -> Option<&'static str> {
-    agent.hooks?.switches.iter().copied().find(|file| {
-        let settings = crate::util::private::read(&root.join(file))
-            .and_then(|text| json::Document::parse(&text).ok()?.top.to_serde_value())
-            .unwrap_or_default();
-        settings["disableAllHooks"] == true || settings["hooksConfig"]["enabled"] == false
+    let settings = |file: &str| {
+        let location = match file.strip_prefix("~/") {
+            Some(rest) => env::home()?.join(rest),
+            None => root.join(file),
+        };
+        let text = crate::util::private::read(&paths::resolve_links(&location))?;
+        if location.extension().is_some_and(|it| it == "toml") {
+            toml::from_str(&text).ok()
+        } else {
+            json::Document::parse(&text).ok()?.top.to_serde_value()
+        }
+    };
+    agent.hooks?.switches.iter().find_map(|switch| {
+        let is_off = |file: &&str| settings(file).is_some_and(|it| (switch.is_off)(&it));
+        switch.files.iter().copied().find(is_off)
     })
 }
 
@@ -243,18 +253,22 @@ fn executables(agent: &Agent, hooks: &Hooks, wanted: bool) -> Vec<Managed> {
         );
         format!("#!/bin/sh\n# {GENERATED}\n{launch}\necho '{missing}'\n")
     };
-    hooks
-        .events
-        .iter()
-        .map(|(event, moment)| {
-            Managed::whole(
-                format!("{}/{event}", hooks.file),
-                wanted,
-                GENERATED,
-                script(*moment),
-            )
-        })
-        .collect()
+    // On Windows the extension looks only for these. Each has git's `sh` run the script beside it.
+    let for_windows = |event: &str| {
+        let failed = r#"{"cancel":true,"errorMessage":"chock: git could not run this hook"}"#;
+        let launch = format!("git -c 'alias.chock-hook=!sh' chock-hook \"$PSScriptRoot/{event}\"");
+        format!("# {GENERATED}\n{launch}\nif ($LASTEXITCODE -ne 0) {{ '{failed}' }}\n")
+    };
+    let file = |name: &str, text| {
+        Managed::whole(format!("{}/{name}", hooks.file), wanted, GENERATED, text)
+    };
+    let both = |(event, moment): &(&str, _)| {
+        [
+            file(event, script(*moment)),
+            file(&format!("{event}.ps1"), for_windows(event)),
+        ]
+    };
+    hooks.events.iter().flat_map(both).collect()
 }
 
 fn toml_tables(path: String, wanted: bool, tables: String) -> Managed {

@@ -34,6 +34,14 @@ pub fn hook_files() -> impl Iterator<Item = (&'static str, Option<&'static str>)
         .map(|agent| (agent.id, agent.hooks.map(|hooks| hooks.file)))
 }
 
+/// Each agent's id with each moment that it is wired to, once for every event.
+pub fn wired_moments() -> impl Iterator<Item = (&'static str, &'static str)> {
+    AGENTS.iter().flat_map(|agent| {
+        let events = agent.hooks.into_iter().flat_map(|hooks| hooks.events);
+        events.map(|(_, moment)| (agent.id, moment.as_str()))
+    })
+}
+
 /// What the whole catalog makes of a shell line in this folder.
 pub fn judge_line(line: &str, root: &Path) -> Vec<Finding> {
     static CATALOG: LazyLock<Engine> = LazyLock::new(|| {

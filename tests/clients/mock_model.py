@@ -4,34 +4,53 @@ import json
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-SHELL_TOOLS = ["Bash", "bash", "exec_command", "shell_command", "shell", "run_shell_command", "run_terminal_command"]
-WRITE_TOOLS = ["Write", "write_file", "create", "write", "apply_patch", "search_replace"]
+# By kind of step, the names that clients give the tool for it.
+TOOLS = {
+    "command": ["Bash", "bash", "exec_command", "shell_command", "shell", "run_shell_command", "run_terminal_command", "Execute", "run_commands"],
+    "write": ["Write", "write_file", "create", "write", "apply_patch", "search_replace", "Create", "editor"],
+    "read": ["Read", "read_file", "view", "read", "read_files"],
+    "grep": ["Grep", "grep_search", "grep", "rg", "search_codebase"],
+    "skill": ["Skill"],
+    "finish": ["submit_and_exit"],
+}
 
 
 def offered_tools(request):
-    """Each tool's JSON Schema by name; None for a tool that takes free text."""
+    """By name, each tool's JSON Schema (None if it takes free text) and its namespace."""
     nested = [tool for item in request.get("input", []) if isinstance(item, dict) for tool in item.get("tools", [])]
     tools = {}
     for entry in request.get("tools", []) + nested:
         for tool in entry.get("functionDeclarations") or entry.get("tools") or [entry.get("function") or entry.get("custom") or entry]:
-            tools[tool.get("name")] = tool.get("input_schema") or tool.get("parametersJsonSchema") or tool.get("parameters")
+            schema = tool.get("input_schema") or tool.get("parametersJsonSchema") or tool.get("parameters")
+            tools[tool.get("name") or tool.get("type")] = schema, entry.get("name") if "tools" in entry else None
     return tools
 
 
+def tool_for(step, tools):
+    if step["kind"] == "mcp":
+        return next((name for name in tools if name.endswith(step["tool"])), None)
+    return next((name for name in TOOLS[step["kind"]] if name in tools), None)
+
+
 def arguments(schema, step):
-    patch = "*** Begin Patch\n*** Add File: {path}\n+{content}*** End Patch\n".format_map(step) if "path" in step else ""
+    patch = "*** Begin Patch\n*** Add File: {path}\n+{content}*** End Patch\n".format_map(step) if "content" in step else None
     if schema is None:
         return patch
-    known = {"old_string": "", "input": patch, "patchText": patch}
-    known |= dict.fromkeys(["command", "cmd"], step.get("command"))
-    known |= dict.fromkeys(["file_path", "filePath", "path"], step.get("path"))
-    known |= dict.fromkeys(["content", "file_text", "new_string"], step.get("content"))
+    known = {"input": patch, "patchText": patch, "skill": step.get("skill")}
+    if "command" in step:
+        known |= {"command": step["command"], "cmd": step["command"], "commands": [step["command"]], "riskLevel": "low"}
+    if "content" in step:
+        known |= dict.fromkeys(["content", "file_text", "new_string", "new_text"], step["content"]) | {"old_string": ""}
+    if "path" in step:
+        known |= dict.fromkeys(["file_path", "filePath", "path", "paths"], step["path"]) | {"files": [{"path": step["path"]}]}
+    if "pattern" in step:
+        known |= {"pattern": step["pattern"], "queries": [step["pattern"]], "output_mode": "content"}
     properties = schema.get("properties", {})
     filled = {key: known[key] for key in properties if known.get(key) is not None}
     if properties.get("command", {}).get("type") == "array":
         filled["command"] = ["bash", "-c", step["command"]]
     blanks = {"boolean": False, "integer": 10000, "number": 10000}
-    return {key: blanks.get(str(properties[key].get("type")), "a test") for key in schema.get("required", [])} | filled
+    return {key: blanks.get(str(properties[key].get("type")), "a test of the client") for key in schema.get("required", [])} | filled
 
 
 def messages_events(call):
@@ -55,6 +74,7 @@ def responses_events(call):
         item = {"type": "custom_tool_call", "call_id": call["id"], "name": call["name"], "input": call["args"]}
     else:
         item = {"type": "function_call", "call_id": call["id"], "name": call["name"], "arguments": json.dumps(call["args"])}
+        item |= {"namespace": call["namespace"]} if call["namespace"] else {}
     usage = {"input_tokens": 1, "output_tokens": 1, "total_tokens": 2}
     return [
         {"type": "response.created", "response": {"id": "resp"}},
@@ -83,22 +103,32 @@ def chat_events(call):
 
 
 class MockModel(ThreadingHTTPServer):
-    """`steps` hold a `command`, or a `path` and `content`. `heard` gathers every request's text."""
+    """`heard` gathers every request's text, and `skipped` the steps for which the client has no tool.
 
-    def __init__(self, steps):
+    A step has a `kind`, the values that its tool needs, and perhaps a function to call `first`.
+    """
+
+    def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
-        self.steps, self.heard, self.asked = list(steps), [], 0
+        self.steps, self.heard, self.skipped, self.asked = [], [], [], 0
         self.url = f"http://127.0.0.1:{self.server_port}"
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
     def next_call(self, request):
         tools = offered_tools(request)
-        if not self.steps or not any(name in tools for name in SHELL_TOOLS):
+        # A request without a shell is one of the client's own, such as for a title.
+        if not tool_for({"kind": "command"}, tools):
             return None
-        step = self.steps.pop(0)
-        name = next((name for name in (SHELL_TOOLS if "command" in step else WRITE_TOOLS) if name in tools), None)
+        while self.steps and not tool_for(self.steps[0], tools):
+            self.skipped.append(self.steps.pop(0))
+        step = self.steps.pop(0) if self.steps else {"kind": "finish"}
+        name = tool_for(step, tools)
+        if not name:
+            return None
+        step.get("first", lambda: None)()
         self.asked += 1
-        return name and {"id": f"call_{self.asked}", "name": name, "args": arguments(tools[name], step)}
+        schema, namespace = tools[name]
+        return {"id": f"call_{self.asked}", "name": name, "namespace": namespace, "args": arguments(schema, step)}
 
 
 class Handler(BaseHTTPRequestHandler):

@@ -327,3 +327,67 @@ fn a_bundle_guards_the_project_from_any_folder_and_whatever_its_rollout() {
     ))
     .exits(1);
 }
+
+#[test]
+fn a_subagents_own_work_tree_is_judged_when_it_stops() {
+    let repo = Sandbox::with("scan-secrets");
+    repo.sh("git worktree add -q .claude/worktrees/a").ok();
+    let stops = || {
+        let cwd = repo.repo.join(".claude/worktrees/a");
+        repo.hook(
+            "SubagentStop",
+            json!({"cwd": cwd, "stop_hook_active": false}),
+        )
+    };
+    stops().silent();
+    repo.write(".claude/worktrees/a/k.py", leak());
+    stops().is("block").says("k.py:1");
+}
+
+#[test]
+fn cursor_asks_about_an_mcp_call_only_in_a_session_that_was_seen_to_start() {
+    let repo = Sandbox::with("block-no-verify");
+    let send = |moment: &str, event: &str| {
+        let payload = json!({"hook_event_name": event, "conversation_id": "c", "workspace_roots": [repo.repo],
+            "tool_name": "MCP:run", "tool_input": {"command": "git fast-import"}});
+        repo.feed(&format!("chock hook cursor {moment}"), payload.to_string())
+    };
+    assert_eq!(send("pre-tool", "preToolUse").json()["permission"], "deny");
+    send("session-start", "sessionStart").ok();
+    assert_eq!(send("pre-tool", "preToolUse").json()["permission"], "allow");
+    assert_eq!(
+        send("pre-tool", "beforeMCPExecution").json()["permission"],
+        "ask"
+    );
+}
+
+#[test]
+fn doctor_fails_on_each_setting_that_switches_hooks_off() {
+    let repo = Sandbox::with("block-no-verify");
+    repo.sh("chock sync --agents codex copilot gemini && chock doctor")
+        .ok();
+    for (file, setting) in [
+        (".codex/config.toml", "[features]\nhooks = false\n"),
+        ("../home/.codex/config.toml", "features.hooks = false\n"),
+        (
+            ".github/copilot/settings.local.json",
+            r#"{"disableAllHooks": true}"#,
+        ),
+        (
+            "../home/.gemini/settings.json",
+            r#"{"hooksConfig": {"disabled": ["sh .chock/bin/hook.sh"]}}"#,
+        ),
+        (".vscode/settings.json", r#"{"chat.useHooks": false}"#),
+        (
+            ".vscode/settings.json",
+            r#"{"chat.hookFilesLocations": {".github/hooks": false}}"#,
+        ),
+    ] {
+        repo.write(file, setting);
+        let shown = file.replace("../home", "~");
+        repo.sh("chock doctor")
+            .exits(1)
+            .says(&format!("{shown} switches all hooks off"));
+        repo.sh(&format!("rm {file}")).ok();
+    }
+}

@@ -184,3 +184,108 @@ fn a_wrapped_server_is_still_known_by_its_own_command() {
         .exits(2)
         .says("--repo");
 }
+
+/// A request as clients of the stateless revision make it.
+fn stateless(id: usize, method: &str, mut params: Value) -> Value {
+    params["_meta"] = json!({
+        "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+        "io.modelcontextprotocol/clientCapabilities": {"elicitation": {}},
+    });
+    json!({"jsonrpc": "2.0", "id": id, "method": method, "params": params})
+}
+
+#[test]
+fn an_ask_is_put_to_the_person_and_its_approval_serves_that_call_once() {
+    use std::io::{BufRead, BufReader, Write};
+    use std::process::Stdio;
+
+    let repo = Sandbox::with("block-no-verify");
+    let mut gateway = repo.command("sh");
+    gateway.args(["-c", &ECHO.replace("sed", "sed -u")]);
+    gateway
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null());
+    let mut gateway = gateway.spawn().unwrap();
+    let mut input = gateway.stdin.take().unwrap();
+    let mut replies = BufReader::new(gateway.stdout.take().unwrap()).lines();
+    let mut send = |line: &str, answer: Option<(&Value, bool)>| -> Value {
+        let mut params = json!({"name": "run", "arguments": {"command": line}});
+        if let Some((question, approve)) = answer {
+            params["requestState"] = question["result"]["requestState"].clone();
+            params["inputResponses"] =
+                json!({"chock_approval": {"action": "accept", "content": {"approve": approve}}});
+        }
+        writeln!(input, "{}", stateless(1, "tools/call", params)).unwrap();
+        serde_json::from_str(&replies.next().unwrap().unwrap()).unwrap()
+    };
+    let line = "git fast-import";
+    let questions = [0; 3].map(|_| send(line, None));
+    assert_eq!(questions[0]["result"]["resultType"], "input_required");
+    let passed = send(line, Some((&questions[0], true)));
+    assert!(passed["result"] == "tools/call" && passed["params"].get("requestState").is_none());
+    let forged = json!({"result": {"requestState": "chock-gateway:00"}});
+    for (line, question, approve) in [
+        (line, &questions[0], true),
+        (line, &questions[1], false),
+        ("git fast-import --force", &questions[2], true),
+        (line, &forged, true),
+    ] {
+        assert_eq!(
+            send(line, Some((question, approve)))["result"]["isError"],
+            true
+        );
+    }
+    drop(input);
+    assert!(gateway.wait().unwrap().success());
+}
+
+#[test]
+fn an_open_subscription_is_no_call_in_flight() {
+    let repo = Sandbox::with("");
+    let listen = format!("{}\n", stateless(1, "subscriptions/listen", json!({})));
+    let run = repo.feed("chock gateway run -- sh -c 'cat >/dev/null'", listen);
+    assert_eq!(run.ok().stdout, "");
+}
+
+#[test]
+fn a_server_behind_a_launcher_ends_with_the_gateway() {
+    let repo = Sandbox::with("");
+    repo.write(
+        "server",
+        "trap 'touch ended; exit' TERM; $1; while :; do sleep 0.1; done",
+    );
+    repo.sh("chock gateway run -- sh -c 'sh server true; true'; rm ended")
+        .ok();
+    repo.sh("sleep 4 | chock gateway run -- sh -c 'sh server \"kill -HUP $PPID\"; true'; rm ended")
+        .ok();
+}
+
+#[test]
+fn codexs_and_opencodes_servers_are_wrapped_in_place() {
+    let repo = Sandbox::with("");
+    let codex = "model = 'm'\n[mcp_servers]\nc = { command = \"c\" }\nd.command = 'd'\n\n[mcp_servers.a]\ncommand = 'node' # mine\nargs = [\n  \"a.js\",\n]\n[mcp_servers.web]\nurl = 'x'\n";
+    let opencode = r#"{"mcp": {"a": {"type": "local", "command": ["node", "a.js"]}}}"#;
+    repo.write("config.toml", codex);
+    repo.write("opencode.json", opencode);
+    repo.sh("chock gateway wrap opencode.json; chock gateway wrap config.toml")
+        .ok()
+        .says("`command`: web");
+    let servers = &toml::from_str::<Value>(&repo.read("config.toml")).unwrap()["mcp_servers"];
+    assert_eq!(
+        servers["a"],
+        json!({"command": "chock", "args": ["gateway", "run", "--", "node", "a.js"]})
+    );
+    assert_eq!(servers["c"]["args"][3], "c");
+    assert_eq!(servers["d"]["args"][3], "d");
+    assert!(
+        repo.read("opencode.json")
+            .contains(r#"["chock", "gateway", "run", "--", "node", "a.js"]"#)
+    );
+    // With a change of the user's since, the original bytes cannot simply be put back.
+    repo.sh("echo >> config.toml; echo >> opencode.json").ok();
+    repo.sh("chock gateway unwrap config.toml && chock gateway unwrap opencode.json")
+        .ok();
+    assert_eq!(repo.read("config.toml"), format!("{codex}\n"));
+    assert_eq!(repo.read("opencode.json"), format!("{opencode}\n"));
+}

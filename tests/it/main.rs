@@ -7,6 +7,7 @@ mod agents;
 mod analysers;
 mod catalog;
 mod ci;
+
 mod docs;
 mod faults;
 mod gateway;
@@ -25,3 +26,4 @@ mod sandbox;
 mod secrets;
 mod team;
 mod tuning;
+mod windows;

@@ -6,18 +6,18 @@ import { fileURLToPath } from "node:url";
 const agent = "@AGENT@";
 const root = fileURLToPath(new URL("../../", import.meta.url));
 
-// Gives {decision, reason}. Anything but a clear answer is a refusal, except at turn end, where that could loop.
+// Gives {decision, reason}. A failure refuses a call or its result. At a prompt or turn end that would trap the person.
 function judge(moment, payload) {
   const script = [".chock/bin/hook.sh", ".git/chock/hook.sh"].find((path) => existsSync(root + path));
   // A branch from before adoption.
   if (!script && !existsSync(root + "chock.lock")) return { decision: "allow" };
   const launcher = ["sh", script ?? ".chock/bin/hook.sh"];
   const [program, ...args] = process.platform === "win32" ? ["git", "-c", `alias.chock=!${launcher.join(" ")}`, "chock"] : launcher;
-  const options = { cwd: root, input: JSON.stringify(payload), encoding: "utf8", timeout: @TIMEOUT@000 };
+  const options = { cwd: root, input: JSON.stringify(payload), encoding: "utf8", timeout: @TIMEOUT@000, maxBuffer: 2 ** 29 };
   const run = spawnSync(program, [...args, agent, moment], options);
   try {
-    if (run.status === 0) return JSON.parse(run.stdout);
+    if (run.status === 0) return moment !== "pre-tool" && !run.stdout ? { decision: "allow" } : JSON.parse(run.stdout);
   } catch {}
   const cause = run.stderr?.trim() || run.error?.message || "it gave no answer";
-  return { decision: moment === "stop" ? "allow" : "block", reason: `chock could not judge this call: ${cause}` };
+  return { decision: moment.endsWith("-tool") ? "block" : "allow", reason: `chock could not judge this call: ${cause}` };
 }

@@ -12,12 +12,18 @@ pub const PROTECTED: &str = "protected-path";
 const PROSE_ENDINGS: &str = "md mdc markdown txt";
 /// With each agent's hook file, what chock needs in order to run. A manifest cannot narrow this.
 const OWN: &str = ".chock .agents/policies chock.lock .git/hooks* .git/config* .git/chock* .git/worktrees .git/modules \
-    .codex/config.toml .claude/plugins .github/copilot/settings* .copilot/settings.json .copilot/hooks .cline/hooks \
+    .claude/plugins .github/copilot/settings* .copilot/settings.json .copilot/hooks .cline/hooks \
     hooks.json managed-settings.json /etc";
 
 static CHOCKS_OWN: LazyLock<PathSet> = LazyLock::new(|| {
     let hooks = AGENTS.iter().filter_map(|agent| agent.hooks.as_ref());
-    let hooks = hooks.flat_map(|hooks| hooks.switches.iter().copied().chain([hooks.file]));
+    let hooks = hooks.flat_map(|hooks| {
+        let switches = hooks.switches.iter().filter(|switch| !switch.is_shared);
+        switches
+            .flat_map(|switch| switch.files)
+            .copied()
+            .chain([hooks.file])
+    });
     let settings = AGENTS.iter().filter_map(|agent| Some(agent.settings?.0));
     let all = OWN.split_ascii_whitespace().chain(hooks).chain(settings);
     all.map(|path| path.trim_start_matches("~/").to_owned())
