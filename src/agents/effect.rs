@@ -364,6 +364,31 @@ fn applied(before: &str, step: &Step) -> String {
     }
 }
 
+/// Each step by what it says it replaces and adds, for when the file that it was made on is no longer there to read.
+pub fn edits_alone(effects: &[Effect], directory: &Path, root: &Path) -> Vec<Change> {
+    let root = paths::slashed(root);
+    let file = |path: &str, text: &str| {
+        let path = paths::as_given(path, directory);
+        Some(File::new(paths::below(&root, &path).unwrap_or(&path), text))
+    };
+    let edit = |effect: &Effect| {
+        let Effect::Change { path, step } = effect else {
+            return None;
+        };
+        Some(match step {
+            Step::Write(text) | Step::Append(text) => Change::new(None, file(path, text)),
+            Step::Replace { old, new, .. } => Change::new(file(path, old), file(path, new)),
+            Step::Patch(chunks) => {
+                let [old, new] = patch::sides(chunks);
+                Change::new(file(path, &old), file(path, &new))
+            }
+            Step::Delete => Change::new(file(path, ""), None),
+            Step::MoveTo(destination) => Change::new(file(path, ""), file(destination, "")),
+        })
+    };
+    effects.iter().filter_map(edit).collect()
+}
+
 /// Each file as it is and as the steps would leave it, under its name as given and again under the one its links lead to.
 pub fn changes(
     effects: &[Effect],

@@ -13,6 +13,7 @@ pub mod sample;
 pub mod sight;
 pub mod switch;
 mod table;
+pub mod transcript;
 pub mod typed;
 
 use anyhow::{Result, anyhow};
@@ -191,6 +192,7 @@ pub struct Agent {
     pub markers: &'static [&'static str],
     /// The variable in which it tells its hooks the project's folder.
     pub project_variable: Option<&'static str>,
+    pub transcripts: Option<transcript::Store>,
     pub hooks: Option<Hooks>,
 }
 

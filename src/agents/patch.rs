@@ -97,6 +97,14 @@ pub fn parse(patch: &str) -> Result<Vec<(String, Step)>> {
     }
 }
 
+/// The text of the chunks before the patch and after it, with their context.
+pub fn sides(chunks: &[Chunk]) -> [String; 2] {
+    ['+', '-'].map(|other_mark| {
+        let lines = chunks.iter().flat_map(|chunk| chunk.side(other_mark));
+        lines.flat_map(|line| [line, "\n"]).collect()
+    })
+}
+
 pub fn added_text(chunks: &[Chunk]) -> String {
     chunks
         .iter()

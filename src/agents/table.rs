@@ -2,6 +2,7 @@
 
 use super::sample::Spelling;
 use super::sight::{Basis, Handover, Sight};
+use super::transcript::Store;
 use super::{Agent, Dialect, Guest, Hooks, Later, Quirk, Runner, Shape, admin, switch};
 use crate::model::Moment::{self, PostTool, PreTool, Prompt, SessionStart, Stop};
 use crate::util::text::listed;
@@ -110,6 +111,7 @@ const fn agent(
         settings: None,
         markers: &[],
         project_variable: None,
+        transcripts: None,
         hooks,
     }
 }
@@ -132,7 +134,7 @@ impl AgentId {
 }
 
 agents! {
-    Claude = Agent { aliases: &["claude-code"], instructions: Some("CLAUDE.md"), import: "@AGENTS.md\n", markers: &["CLAUDECODE=1"], project_variable: Some("CLAUDE_PROJECT_DIR"), ..agent("claude", "Claude Code", &[".claude"], Some(Hooks {
+    Claude = Agent { aliases: &["claude-code"], instructions: Some("CLAUDE.md"), import: "@AGENTS.md\n", markers: &["CLAUDECODE=1"], project_variable: Some("CLAUDE_PROJECT_DIR"), transcripts: Some(Store { variable: "CLAUDE_CONFIG_DIR", home: ".claude", within: "projects" }), ..agent("claude", "Claude Code", &[".claude"], Some(Hooks {
         file: ".claude/settings.json",
         runner: Runner::ProjectShell,
         events: &[
@@ -153,7 +155,7 @@ agents! {
         },
         ..USUAL
     })) },
-    Codex = Agent { aliases: &["codex-cli"], markers: &["CODEX_THREAD_ID", "CODEX_CI", "CODEX_SANDBOX"], ..agent("codex", "Codex", &[".codex"], Some(Hooks {
+    Codex = Agent { aliases: &["codex-cli"], markers: &["CODEX_THREAD_ID", "CODEX_CI", "CODEX_SANDBOX"], transcripts: Some(Store { variable: "CODEX_HOME", home: ".codex", within: "sessions" }), ..agent("codex", "Codex", &[".codex"], Some(Hooks {
         file: ".codex/hooks.json",
         runner: Runner::UserShell { windows_keys: &["commandWindows"] },
         fail_closed: Some(("onFailure", "\"block\"")),
@@ -229,7 +231,7 @@ agents! {
         } }),
         ..USUAL
     })) },
-    Gemini = Agent { aliases: &["gemini-cli"], instructions: Some("GEMINI.md"), import: "@./AGENTS.md\n", markers: &["GEMINI_CLI=1"], project_variable: Some("GEMINI_PROJECT_DIR"), ..agent("gemini", "Gemini CLI", &[".gemini"], Some(Hooks {
+    Gemini = Agent { aliases: &["gemini-cli"], instructions: Some("GEMINI.md"), import: "@./AGENTS.md\n", markers: &["GEMINI_CLI=1"], project_variable: Some("GEMINI_PROJECT_DIR"), transcripts: Some(Store { variable: "GEMINI_CLI_HOME", home: "", within: ".gemini/tmp" }), ..agent("gemini", "Gemini CLI", &[".gemini"], Some(Hooks {
         file: ".gemini/settings.json",
         asks: true,
         trust: TRUSTED_FOLDER,

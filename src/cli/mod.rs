@@ -28,6 +28,7 @@ mod new;
 mod plugin;
 mod reference;
 mod registry;
+mod replay;
 mod scan;
 mod status;
 mod stop;
@@ -153,6 +154,9 @@ enum Command {
     /// Show how a command or a file would be judged, and run nothing
     #[command(after_help = "Example:\n  chock explain 'git push --force'")]
     Explain(explain::Explain),
+    /// Show what would have been stopped in your agents' past sessions
+    #[command(after_help = "Example:\n  chock replay --preset recommended --since 30d")]
+    Replay(replay::Replay),
     /// Run the file gates over what is already in the working tree
     #[command(after_help = "Example:\n  chock scan src --policy scan-secrets")]
     Scan(scan::Scan),
@@ -236,6 +240,7 @@ impl Command {
             Self::Check(command) => command.run(),
             Self::Eval(command) => command.run(),
             Self::Explain(command) => command.run(),
+            Self::Replay(command) => command.run(),
             Self::Scan(command) => command.run(),
             Self::New(command) => command.run(),
             Self::Uninstall(command) => command.run(),

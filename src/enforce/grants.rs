@@ -239,7 +239,7 @@ pub fn note_approved(route: &Route, call: &ToolCall) -> Result<()> {
     })
 }
 
-fn summary(finding: &Finding, root: &str) -> Summary {
+pub fn summary(finding: &Finding, root: &str) -> Summary {
     let only = |items: &[String]| Some(items.first()?.clone()).filter(|_| items.len() == 1);
     let is_plain = |text: &String| redact::excerpt(text, 200) == *text;
     let path = finding.path.clone().or_else(|| only(&finding.cause.paths));

@@ -22,6 +22,7 @@ mod log;
 mod managers;
 mod plugins;
 mod policies;
+mod replay;
 mod sandbox;
 mod secrets;
 mod team;

@@ -10,6 +10,7 @@ use clap::Args;
 use super::stop::ensure_person;
 use super::{Exit, Repo};
 use crate::model::Verdict;
+pub use once::lasting;
 
 #[derive(Args)]
 #[expect(clippy::struct_excessive_bools, reason = "command-line switches")]

@@ -125,7 +125,7 @@ pub fn show_latest(root: &Path) -> Result<Exit> {
 }
 
 /// The command that writes the narrowest exception for a finding.
-fn lasting(finding: &Summary) -> String {
+pub fn lasting(finding: &Summary) -> String {
     let literal = |text: &str| shell_quote(&glob::Pattern::escape(text));
     let scope = match finding {
         Summary {
