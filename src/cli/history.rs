@@ -4,17 +4,21 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::time::Instant;
 
-use anyhow::{Context as _, Result, ensure};
+use anyhow::{Context as _, Result, anyhow, ensure};
 use clap::Args;
 
 use super::check::Check;
 use super::findings::{self, Format};
 use super::{Exit, out, scan};
 use crate::enforce::Route;
+use crate::engine;
 use crate::git::{Blob, Git};
-use crate::model::{Change, Finding, Point, Verdict, verdict_of};
+use crate::model::{Change, Finding, ITSELF, Point, Verdict, change, verdict_of};
 use crate::plan::{Input, Part, Trait};
 use crate::util::text;
+
+const MAX_COMMITS: usize = 5000;
+const BATCH_FILES: usize = 256;
 
 #[derive(Args, Default)]
 #[expect(
@@ -30,12 +34,12 @@ pub struct History {
     /// Only commits after this one
     #[arg(long, value_name = "REV", requires = "history")]
     since: Option<String>,
-    /// Only the newest commits
-    #[arg(long, value_name = "N", default_value_t = 5000)]
-    max_commits: usize,
+    /// Only the newest commits [default: 5000, and exit 2 when there are more]
+    #[arg(long, value_name = "N")]
+    max_commits: Option<usize>,
     /// Count larger files as skipped
     #[arg(long, value_name = "N", default_value_t = 1 << 20)]
-    max_blob_bytes: usize,
+    max_blob_bytes: u64,
     /// Give up, with exit 2, after this many seconds
     #[arg(long, value_name = "S")]
     time_budget: Option<f64>,
@@ -73,15 +77,12 @@ impl History {
             })
             .transpose()?;
         let range = since.map_or_else(|| "HEAD".to_owned(), |since| format!("{since}..HEAD"));
-        let listed = git.text(&[
-            "rev-list",
-            "--reverse",
-            "--topo-order",
-            &format!("--max-count={}", self.max_commits),
-            &range,
-            "--",
-        ])?;
-        let commits = git.commits(&listed.lines().map(str::to_owned).collect::<Vec<_>>())?;
+        let listed = git.text(&["rev-list", "--reverse", "--topo-order", &range, "--"])?;
+        let mut ids: Vec<String> = listed.lines().map(str::to_owned).collect();
+        let unread = ids
+            .len()
+            .saturating_sub(self.max_commits.unwrap_or(MAX_COMMITS));
+        let commits = git.commits(&ids.split_off(unread))?;
         let mut known = HashSet::new();
         let added = commits.iter().flat_map(|commit| {
             commit
@@ -93,34 +94,48 @@ impl History {
         let (owners, blobs): (Vec<&String>, Vec<&Blob>) = added
             .filter(|(_, blob)| known.insert((&blob.id, &blob.path)))
             .unzip();
-        let route = Route::given(plan, root);
-        let (mut found, mut seen, mut done, mut skipped) = (Vec::new(), HashSet::new(), 0, 0);
-        git.each_blob(&blobs, |_, file| {
-            ensure!(
-                self.time_budget
-                    .is_none_or(|budget| start.elapsed().as_secs_f64() <= budget),
-                "the time budget ran out after {}",
-                text::count(done, "file")
-            );
-            let is_oversize = file.bytes().len() > self.max_blob_bytes;
-            let change = Change::new(None, Some(file));
-            if !is_oversize {
-                let fresh = scan::judge(&route, &[change])
+        let limit = self.max_blob_bytes.min(change::MAX_FILE_BYTES);
+        let wanted: Vec<_> = git
+            .measure(&blobs)?
+            .into_iter()
+            .zip(owners)
+            .filter(|((_, size), _)| *size <= limit)
+            .collect();
+        let (route, skipped) = (Route::given(plan, root), blobs.len() - wanted.len());
+        let (mut found, mut seen, mut done) = (Vec::new(), HashSet::new(), 0);
+        for batch in change::batches(&wanted, BATCH_FILES, |((_, size), _)| *size) {
+            let (measured, owners): (Vec<_>, Vec<&String>) = batch.iter().copied().unzip();
+            for (file, owner) in git.read(&measured)?.into_iter().zip(owners) {
+                ensure!(
+                    self.time_budget
+                        .is_none_or(|budget| start.elapsed().as_secs_f64() <= budget),
+                    "the time budget ran out after {}",
+                    text::count(done, "file")
+                );
+                let fresh = scan::judge(&route, &[Change::new(None, Some(file))])
                     .into_iter()
                     .filter(|finding| seen.insert(finding.identity()));
                 found.extend(fresh.map(|finding| Finding {
-                    commit: Some(owners[done].clone()),
+                    commit: Some(owner.clone()),
                     ..finding
                 }));
+                done += 1;
             }
-            (done, skipped) = (done + 1, skipped + usize::from(is_oversize));
-            if done % 64 == 0 || done == blobs.len() {
-                out::progress(done, blobs.len(), "file versions");
-            }
-            Ok(())
-        })?;
-        let facts =
-            serde_json::json!({"commits": commits.len(), "blobs": blobs.len(), "skipped": skipped});
+            out::progress(done, wanted.len(), "file versions");
+        }
+        // A cap that was asked for is only reported, but the default one must not pass for the whole history.
+        if unread > 0 && self.max_commits.is_none() {
+            let advice = format!(
+                "Read them with --max-commits {}, or accept the cap with --max-commits {MAX_COMMITS}.",
+                unread + commits.len()
+            );
+            let cause = anyhow!("{} went unread", text::count(unread, "older commit"));
+            found.push(Finding {
+                message: advice,
+                ..engine::fault(ITSELF, &cause)
+            });
+        }
+        let facts = serde_json::json!({"commits": commits.len(), "blobs": blobs.len(), "skipped": skipped, "unread_commits": unread});
         findings::write(
             &found,
             if self.json {
@@ -132,10 +147,10 @@ impl History {
             &facts,
         )?;
         out::aside(&format!(
-            "Read {} in {}; skipped {skipped} over {} bytes.",
+            "Read {} in {}; skipped {skipped} over {limit} bytes, and {}.",
             text::count(done, "file version"),
             text::count(commits.len(), "commit"),
-            self.max_blob_bytes
+            text::count(unread, "older commit")
         ));
         let undecided = found.iter().any(|finding| finding.is_fault);
         Ok(if undecided {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use clap::Args;
 use rayon::prelude::*;
 
@@ -13,7 +13,7 @@ use crate::compile::{Project, gates};
 use crate::enforce::{self, Edge, Request, Route, Subject};
 use crate::engine;
 use crate::git::Git;
-use crate::model::{Actor, Change, File, Finding, Point, Verdict, verdict_of};
+use crate::model::{Actor, Change, File, Finding, Point, Verdict, change, verdict_of};
 use crate::plan::{Part, Plan};
 use crate::policy::catalog;
 use crate::util::{paths, text};
@@ -78,6 +78,10 @@ pub fn judge(route: &Route, changes: &[Change]) -> Vec<Finding> {
 
 /// A path that was typed, from the root.
 pub fn from_root(root: &Path, typed: &Path) -> Result<String> {
+    Ok(paths::slashed(&below_root(root, typed)?))
+}
+
+fn below_root(root: &Path, typed: &Path) -> Result<PathBuf> {
     ensure!(
         typed.symlink_metadata().is_ok(),
         "{} does not exist",
@@ -99,19 +103,73 @@ pub fn from_root(root: &Path, typed: &Path) -> Result<String> {
             root.display()
         )
     })?;
-    Ok(paths::slashed(inside))
+    Ok(inside.to_owned())
+}
+
+/// What a scan is to read.
+#[derive(Default)]
+struct Listing {
+    files: Vec<PathBuf>,
+    /// Submodules that are not checked out.
+    unread: Vec<PathBuf>,
+}
+
+impl Listing {
+    /// Adds the files below `folder`, asking the innermost repository that holds each.
+    fn add(&mut self, root: &Path, folder: &Path) -> Result<()> {
+        let is_top =
+            |dir: &&Path| dir.as_os_str().is_empty() || root.join(dir).join(".git").exists();
+        let top = folder.ancestors().find(is_top).unwrap_or(folder);
+        let inside = folder
+            .strip_prefix(top)?
+            .to_str()
+            .filter(|inside| !inside.is_empty());
+        let listed = Git::at(root.join(top)).visible_files(inside.as_slice())?;
+        for path in listed
+            .iter()
+            .map(|path| top.join(path))
+            .filter(|path| path.starts_with(folder))
+        {
+            let location = root.join(&path);
+            if !location
+                .symlink_metadata()
+                .is_ok_and(|found| found.is_dir())
+            {
+                self.files.push(path);
+            } else if location.join(".git").exists() && path != top {
+                self.add(root, &path)?;
+            } else if location.read_dir()?.next().is_none() {
+                self.unread.push(path);
+            }
+        }
+        Ok(())
+    }
 }
 
 impl Scan {
     pub fn run(self) -> Result<Exit> {
-        let (findings, files) = self.scan().map_err(refusal)?;
+        let (findings, listing) = self.scan().map_err(refusal)?;
+        let (files, unread) = (
+            listing.files.len(),
+            listing
+                .unread
+                .iter()
+                .map(|path| paths::slashed(path))
+                .collect::<Vec<_>>(),
+        );
         findings::write(
             &findings,
             self.format,
             self.output.as_deref(),
-            &serde_json::json!({"files": files}),
+            &serde_json::json!({"files": files, "unread_submodules": unread}),
         )
         .map_err(refusal)?;
+        for path in &unread {
+            out::warn(&format!(
+                "{} was not read: the submodule is not checked out",
+                text::printable(path)
+            ));
+        }
         if self.format == Format::Text {
             out::aside(&format!("Scanned {}.", text::count(files, "file")));
         }
@@ -123,7 +181,7 @@ impl Scan {
         })
     }
 
-    fn scan(&self) -> Result<(Vec<Finding>, usize)> {
+    fn scan(&self) -> Result<(Vec<Finding>, Listing)> {
         // A folder that is named decides the repository, so that `chock scan ../other` does what it says.
         let named = self
             .paths
@@ -160,9 +218,14 @@ impl Scan {
             "no file gate to run: those policies judge commands or are only text"
         );
         let route = Route::given(plan, &root);
-        let files = self.files(&route.git)?;
-        let mut findings = Vec::new();
-        for (index, batch) in files.chunks(BATCH_FILES).enumerate() {
+        let (mut findings, mut done) = (Vec::new(), 0);
+        let listing = self.files(&root, &mut findings)?;
+        let size = |path: &PathBuf| {
+            root.join(path)
+                .symlink_metadata()
+                .map_or(0, |found| found.len())
+        };
+        for batch in change::batches(&listing.files, BATCH_FILES, size) {
             let read: Vec<Result<Option<File>>> = batch
                 .par_iter()
                 .map(|path| File::read(&root.join(path), &paths::slashed(path)))
@@ -175,29 +238,36 @@ impl Scan {
                 }
             }
             findings.extend(judge(&route, &changes));
-            out::progress(index * BATCH_FILES + batch.len(), files.len(), "files");
+            done += batch.len();
+            out::progress(done, listing.files.len(), "files");
         }
         findings.sort_by(|a, b| (&a.path, a.line).cmp(&(&b.path, b.line)));
-        Ok((findings, files.len()))
+        Ok((findings, listing))
     }
 
-    /// A file that is named is scanned even when git ignores it.
-    fn files(&self, git: &Git) -> Result<Vec<PathBuf>> {
-        let named = self
-            .paths
-            .iter()
-            .map(|typed| from_root(&git.root, typed))
-            .collect::<Result<Vec<_>>>()?;
-        let (folders, files): (Vec<&str>, Vec<&str>) = named
-            .iter()
-            .map(|path| if path.is_empty() { "." } else { path })
-            .partition(|path| git.root.join(path).is_dir());
-        let mut files: Vec<PathBuf> = files.into_iter().map(PathBuf::from).collect();
-        if named.is_empty() || !folders.is_empty() {
-            files.extend(git.visible_files(&folders)?);
+    /// A file that is named is scanned even when git ignores it, and a submodule that is named has to be there.
+    fn files(&self, root: &Path, faults: &mut Vec<Finding>) -> Result<Listing> {
+        let mut listing = Listing::default();
+        if self.paths.is_empty() {
+            listing.add(root, Path::new(""))?;
         }
-        files.sort_unstable();
-        files.dedup();
-        Ok(files)
+        for typed in &self.paths {
+            let path = below_root(root, typed)?;
+            if root.join(&path).is_dir() {
+                listing.add(root, &path)?;
+            } else {
+                listing.files.push(path.clone());
+            }
+            if listing.unread.contains(&path) {
+                let cause = anyhow!("the submodule {} is not checked out", paths::slashed(&path));
+                faults.push(Finding {
+                    message: "Run `git submodule update --init` first.".into(),
+                    ..engine::fault(crate::model::ITSELF, &cause)
+                });
+            }
+        }
+        listing.files.sort_unstable();
+        listing.files.dedup();
+        Ok(listing)
     }
 }

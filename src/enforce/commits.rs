@@ -2,17 +2,15 @@
 
 use std::collections::{HashMap, HashSet};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::Route;
+use super::batch::Batch;
 use crate::check::{Context, Event};
 use crate::engine::{self, Engine};
 use crate::git::{Commit, Entry};
-use crate::model::Finding;
+use crate::model::{Change, Finding, ITSELF, RefUpdate};
 use crate::plan::Trait;
-
-/// How many files are held in memory at once where there is no bound on their number.
-pub const BATCH_FILES: usize = 20_000;
 
 pub struct Commits<'a> {
     engine: &'a Engine,
@@ -40,7 +38,7 @@ impl<'a> Commits<'a> {
                     listings[entry.path()] >= against_parents.len() && self.is_watched(entry)
                 })
                 .collect();
-            let findings = self.files(self.cx.git.load(wanted.iter().copied())?);
+            let findings = self.each(&[wanted])?.concat();
             let here: HashSet<_> = findings.iter().map(Finding::identity).collect();
             common = Some(match common {
                 Some(earlier) => earlier
@@ -63,67 +61,157 @@ impl<'a> Commits<'a> {
         })
     }
 
-    fn files(&self, mut changes: Vec<crate::model::Change>) -> Vec<Finding> {
+    fn files(&self, mut changes: Vec<Change>) -> Vec<Finding> {
         changes.retain(|change| !self.route.generated.explains(change));
         self.engine.judge(Event::Files(&changes), self.cx)
     }
 
-    /// Each commit on its own, oldest first. Plain commits are read in batches, so the number of git processes stays small.
+    /// Each commit on its own, oldest first. A run of plain commits is read as one list, so few git processes start.
     fn one_by_one(&self, commits: &[Commit]) -> Result<Vec<Finding>> {
+        let is_plain = |commit: &Commit| commit.against_parents.len() == 1;
         let mut findings = Vec::new();
-        let mut rest = commits;
-        while !rest.is_empty() {
-            let mut files = 0;
-            let count = rest.iter().take_while(|commit| {
-                let has_room = files < BATCH_FILES / 20;
-                files += commit.against_parents[0].len();
-                has_room
-            });
-            let (batch, later) = rest.split_at(count.count());
-            let is_plain = |commit: &Commit| commit.against_parents.len() == 1;
-            let watched = |commit: &'_ Commit| {
-                commit.against_parents[0]
-                    .iter()
-                    .filter(|entry| is_plain(commit) && self.is_watched(entry))
-                    .cloned()
-                    .collect::<Vec<_>>()
+        for run in commits.chunk_by(|a, b| is_plain(a) && is_plain(b)) {
+            let found = match run {
+                [merge] if !is_plain(merge) => vec![self.change(&merge.against_parents)?],
+                _ => {
+                    let watched = run.iter().map(|commit| {
+                        commit.against_parents[0]
+                            .iter()
+                            .filter(|entry| self.is_watched(entry))
+                            .collect()
+                    });
+                    self.each(&watched.collect::<Vec<_>>())?
+                }
             };
-            let listed: Vec<Vec<Entry>> = batch.iter().map(watched).collect();
-            let mut loaded = self.cx.git.load(listed.iter().flatten())?.into_iter();
-            for (commit, entries) in batch.iter().zip(&listed) {
-                let found = if is_plain(commit) {
-                    self.files(loaded.by_ref().take(entries.len()).collect())
-                } else {
-                    self.change(&commit.against_parents)?
-                };
+            for (commit, found) in run.iter().zip(found) {
                 findings.extend(found.into_iter().map(|finding| Finding {
                     commit: Some(commit.id.clone()),
                     ..finding
                 }));
             }
-            rest = later;
         }
         Ok(findings)
+    }
+
+    /// The findings of each of these changes. A file that cannot be read is a fault of its own, and hides no other.
+    fn each(&self, changes: &[Vec<&Entry>]) -> Result<Vec<Vec<Finding>>> {
+        let (mut found, mut batch) = (vec![Vec::new(); changes.len()], Batch::default());
+        let mut places = changes
+            .iter()
+            .enumerate()
+            .flat_map(|(index, entries)| (0..entries.len()).rev().map(move |left| (index, left)));
+        self.cx.git.each_change(&changes.concat(), |change| {
+            let Some((index, left)) = places.next() else {
+                return;
+            };
+            match change {
+                Ok(change) => found[index].extend(
+                    batch
+                        .push(change)
+                        .into_iter()
+                        .flat_map(|full| self.files(full)),
+                ),
+                Err(cause) => found[index].push(engine::fault(ITSELF, &cause)),
+            }
+            if left == 0 {
+                found[index].extend(self.files(batch.finish()));
+            }
+        })?;
+        Ok(found)
+    }
+
+    /// What a push publishes. One walk finds that for all refs, so a ref with nothing new costs nothing more.
+    pub fn push(&self, updates: &[RefUpdate]) -> Result<Vec<Finding>> {
+        let git = &self.cx.git;
+        let sent: Vec<&RefUpdate> = updates.iter().filter(|update| !update.deletes()).collect();
+        let names: String = sent
+            .iter()
+            .flat_map(|update| [&update.local_id, "^{commit}\n"])
+            .collect();
+        let peeled = String::from_utf8(git.feed(
+            &["cat-file", "--batch-check=%(objectname)"],
+            names.as_bytes(),
+        )?)?;
+        let (mut heads, mut branches) = (HashSet::new(), HashSet::new());
+        for (update, id) in sent.iter().zip(peeled.lines()) {
+            // A tag may name a blob or a tree, which has no history to judge.
+            let (is_commit, is_tag) = (
+                !id.contains(' '),
+                update.remote_ref.starts_with("refs/tags/"),
+            );
+            ensure!(
+                is_commit || is_tag,
+                "git has no commit for {}",
+                update.remote_ref
+            );
+            heads.extend(is_commit.then_some(id));
+            branches.extend((!is_tag).then_some(id));
+        }
+        let mut known: Vec<&str> = updates
+            .iter()
+            .filter(|update| !update.creates())
+            .map(|update| update.remote_id.as_str())
+            .collect();
+        let unpublished = self.walk(
+            &["--reverse", "--parents"],
+            heads.iter().copied(),
+            &known,
+            &["--remotes"],
+        )?;
+        let lines = || {
+            unpublished
+                .lines()
+                .map(|line| line.split_once(' ').unwrap_or((line, "")))
+        };
+        let contained: HashSet<&str> = lines()
+            .flat_map(|(_, parents)| parents.split(' '))
+            .collect();
+        let mut findings = Vec::new();
+        // A tag is judged with the head that contains it.
+        for (id, _) in lines().filter(|(id, _)| {
+            branches.contains(id) || (heads.contains(id) && !contained.contains(id))
+        }) {
+            findings.extend(self.range_beside(id, &known, &["--remotes"])?);
+            known.push(id);
+        }
+        Ok(findings)
+    }
+
+    /// The commits that `heads` have and neither `known` nor `sets` of refs do. What only a remote knows is left out.
+    fn walk<'h>(
+        &self,
+        flags: &[&str],
+        heads: impl Iterator<Item = &'h str>,
+        known: &[&str],
+        sets: &[&str],
+    ) -> Result<String> {
+        let mut input: String = heads.flat_map(|id| [id, "\n"]).collect();
+        input.extend(known.iter().flat_map(|id| ["^", id, "\n"]));
+        let args = [
+            &["rev-list", "--topo-order", "--ignore-missing"],
+            flags,
+            &["--stdin", "--not"],
+            sets,
+        ]
+        .concat();
+        Ok(String::from_utf8(
+            self.cx.git.feed(&args, input.as_bytes())?,
+        )?)
     }
 
     /// The sum of the commits `head --not <known>`, against what they branch from; and for gates that find secrets each
     /// commit too, since a secret that a later commit removes is still in the history.
     pub fn range(&self, head: &str, known: &[&str]) -> Result<Vec<Finding>> {
+        self.range_beside(head, known, &[])
+    }
+
+    fn range_beside(&self, head: &str, known: &[&str], sets: &[&str]) -> Result<Vec<Finding>> {
         let git = &self.cx.git;
-        let listed = git.text(
-            &[
-                &[
-                    "rev-list",
-                    "--reverse",
-                    "--topo-order",
-                    "--boundary",
-                    head,
-                    "--not",
-                ],
-                known,
-                &["--"],
-            ]
-            .concat(),
+        let listed = self.walk(
+            &["--reverse", "--boundary"],
+            [head].into_iter(),
+            known,
+            sets,
         )?;
         let (bases, ids): (Vec<&str>, Vec<&str>) =
             listed.lines().partition(|id| id.starts_with('-'));

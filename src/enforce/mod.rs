@@ -4,6 +4,7 @@
 //! grants, asks, log.
 
 mod asks;
+mod batch;
 mod call;
 mod commits;
 mod exceptions;

@@ -51,24 +51,6 @@ pub fn push(
         return Ok(findings);
     }
     let of_files = engine.only(|gate| gate.takes(Input::Files));
-    let mut known = vec!["--remotes", "--ignore-missing"];
-    known.extend(
-        updates
-            .iter()
-            .filter(|update| !update.creates())
-            .map(|update| update.remote_id.as_str()),
-    );
-    for update in updates.iter().filter(|update| !update.deletes()) {
-        // A tag may name a blob or a tree, which has no history to judge.
-        let is_commit = || {
-            cx.git
-                .commit_id(&update.local_id)
-                .is_ok_and(|commit| commit.is_some())
-        };
-        if !update.remote_ref.starts_with("refs/tags/") || is_commit() {
-            findings.extend(Commits::new(&of_files, cx, route).range(&update.local_id, &known)?);
-            known.push(&update.local_id);
-        }
-    }
+    findings.extend(Commits::new(&of_files, cx, route).push(updates)?);
     Ok(findings)
 }

@@ -4,13 +4,17 @@ use std::collections::{BTreeSet, HashSet};
 
 use anyhow::Result;
 
-use super::{Case, commits};
+use super::Case;
+use super::batch::Batch;
 use crate::check::Event;
+use crate::engine;
 use crate::git::{Dirty, Git};
-use crate::model::File;
-use crate::model::{Change, Point, Verdict, change, verdict_of};
+use crate::model::{Change, File, Finding, ITSELF, Point, Verdict, change, verdict_of};
 use crate::plugin::toggles;
 use crate::state::baseline::{self, Hashes, SessionBaseline};
+
+/// Past this many files, as with an install that nothing ignores, they are no longer judged together.
+const BATCH_FILES: usize = 20_000;
 
 pub(super) fn judge(case: &mut Case) -> Result<()> {
     let route = case.route;
@@ -32,13 +36,37 @@ pub(super) fn judge(case: &mut Case) -> Result<()> {
         .session_records(&case.cx.session.clone().unwrap_or_default())?
         .load();
     let (mut dirty, mut left) = (route.git.dirty()?, Hashes::new());
-    // Deleted files first, so that a rename's two halves meet in one batch.
+    // Deleted files first, so that each is known when the file that it was moved to comes.
     dirty.sort_by_cached_key(|file| file.location.symlink_metadata().is_ok());
-    for batch in dirty.chunks(commits::BATCH_FILES) {
-        let mut changes = since(&at_start, batch, &route.git, &mut left)?;
-        changes.retain(|change| !route.generated.explains(change));
-        case.event(Point::TurnEnd, Event::Files(&change::pair_renames(changes)))?;
+    let (mut batch, mut deleted) = (Batch::default(), Vec::new());
+    let size = |file: &Dirty| {
+        file.location
+            .symlink_metadata()
+            .map_or(0, |found| found.len())
+    };
+    for files in change::batches(&dirty, BATCH_FILES, size) {
+        let changes = since(&at_start, files, &route.git, &mut left, &mut case.findings)?;
+        for change in changes
+            .into_iter()
+            .filter(|change| !route.generated.explains(change))
+        {
+            if change.new.is_none() {
+                deleted.push(change);
+            } else if let Some(full) = batch
+                .push(change)
+                .or_else(|| (batch.waiting() > BATCH_FILES).then(|| batch.finish()))
+            {
+                deleted.extend(full);
+                let written: Vec<Change>;
+                (written, deleted) = change::pair_renames(deleted)
+                    .into_iter()
+                    .partition(|change| change.new.is_some());
+                case.event(Point::TurnEnd, Event::Files(&written))?;
+            }
+        }
     }
+    deleted.extend(batch.finish());
+    case.event(Point::TurnEnd, Event::Files(&change::pair_renames(deleted)))?;
     forgive_incoming(case)?;
     case.left = Some(left);
     Ok(())
@@ -59,8 +87,7 @@ fn forgive_incoming(case: &mut Case) -> Result<()> {
                 case.cx.git.file_at(revision, path)?,
                 File::read(&case.route.root.join(path), path)?,
             );
-            let text =
-                |file: &Option<File>| file.as_ref().map(|file| file.text().replace("\r\n", "\n"));
+            let text = |file: &Option<File>| file.as_ref().map(File::fingerprint);
             changes.extend((text(&old) != text(&new)).then(|| Change::new(old, new)));
         }
         let engines = case.engines(Point::TurnEnd)?;
@@ -101,23 +128,24 @@ fn since(
     dirty: &[Dirty],
     git: &Git,
     seen: &mut Hashes,
+    faults: &mut Vec<Finding>,
 ) -> Result<Vec<Change>> {
     let mut touched = Vec::new();
     for file in dirty {
         let (now, hash) = baseline::look_at(file);
         if !at_start.had(&file.path, hash.as_deref()) {
-            touched.push((file, now?));
+            match now {
+                Ok(now) => touched.push((file, now)),
+                Err(cause) => faults.push(engine::fault(ITSELF, &cause)),
+            }
         }
         seen.insert(file.path.clone(), hash);
     }
-    let mut committed = git
-        .blobs(
-            &touched
-                .iter()
-                .filter_map(|(file, _)| file.committed.as_ref())
-                .collect::<Vec<_>>(),
-        )?
-        .into_iter();
+    let blobs: Vec<_> = touched
+        .iter()
+        .filter_map(|(file, _)| file.committed.as_ref())
+        .collect();
+    let mut committed = git.read(&git.measure(&blobs)?)?.into_iter();
     let changes = touched.into_iter().map(|(file, now)| {
         let in_head = file.committed.as_ref().and_then(|_| committed.next());
         // A file that the agent only moved is found in the baseline by its content.

@@ -138,7 +138,7 @@ pub(super) fn judge(loaded: &Loaded, changes: &[Change], cx: &Context) -> Result
             finding.message.extend(["\n", hint]);
         }
         let whole = file.filter(|_| finding.line.is_none());
-        let version = whole.map(|file| text::sha256(file.text().replace("\r\n", "\n")));
+        let version = whole.map(File::fingerprint);
         Some(Finding {
             excerpt,
             version: version.unwrap_or_default(),

@@ -1,28 +1,21 @@
 //! What changed, as git's plumbing lists it. Only names and object ids are parsed, never patch text, so no display
-//! setting or attribute can hide a line; contents take at most one `cat-file` however many files there are.
+//! setting or attribute can hide a line.
 
-use std::io::{BufRead, BufReader, Read, Write};
 use std::path::PathBuf;
-use std::process::Stdio;
 
 use anyhow::{Context, Result, bail, ensure};
-use rayon::prelude::*;
 
 use super::Git;
-use crate::model::change::ensure_judgeable;
-use crate::model::{Change, File};
 
 const RAW: [&str; 6] = ["--raw", "-z", "-r", "--no-abbrev", "-M", "--relative"];
 const SYMLINK: &str = "120000";
-const MANY_BLOBS: usize = 200;
-const SMALL_BLOB_BYTES: usize = 1 << 20;
 
 /// One version of a file in git's object store.
 #[derive(Debug, Clone)]
 pub struct Blob {
     pub path: String,
     pub id: String,
-    is_symlink: bool,
+    pub(super) is_symlink: bool,
 }
 
 /// A change whose contents have not been read yet.
@@ -231,122 +224,6 @@ impl Git {
         dirty.sort_by(|a, b| a.location.cmp(&b.location));
         dirty.dedup_by(|later, first| later.location == first.location);
         Ok(dirty)
-    }
-
-    /// Hands each blob to `take`, in order, holding one at a time.
-    pub fn each_blob<'b>(
-        &self,
-        blobs: &[&'b Blob],
-        mut take: impl FnMut(&'b Blob, File) -> Result<()>,
-    ) -> Result<()> {
-        if blobs.is_empty() {
-            return Ok(());
-        }
-        let mut command = self.command(&["cat-file", "--batch", "--buffer"]);
-        let mut child = command
-            .stdin(Stdio::piped())
-            .stderr(Stdio::null())
-            .spawn()
-            .context("cannot run git")?;
-        let (Some(mut stdin), Some(stdout)) = (child.stdin.take(), child.stdout.take()) else {
-            bail!("cannot talk to git")
-        };
-        let request: String = blobs.iter().flat_map(|blob| [&blob.id, "\n"]).collect();
-        let outcome = std::thread::scope(|scope| {
-            scope.spawn(move || stdin.write_all(request.as_bytes()));
-            let mut answers = BufReader::with_capacity(1 << 16, stdout);
-            blobs.iter().try_for_each(|blob| {
-                let mut header = String::new();
-                answers.read_line(&mut header)?;
-                let Some(size) = header
-                    .trim_end()
-                    .split_once(" blob ")
-                    .and_then(|(_, size)| size.parse::<u64>().ok())
-                else {
-                    bail!(
-                        "git cannot read {} (object {}); fetch it, or repair the repository",
-                        blob.path,
-                        blob.id
-                    );
-                };
-                ensure_judgeable(&blob.path, size)?;
-                let mut bytes = vec![0; usize::try_from(size)? + 1];
-                answers
-                    .read_exact(&mut bytes)
-                    .with_context(|| format!("git stopped while reading {}", blob.path))?;
-                bytes.pop();
-                take(blob, File::new(&blob.path, bytes).linking(blob.is_symlink))
-            })
-        });
-        child.wait()?;
-        outcome
-    }
-
-    pub fn blobs(&self, blobs: &[&Blob]) -> Result<Vec<File>> {
-        let mut files: Vec<Option<File>> = self.in_process(blobs);
-        let rest: Vec<&Blob> = blobs
-            .iter()
-            .zip(&files)
-            .filter(|(_, file)| file.is_none())
-            .map(|(blob, _)| *blob)
-            .collect();
-        let mut gaps = files.iter_mut().filter(|file| file.is_none());
-        self.each_blob(&rest, |_, file| {
-            *gaps.next().context("git gave more than it was asked for")? = Some(file);
-            Ok(())
-        })?;
-        Ok(files.into_iter().flatten().collect())
-    }
-
-    /// Small blobs come several times faster from libgit2, and many on every core. Any that it cannot give are left to git.
-    fn in_process(&self, blobs: &[&Blob]) -> Vec<Option<File>> {
-        let Some(objects) = self
-            .common_dir()
-            .filter(|_| !blobs.is_empty())
-            .map(|dir| dir.join("objects"))
-        else {
-            return vec![None; blobs.len()];
-        };
-        let open = || {
-            git2::Odb::new()
-                .ok()
-                .filter(|store| store.add_disk_alternate(&objects.to_string_lossy()).is_ok())
-        };
-        let read = |store: &mut Option<git2::Odb>, blob: &&Blob| {
-            let (store, id) = (store.as_ref()?, git2::Oid::from_str(&blob.id).ok()?);
-            store
-                .read_header(id)
-                .ok()
-                .filter(|(size, _)| *size <= SMALL_BLOB_BYTES)?;
-            Some(File::new(&blob.path, store.read(id).ok()?.data()).linking(blob.is_symlink))
-        };
-        if blobs.len() < MANY_BLOBS {
-            let mut store = open();
-            return blobs.iter().map(|blob| read(&mut store, blob)).collect();
-        }
-        blobs
-            .par_iter()
-            .with_min_len(MANY_BLOBS / 2)
-            .map_init(open, read)
-            .collect()
-    }
-
-    /// Reads both sides of each entry.
-    pub fn load<'e>(
-        &self,
-        entries: impl IntoIterator<Item = &'e Entry> + Clone,
-    ) -> Result<Vec<Change>> {
-        let wanted: Vec<&Blob> = entries
-            .clone()
-            .into_iter()
-            .flat_map(|entry| entry.old.iter().chain(&entry.new))
-            .collect();
-        let mut files = self.blobs(&wanted)?.into_iter();
-        let mut next_if = |side: &Option<Blob>| side.as_ref().and_then(|_| files.next());
-        Ok(entries
-            .into_iter()
-            .map(|entry| Change::new(next_if(&entry.old), next_if(&entry.new)))
-            .collect())
     }
 
     /// Every file that git tracks or would offer to add, below these paths.

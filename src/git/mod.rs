@@ -1,6 +1,7 @@
 //! Asking git. The `git` program answers everything about the index, status and ranges, because only it understands
 //! every repository format and honours the index file that a hook is given.
 
+mod blobs;
 mod changes;
 mod unfinished;
 

@@ -42,18 +42,21 @@ impl Base {
                 && paths::join("", &file.path) == file.path
                 && !file.path.contains('\\')
         };
-        let files = git
-            .load(&entries)?
-            .into_iter()
-            .filter_map(|change| change.new)
-            .filter(is_plain);
+        let mut pack = Pack::default();
+        git.each_blob(
+            &entries
+                .iter()
+                .flat_map(|entry| &entry.new)
+                .collect::<Vec<_>>(),
+            |_, file| {
+                if is_plain(&file) {
+                    pack.insert(&file.path, file.bytes());
+                }
+                Ok(())
+            },
+        )?;
         let folder = tempfile::tempdir()?;
-        Pack(
-            files
-                .map(|file| (file.path.clone(), file.bytes().to_vec()))
-                .collect(),
-        )
-        .write_to(folder.path())?;
+        pack.write_to(folder.path())?;
         let project = Project::load(&paths::resolve_links(folder.path()))
             .context("the base's policies cannot be read, so an administrator must merge the fix past this check")?;
         Ok(Self {

@@ -24,7 +24,7 @@ pub fn run(root: &Path) -> Result<Vec<Problem>> {
             problems.push(problem(dir, "is not in chock.lock"));
             continue;
         };
-        if !Pack::read(&root.join(dir), dir)?.hashes_to(&locked.sha256) {
+        if !Pack::verifies(&root.join(dir), dir, &locked.sha256)? {
             problems.push(problem(dir, "differs from its hash in chock.lock"));
         }
         let compiled = format!("{}/{}", paths::COMPILED, locked.id);

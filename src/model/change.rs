@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 
 use anyhow::{Context, Result, ensure};
 
+use super::binary;
 use crate::util::text;
 
 /// Larger files are refused rather than judged.
@@ -20,6 +21,24 @@ pub fn ensure_judgeable(path: &str, size: u64) -> Result<()> {
     Ok(())
 }
 
+/// How much is read at once where nothing needs to be seen together.
+const BATCH_BYTES: u64 = 8 << 20;
+
+/// Splits files into runs of at most `most`, whose sizes fit one batch. A larger file stands alone.
+pub fn batches<T>(files: &[T], most: usize, size: impl Fn(&T) -> u64) -> Vec<&[T]> {
+    let (mut runs, mut start, mut bytes) = (Vec::new(), 0, 0);
+    for (index, file) in files.iter().enumerate() {
+        let own = size(file);
+        if index > start && (index - start >= most || bytes + own > BATCH_BYTES) {
+            runs.push(&files[start..index]);
+            (start, bytes) = (index, 0);
+        }
+        bytes += own;
+    }
+    runs.extend(Some(&files[start..]).filter(|rest| !rest.is_empty()));
+    runs
+}
+
 /// One version of one file.
 #[derive(Debug, Clone)]
 pub struct File {
@@ -30,6 +49,8 @@ pub struct File {
     text: String,
     /// The stored bytes, when decoding changed them.
     raw: Option<Vec<u8>>,
+    /// Data, of which `text` holds only the readable runs.
+    is_data: bool,
     lowered: OnceLock<String>,
     line_starts: OnceLock<Vec<u32>>,
 }
@@ -46,12 +67,18 @@ pub struct Line<'f> {
 
 impl File {
     pub fn new(path: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
-        let (text, raw) = match String::from_utf8(bytes.into()) {
-            Ok(text) if !text.starts_with('\u{feff}') => (text, None),
+        let (text, raw, is_data) = match String::from_utf8(bytes.into()) {
+            Ok(text) if !text.starts_with('\u{feff}') => (text, None, false),
             other => {
                 let raw =
                     other.map_or_else(std::string::FromUtf8Error::into_bytes, String::into_bytes);
-                (text::decode(&raw).into_owned(), Some(raw))
+                let is_data = binary::is_data(&raw);
+                let text = if is_data {
+                    binary::readable_runs(&raw)
+                } else {
+                    text::decode(&raw).into_owned()
+                };
+                (text, Some(raw), is_data)
             }
         };
         Self {
@@ -59,6 +86,7 @@ impl File {
             is_symlink: false,
             text,
             raw,
+            is_data,
             lowered: OnceLock::new(),
             line_starts: OnceLock::new(),
         }
@@ -100,7 +128,7 @@ impl File {
         text::base_name(&self.path)
     }
 
-    /// Without a byte-order mark; line endings are as stored.
+    /// Without a byte-order mark; line endings are as stored. Of data such as an image, only the readable runs.
     pub fn text(&self) -> &str {
         &self.text
     }
@@ -115,10 +143,16 @@ impl File {
 
     /// Whether this is data such as an image rather than text with a stray byte in it.
     pub fn is_binary(&self) -> bool {
-        let odd =
-            |c: &char| *c == '\u{fffd}' || (c.is_control() && !c.is_whitespace() && *c != '\u{1b}');
-        let sample = self.text.chars().take(4096);
-        sample.clone().filter(odd).count() > 8.max(sample.count() / 10)
+        self.is_data || binary::is_mostly_odd(&self.text)
+    }
+
+    /// The same for the same content, whatever the line endings of a text.
+    pub fn fingerprint(&self) -> String {
+        if self.is_data {
+            text::sha256(self.bytes())
+        } else {
+            text::sha256(self.text.replace("\r\n", "\n"))
+        }
     }
 
     /// The text in ASCII lower case, so offsets are the same. Shared by every gate's literal search.

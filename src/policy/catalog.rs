@@ -67,6 +67,7 @@ pub fn holds(policy: &Policy) -> bool {
 }
 
 pub fn is_unedited(id: &str, installed: &Pack) -> bool {
+    let installed = installed.with_lf();
     pack(id).is_some_and(|(_, pack)| pack == *installed || without_suite(pack) == *installed)
 }
 

@@ -1,22 +1,53 @@
 //! A folder's files in memory, and the hash that pins them.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use sha2::{Digest, Sha256};
 
+use crate::util::globs::Glob;
 use crate::util::paths;
 
 const MAX_BYTES: u64 = 64 << 20;
+
+/// What editors and file managers leave beside the files that they open.
+const LITTER: [&str; 10] = [
+    ".DS_Store",
+    "._*",
+    "Thumbs.db",
+    "desktop.ini",
+    ".*.sw[a-p]",
+    "*~",
+    ".#*",
+    "[#]*#",
+    "*.orig",
+    "*.rej",
+];
+
+fn is_litter(name: &str) -> bool {
+    LITTER.iter().any(|glob| Glob::matches_once(glob, name))
+}
 
 /// Contents by `/`-separated name, in the order of whole names.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Pack(pub BTreeMap<String, Vec<u8>>);
 
 impl Pack {
-    /// Python's bytecode is left out, as it is from the hash. `shown` names the folder in errors.
+    /// Python's bytecode and editors' litter are left out. `shown` names the folder in errors.
     pub fn read(dir: &Path, shown: &str) -> Result<Self> {
+        Self::read_without(dir, shown, is_litter)
+    }
+
+    /// Whether a folder has this hash. A lock of an earlier release may have counted litter that was then committed.
+    pub fn verifies(dir: &Path, shown: &str, expected: &str) -> Result<bool> {
+        let with_litter =
+            || Self::read_without(dir, shown, |_| false).is_ok_and(|pack| pack.hashes_to(expected));
+        Ok(Self::read(dir, shown)?.hashes_to(expected) || with_litter())
+    }
+
+    fn read_without(dir: &Path, shown: &str, is_left_out: fn(&str) -> bool) -> Result<Self> {
         let (mut files, mut size) = (BTreeMap::new(), 0);
         ensure!(
             !dir.is_symlink(),
@@ -32,7 +63,10 @@ impl Pack {
                 .path()
                 .extension()
                 .is_some_and(|extension| extension == "pyc" || extension == "pyo");
-            if entry.file_type().is_dir() || is_bytecode {
+            if entry.file_type().is_dir()
+                || is_bytecode
+                || is_left_out(&entry.file_name().to_string_lossy())
+            {
                 continue;
             }
             if !entry.file_type().is_file() {
@@ -71,8 +105,41 @@ impl Pack {
         })
     }
 
-    /// The current recipe, in which lengths make the boundaries between files unambiguous.
+    /// The same on every machine: text counts with LF, as git stores it.
     pub fn hash(&self) -> String {
+        self.with_lf().hash_of_bytes()
+    }
+
+    pub fn with_lf(&self) -> Cow<'_, Self> {
+        let has_crlf = |content: &[u8]| {
+            memchr::memmem::find(content, b"\r\n").is_some() && !content.contains(&0)
+        };
+        if !self.0.values().any(|content| has_crlf(content)) {
+            return Cow::Borrowed(self);
+        }
+        let mut plain = self.clone();
+        for content in plain.0.values_mut().filter(|content| has_crlf(content)) {
+            let lines = content.split_inclusive(|byte| *byte == b'\n');
+            *content = lines
+                .flat_map(|line| {
+                    line.strip_suffix(b"\r\n")
+                        .map_or([line, &[]], |text| [text, b"\n"])
+                })
+                .flatten()
+                .copied()
+                .collect();
+        }
+        Cow::Owned(plain)
+    }
+
+    /// Earlier releases hashed the bytes as they were.
+    pub fn hashes_to(&self, expected: &str) -> bool {
+        self.bytes_hash_to(expected)
+            || matches!(self.with_lf(), Cow::Owned(plain) if plain.bytes_hash_to(expected))
+    }
+
+    /// The current recipe, in which lengths make the boundaries between files unambiguous.
+    fn hash_of_bytes(&self) -> String {
         let mut hasher = Sha256::new_with_prefix(b"chock-pack-v2\0");
         for part in self
             .0
@@ -87,7 +154,7 @@ impl Pack {
 
     /// Whether any of the three recipes gives `expected`. The two older ones separate files with NUL, so they prove
     /// nothing about a pack that holds one.
-    pub fn hashes_to(&self, expected: &str) -> bool {
+    fn bytes_hash_to(&self, expected: &str) -> bool {
         let old_recipe = |files: &[(&String, &Vec<u8>)]| {
             let parts = files
                 .iter()
@@ -98,7 +165,7 @@ impl Pack {
         let mut by_segments = by_name.clone();
         by_segments.sort_by(|(a, _), (b, _)| a.split('/').cmp(b.split('/')));
         let expected = expected.trim().trim_start_matches("sha256:").to_lowercase();
-        self.hash() == expected
+        self.hash_of_bytes() == expected
             || (self.0.values().all(|content| !content.contains(&0))
                 && [by_name, by_segments]
                     .iter()

@@ -43,6 +43,10 @@ const IGNORED: &[&str] = &[
     "!.agents/policies/**",
     ".agents/policies/**/__pycache__/",
     ".agents/policies/**/*.pyc",
+    ".agents/policies/**/.DS_Store",
+    ".agents/policies/**/.*.sw?",
+    ".agents/policies/**/.#*",
+    ".agents/policies/**/*~",
 ];
 
 /// What `chock compile` writes in a slim repository.

@@ -15,6 +15,7 @@ mod git;
 mod grants;
 mod guard;
 mod guest;
+mod input;
 mod install;
 mod layers;
 mod lockouts;

@@ -89,8 +89,9 @@ impl Conditions {
             };
             if !is_constant(condition) {
                 // What is tested was often looked up on the line before.
-                return self
-                    .depending_on(&[code.line(number.max(2) - 1).text, condition].join("\n"));
+                let lookup =
+                    Some(code.line(number.max(2) - 1).text).filter(|line| line.contains('='));
+                return self.depending_on(&[lookup.unwrap_or_default(), condition].join("\n"));
             }
         }
         Ok(Runs::Never)
