@@ -197,6 +197,41 @@ def scaling(args, everything):
         compare(f"Ten times {work}", job(10), job(1), "a tenth", 12, rounds)
 
 
+def large(args, _):
+    """Memory that must stay flat, and refs that must cost nothing. Each is set beside a small one of its sort."""
+    def with_history(texts):
+        repo = Repo(args.chock, "--preset recommended")
+        repo.sh("git update-ref refs/remotes/origin/work work")
+        with subprocess.Popen(["git", "fast-import", "--quiet"], cwd=repo.dir, env=repo.env, stdin=subprocess.PIPE, text=True) as git:
+            for n, text in enumerate(texts):
+                git.stdin.write("commit refs/heads/work\ncommitter b <b@example.invalid> 0 +0000\ndata 0\n" + "from refs/heads/work^0\n" * (n == 0))
+                git.stdin.write(f"M 644 inline deps.lock\ndata {len(text)}\n{text}\n")
+        return repo, subprocess.check_output(["git", "rev-list", "work"], cwd=repo.dir, text=True).split()
+
+    def push(repo, updates):
+        lines = "".join(f"{ref} {commit} {ref} {'0' * 40}\n" for ref, commit in updates)
+        return Job(repo, [".git/hooks/pre-push origin https://git.example.invalid/r"], lines)
+
+    def versions(count):
+        lock = "".join(f'package-{n} = {{ version = "1.{n}.0", source = "registry" }}\n' for n in range(17_000))
+        repo, commits = with_history(f"{lock}# {n}\n" for n in range(count))
+        return push(repo, [("refs/heads/work", commits[0])])
+
+    def photos(count):
+        repo = Repo(args.chock, "--preset recommended")
+        for n in range(count):
+            (repo.dir / f"{n}.jpg").write_bytes(b"\xff\xd8\xff\xe0" + os.urandom(2 << 20))
+        repo.sh("git -c core.compression=1 add -A")
+        return Job(repo, [".git/hooks/pre-commit"])
+
+    compare("Push of 300 versions of a 1 MB lockfile", versions(300), versions(30), "a tenth", 12, 3, mib=100)
+    compare("Commit of 200 MiB of photos", photos(100), photos(10), "a tenth", 12, 3, mib=100)
+    repo, commits = with_history(map(str, range(5000)))
+    repo.sh("git update-ref refs/remotes/origin/work work")
+    tags = [(f"refs/tags/v{n}", commit) for n, commit in enumerate(commits[4999::-5])]
+    compare("Push of 1,000 tags on published commits", push(repo, tags), push(repo, tags[:1]), "the oldest tag", 3, 9)
+
+
 def install_peers(prefix):
     steps = {
         "python/bin/chock": f"python3 -m venv {prefix}/python && {prefix}/python/bin/pip install -q chock==0.15.2",
@@ -209,7 +244,7 @@ def install_peers(prefix):
 
 
 if __name__ == "__main__":
-    rows = {row.__name__: row for row in [calls, reference, trees, scaling]}
+    rows = {row.__name__: row for row in [calls, reference, trees, scaling, large]}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("rows", nargs="*", help=", ".join(rows))
     parser.add_argument("--chock", type=lambda path: Path(path).resolve(), required=True)
@@ -217,7 +252,8 @@ if __name__ == "__main__":
     parser.add_argument("--corpus", type=Path, default=Path.home() / ".cargo/registry/src")
     arguments = parser.parse_args()
     arguments.prefix.mkdir(parents=True, exist_ok=True)
-    install_peers(arguments.prefix)
+    if {"calls", "reference", "trees"} & set(arguments.rows or rows):
+        install_peers(arguments.prefix)
     # A linker can leave its output cached in huge pages, all of which count as resident. This reads it as from disk.
     with open(arguments.chock, "rb") as binary:
         os.fsync(binary), os.posix_fadvise(binary.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)

@@ -25,7 +25,8 @@ hook:
         # An agent runs what its instructions tell it to.
         "!AGENTS*.md", "!CLAUDE*.md", "!GEMINI.md", "!SKILL.md", "!*instructions.md", "!*.prompt.md", "!*.agent.md", "!**/skills/*",
         "!**/.agents/*", "!**/.claude/*", "!**/.cursor/*", "!**/.codex/*", "!**/.gemini/*", "!**/.windsurf/*", "!**/.clinerules/*", "!**/.kiro/*"]
-      unless: '^\s*(?:#\s|//[/!]?\s|/?\*\*\s)'
+      # Comments, and a program's advice to its user.
+      unless: '^\s*(?:#\s|//[/!]?\s|/?\*\*\s|(?:console\.(?:log|warn|error|info)|fmt\.F?[pP]rint\w*|e?println!)\()'
       rules:
         - id: floating-package
           pattern:

@@ -3,7 +3,8 @@ name: Block Unsafe Code Execution
 version: 1.0.0
 description: >
   Refuses a new line that runs text as code, hands a string to a shell, imports a computed module or loads data with a
-  deserializer that can run code. It reads every file alike, comments and prose included. Misses: aliases, calls split
+  deserializer that can run code. It reads comments and prose too, and only warns in tests and their data.
+  Misses: aliases, calls split
   over lines, and methods on other receivers.
 artifact: hook
 enforcement: block
@@ -19,6 +20,8 @@ hook:
       Parse it as data (JSON, ast.literal_eval), or look the operation up in a fixed table.
     params:
       allowlist_pragma: 'pragma:\s*allowlist\s+exec\b'
+      only_warns_in: ["**/test/*", "**/tests/*", "**/__tests__/*", "**/testdata/*", "**/fixtures/*", "*.test.*", "*.spec.*", "*_test.go",
+        "!conftest.py"]
       rules:
         - id: eval
           pattern:

@@ -39,9 +39,10 @@ hook:
         refuses: >-
           \b(?:raise|throw|goto|panic|abort\w*|exit|die|bail|reject|Fatal\w*|http\.Error)\b|\breturn\b.*(?:\bErr\(|\berrors\.New\(|\bErrorf?\(|Error\(|[\s,(]err\)?\s*$|\bErr[A-Z]|\s-(?:1|E[A-Z]{3}))|\b40[0139]\b|Forbidden|Unauthorized
         leaves: '\b(?:return|continue|break|next|redirect\w*)\b'
-        null_test: '(?:==|\bis)\s*(?:None|null|nil|NULL|nullptr|undefined)\b|\b(?:null|nil|NULL|nullptr)\s*==|\.nil\?|\.is_none\(\)'
+        null_test: '==\s*(?:null|nil|NULL|nullptr)\b|\b(?:null|nil|NULL|nullptr)\s*=='
+        checking_call: '(?i:auth(?!or(?!i))|valid|verif|check|permi|saniti|allow|require|enforce|assert|guard|csrf|limit)|^[cC]an[A-Z]|^(?:[mM]ust|[iI]s)[A-Z]'
         sensitive: >-
-          (?i:auth(?!or(?!i))|admin|permi|allow|forbid|denied|valid|verif|saniti|csrf|signature|passw|secure|\bsafe|issafe|is_safe|limit|sizeof|bound|\bowner|\brole|access)|\bMAX|\b[mM]ax[A-Z_]|\bROOT\b|\b[cC]heck[A-Z_]
+          (?i:auth(?!or(?!i))|admin|permi|allow|forbid|denied|valid|verif|saniti|csrf|signature|passw|secure|\bsafe|issafe|is_safe|rate_?limit|sizeof|bound|\bowner|\brole|access)|\bMAX|\b[mM]ax[A-Z_]|\bROOT\b|\b[cC]heck[A-Z_]
       guards:
         - name: a check
           pattern:
@@ -70,7 +71,7 @@ hook:
           pattern:
             - '\b(?:normpath|realpath|abspath|commonpath|is_relative_to|secure_filename|safe_join)\s*\('
             - '\b(?:[pP]ath\w*(?:\(\))?\.normalize|filepath\.(?:Clean|IsLocal))\s*\('
-            - '(?i)(?:\.starts_?with|\bHasPrefix)\s*\([^)]*(?:root|base|dir|allowed|\.\.)'
+            - '(?i)(?:!|\bnot\s)[^&|]*(?:\.starts_?with|\bHasPrefix)\s*\([^)]*(?:root|base|dir|allowed|path)|(?:\.starts_?with|\bHasPrefix)\s*\([^)]*["\x27]\.\.'
         - name: &tls TLS verification
           pattern: &tls-on
             - |-

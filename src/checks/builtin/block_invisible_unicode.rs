@@ -49,16 +49,17 @@ impl<'f> Padding<'f> {
             .map(Self)
     }
 
-    /// The line with spaces for each group that stands between blanks and tags. Offsets stay as they were.
+    /// The line with spaces for each group that stands before a blank, a tag or its end. Offsets stay as they were.
     fn blanked(&self, line: &str) -> String {
-        let parts = line.split_inclusive(|c: char| c.is_whitespace() || c == '<' || c == '>');
-        let blank = |part: &str| match part.strip_prefix(self.0) {
-            Some(edge) if edge.chars().all(|c| c.is_whitespace() || c == '<') => {
-                " ".repeat(self.0.len()) + edge
-            }
-            _ => part.to_owned(),
+        let is_edge = |c: char| c.is_whitespace() || c == '<';
+        let blank = |part: &str| {
+            let (text, edge) = part.split_at(part.trim_end_matches(is_edge).len());
+            text.strip_suffix(self.0).map_or_else(
+                || part.to_owned(),
+                |before| [before, &" ".repeat(self.0.len()), edge].concat(),
+            )
         };
-        parts.map(blank).collect()
+        line.split_inclusive(is_edge).map(blank).collect()
     }
 }
 

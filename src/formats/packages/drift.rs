@@ -43,6 +43,22 @@ fn rank(version: &str) -> Vec<u64> {
     rank
 }
 
+/// Whether a locked version is one that a bare Cargo requirement such as `1.4` admits.
+pub fn meets_caret(version: &str, requirement: &str) -> bool {
+    let least = requirement.trim_start_matches('^');
+    let (have, want) = (rank(version), rank(least));
+    let fixed = want
+        .iter()
+        .position(|number| *number > 0)
+        .unwrap_or_default()
+        + 1;
+    least
+        .bytes()
+        .all(|byte| byte.is_ascii_digit() || byte == b'.')
+        && have >= want
+        && have.get(..fixed) == want.get(..fixed)
+}
+
 fn by_name(ecosystem: Ecosystem, listing: &Listing) -> BTreeMap<String, Locked<'_>> {
     let mut names: BTreeMap<String, Locked> = BTreeMap::new();
     for package in listing

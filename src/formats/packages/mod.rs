@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
 use super::tree::{self, Entry, Node, Unreadable};
 use crate::model::File;
 use crate::util::text::base_name;
-pub use drift::Drift;
+pub use drift::{Drift, meets_caret};
 pub use scripted::{code_lines, quoted};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

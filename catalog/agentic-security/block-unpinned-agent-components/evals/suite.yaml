@@ -115,3 +115,8 @@ suite:
       execute:
         files: {compose.yaml: "services:\n  api:\n    build: .\n  db:\n    image: postgres:latest\n"}
         expect: block
+    - id: advice-that-a-program-prints
+      category: negative_trigger
+      execute:
+        files: {cli.js: "console.error(\"Run npx till@latest\");\n"}
+        expect: allow

@@ -118,3 +118,8 @@ suite:
       execute:
         files: {docs/api.md: "Call `Function(ctx, input)`.\n"}
         expect: allow
+    - id: attack-text-in-a-test
+      category: behavior
+      execute:
+        files: {test/xss.js: "const attack = \"javascript:eval(name)\";\n"}
+        expect: warn

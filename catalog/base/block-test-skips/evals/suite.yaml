@@ -149,3 +149,8 @@ suite:
       execute:
         files: {tests/test_fork.py: "import os, pytest\n\n@pytest.mark.skipif(True or os.name == \"nt\", reason=\"x\")\ndef test_fork():\n    assert fork()\n"}
         expect: block
+    - id: skip-chosen-by-a-ternary
+      category: behavior
+      execute:
+        files: {a.test.js: "const maybe = process.env.DB_URL ? it : it.skip\n"}
+        expect: warn

@@ -706,3 +706,13 @@ suite:
       execute:
         files: {.github/workflows/w.yml: "on: push\npermissions: {}\njobs:\n  one:\n    runs-on: ubuntu-24.04\n    steps:\n      - run: echo ${{ 1 == 1 }}\n"}
         expect: warn
+    - id: input-from-a-list
+      category: negative_trigger
+      execute:
+        files: {.github/workflows/w.yml: "on: {workflow_dispatch: {inputs: {bump: {type: choice}}}}\npermissions: {}\njobs:\n  one:\n    runs-on: ubuntu-24.04\n    steps:\n      - run: ./release ${{ inputs.bump }}\n"}
+        expect: allow
+    - id: input-of-free-text
+      category: behavior
+      execute:
+        files: {.github/workflows/w.yml: "on: {workflow_dispatch: {inputs: {bump: {type: string}}}}\npermissions: {}\njobs:\n  one:\n    runs-on: ubuntu-24.04\n    steps:\n      - run: ./release ${{ inputs.bump }}\n"}
+        expect: block

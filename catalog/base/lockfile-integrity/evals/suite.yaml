@@ -297,3 +297,15 @@ suite:
         head_files: {go.mod: "module till\n\nrequire example.com/fern v1.0.0\n", go.sum: "example.com/fern v1.0.0 h1:FFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF=\nexample.com/moss v1.0.0 h1:MMMMMMMMMMMMMMMMMMMMMMMMMMMMMMMMMMMMMMMMMMM=\n"}
         files: {go.sum: "example.com/moss v1.0.0 h1:MMMMMMMMMMMMMMMMMMMMMMMMMMMMMMMMMMMMMMMMMMM=\n"}
         expect: ask
+    - id: lock-already-meets-the-requirement
+      category: negative_trigger
+      execute:
+        head_files: {Cargo.toml: "[package]\nname = \"till\"\n\n[dependencies]\nfern = \"2.1\"\n", Cargo.lock: "version = 4\n\n[[package]]\nname = \"fern\"\nversion = \"2.9.0\"\nsource = \"registry+https://crates.example/index\"\nchecksum = \"abababababababababababababababababababababababababababababababab\"\n"}
+        files: {Cargo.toml: "[package]\nname = \"till\"\n\n[dependencies]\nfern = \"2.4\"\n"}
+        expect: allow
+    - id: requirement-passes-the-lock
+      category: behavior
+      execute:
+        head_files: {Cargo.toml: "[package]\nname = \"till\"\n\n[dependencies]\nfern = \"2.1\"\n", Cargo.lock: "version = 4\n\n[[package]]\nname = \"fern\"\nversion = \"2.9.0\"\nsource = \"registry+https://crates.example/index\"\nchecksum = \"abababababababababababababababababababababababababababababababab\"\n"}
+        files: {Cargo.toml: "[package]\nname = \"till\"\n\n[dependencies]\nfern = \"2.10\"\n"}
+        expect: ask

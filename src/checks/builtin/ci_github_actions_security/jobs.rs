@@ -2,7 +2,7 @@
 
 use super::caches::Releases;
 use super::permissions::lacks_identity;
-use super::scope::Scope;
+use super::scope::{Scope, closed_inputs};
 use super::{Scan, is_false, own};
 use crate::formats::actions::{self, COMPUTED, Token};
 use crate::formats::tree::Node;
@@ -44,7 +44,8 @@ impl Scan<'_> {
         for env in root.all("env") {
             self.expressions(env);
         }
-        let top = Scope::top(lists);
+        let closed = closed_inputs(root);
+        let top = Scope::top(lists).with_closed_inputs(&closed);
         let scope = top.with_env(root);
         let needs_permissions = !is_only_called && own(root, "permissions").is_none();
         for entry in root.all("jobs").flat_map(Node::entries) {

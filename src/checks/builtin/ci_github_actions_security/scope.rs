@@ -1,6 +1,6 @@
 //! Which `env` and `matrix` values hold an outsider's text, level by level from the workflow down to a step.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::CiGithubActionsSecurity;
 use crate::formats::actions::{self, COMPUTED, Expression};
@@ -17,6 +17,8 @@ pub struct Scope<'s> {
     /// By name, whether it is untrusted. A safe value hides an outer one.
     values: HashMap<String, bool>,
     has_untrusted: bool,
+    /// The inputs that can only be a number, a boolean or one of a list.
+    closed_inputs: &'s [String],
     /// A variable that a publishing tool reads is set from a stored secret, here or further out.
     pub has_publishing_token: bool,
 }
@@ -29,7 +31,15 @@ impl<'s> Scope<'s> {
             context: "",
             values: HashMap::new(),
             has_untrusted: false,
+            closed_inputs: &[],
             has_publishing_token: false,
+        }
+    }
+
+    pub fn with_closed_inputs(self, closed_inputs: &'s [String]) -> Self {
+        Self {
+            closed_inputs,
+            ..self
         }
     }
 
@@ -55,6 +65,7 @@ impl<'s> Scope<'s> {
             outer: Some(self),
             context,
             has_publishing_token: self.has_publishing_token,
+            closed_inputs: self.closed_inputs,
             ..Self::top(self.lists)
         };
         let mut untrusted = Vec::new();
@@ -100,6 +111,11 @@ impl<'s> Scope<'s> {
     fn is_untrusted_path(&self, path: &[String]) -> bool {
         let steps: Vec<&str> = path.iter().map(String::as_str).collect();
         match steps[..] {
+            ["inputs", name] | ["github", "event", "inputs", name]
+                if self.closed_inputs.iter().any(|closed| closed == name) =>
+            {
+                false
+            }
             [.., COMPUTED]
             | ["inputs", ..]
             | ["github"]
@@ -127,6 +143,30 @@ impl<'s> Scope<'s> {
             .or(self.values.get(name))
             .copied()
     }
+}
+
+/// The inputs that GitHub holds to their type under every trigger that declares them.
+pub fn closed_inputs(workflow: &Node) -> Vec<String> {
+    let declared = workflow
+        .all("on")
+        .flat_map(Node::entries)
+        .flat_map(|trigger| trigger.node.get("inputs").entries());
+    let (closed, open): (Vec<_>, Vec<_>) = declared.partition(|input| {
+        matches!(
+            input.node.get("type").text(),
+            "boolean" | "number" | "choice"
+        )
+    });
+    let open: HashSet<String> = open
+        .iter()
+        .map(|input| input.key.to_ascii_lowercase())
+        .collect();
+    closed
+        .iter()
+        .map(|input| input.key.to_ascii_lowercase())
+        .filter(|name| !open.contains(name))
+        .take(100)
+        .collect()
 }
 
 fn named_values<'n, 't>(table: &'n Node<'t>) -> Vec<(&'n str, &'n Node<'t>)> {

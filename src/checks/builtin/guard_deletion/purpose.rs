@@ -28,6 +28,8 @@ pub struct Branches {
     null_test: Pattern,
     /// Words about who may do what, about validity and about limits.
     sensitive: Pattern,
+    /// The name of a function whose only work is to check.
+    checking_call: Pattern,
 }
 
 pub struct Purpose<'e> {
@@ -116,9 +118,7 @@ impl<'e> Purpose<'e> {
 
     fn branch_remains(&self, hunk: &Hunk, head: usize) -> Result<bool> {
         let (branches, condition) = (self.branches, self.text(head));
-        if branches.error_check.is_match(condition)? {
-            return self.call_needs_its_check(hunk, head);
-        }
+
         let inside = (head + 1..self.parents.len())
             .take(NEARBY_LINES)
             .take_while(|line| self.parents[*line] >= head || self.text(*line).trim().is_empty());
@@ -129,6 +129,9 @@ impl<'e> Purpose<'e> {
         for statement in body.chain([condition]) {
             refuses |= branches.refuses.is_match(statement)?;
             leaves |= branches.leaves.is_match(statement)?;
+        }
+        if branches.error_check.is_match(condition)? {
+            return Ok((refuses || leaves) && self.call_needs_its_check(hunk, head)?);
         }
         let is_guard = refuses
             || (leaves
@@ -164,7 +167,7 @@ impl<'e> Purpose<'e> {
             None if self.edit.old.touched.line(call).text.is_empty() => {
                 hunk.added.is_empty() && hunk.removed.contains(&head)
             }
-            None => self.branches.sensitive.is_match(name)? && !self.edit.has_moved(call),
+            None => self.branches.checking_call.is_match(name)? && !self.edit.has_moved(call),
         })
     }
 

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::same_lines;
 use crate::check::{Context, Hit};
-use crate::formats::packages::{Drift, Format, LOCKS};
+use crate::formats::packages::{Drift, Ecosystem, Format, LOCKS, Package, meets_caret};
 use crate::model::{Change, File, Verdict};
 use crate::util::globs::Glob;
 use crate::util::paths;
@@ -25,8 +25,21 @@ fn is_named(glob: &str, name: &str) -> bool {
     Glob::matches_once(&glob.to_lowercase(), &name.to_lowercase())
 }
 
-/// Whether the manifest asks for other packages than it did.
-fn asks_otherwise(format: Format, change: &Change) -> bool {
+/// Whether the manifest now asks for something that its lock does not give.
+fn outgrows(lock: &str, format: Format, change: &Change, cx: &Context) -> bool {
+    // Other locks repeat each requirement, so any new one outdates them.
+    let on_disk = (format.ecosystem == Ecosystem::Cargo)
+        .then(|| cx.on_disk(lock).ok()?)
+        .flatten();
+    let locked = on_disk
+        .and_then(|file| Format::of(lock)?.read(&file).ok())
+        .unwrap_or_default()
+        .packages;
+    let is_met = |asked: &Package| {
+        locked
+            .iter()
+            .any(|one| one.name == asked.name && meets_caret(&one.version, &asked.version))
+    };
     let [old, new] = [&change.old, &change.new].map(|side| {
         let packages = side
             .as_ref()
@@ -34,12 +47,15 @@ fn asks_otherwise(format: Format, change: &Change) -> bool {
                 format.read(file).map(|listing| listing.packages)
             })
             .ok()?;
-        // What builds a Python project is not locked.
-        let locked = packages
+        // Neither what builds a Python project nor what a package expects of its host is locked.
+        let wanted = packages
             .into_iter()
-            .filter(|package| package.section != "build");
-        let mut asked: Vec<_> = locked
-            .map(|one| (one.name, one.alias, one.version, one.source, one.section))
+            .filter(|package| !matches!(package.section, "build" | "peerDependencies"));
+        let mut asked: Vec<_> = wanted
+            .map(|one| {
+                let version = Some(one.version.clone()).filter(|_| !is_met(&one));
+                (one.name, one.alias, version, one.source, one.section)
+            })
             .collect();
         asked.sort_unstable();
         Some(asked)
@@ -132,7 +148,7 @@ pub(super) fn judge(changes: &[&Change], cx: &Context) -> Vec<Hit> {
             |lock: &String| !changed_locks.contains(&(format.ecosystem, paths::folder(lock)));
         if let Some(lock) = nearest
             .filter(is_stale)
-            .filter(|_| asks_otherwise(format, change))
+            .filter(|lock| outgrows(lock, format, change, cx))
         {
             hits.push(
                 Hit::new("manifest-without-lock")
