@@ -13,6 +13,9 @@ pub const GROUP: &str = "agentseam";
 /// The flag of an entry in the user's own config.
 pub const USER_FLAG: &str = "--user";
 
+/// Before that flag, in an entry of `chock init --global`.
+pub const GLOBAL_FLAG: &str = "--global";
+
 /// A command line, and its PowerShell form where PowerShell would not read the same.
 pub struct Line {
     pub posix: String,
@@ -103,7 +106,7 @@ pub fn repository_line(agent: &Agent, hooks: &Hooks, moment: Moment) -> Line {
 
 /// The line for the user's own config. It names the binary, because it must not run a script from whatever repository
 /// the client is started in.
-pub fn user_line(agent: &Agent, moment: Moment, binary: &str) -> Line {
+pub fn user_line(agent: &Agent, moment: Moment, binary: &str, flags: &str) -> Line {
     let program = if cfg!(windows) {
         format!("\"{binary}\"")
     } else {
@@ -111,7 +114,7 @@ pub fn user_line(agent: &Agent, moment: Moment, binary: &str) -> Line {
     };
     Line {
         posix: format!(
-            "{program} hook {} {} {USER_FLAG} --chock",
+            "{program} hook {} {} {flags} --chock",
             agent.id,
             moment.as_str()
         ),

@@ -4,6 +4,7 @@ pub mod access;
 pub mod admin;
 pub mod effect;
 pub mod entry;
+pub mod global;
 pub mod marker;
 mod patch;
 pub mod payload;

@@ -33,6 +33,8 @@ pub struct Context {
     pub is_trial: bool,
     /// No waiver counts where no person reviews what passes.
     pub takes_waivers: bool,
+    /// See `clone::is_trusted`.
+    pub runs_scripts: bool,
     /// The rules that are switched off, for a check that has a tuning file.
     off: Vec<String>,
     committed: Arc<Mutex<HashMap<String, Option<Arc<File>>>>>,
@@ -51,6 +53,7 @@ impl Context {
             deadline: Instant::now() + BUDGET,
             is_trial: false,
             takes_waivers: true,
+            runs_scripts: false,
             off: Vec::new(),
             committed: Arc::default(),
         }

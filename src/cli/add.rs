@@ -3,13 +3,13 @@
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 
+use super::update::origins;
 use super::workspace::Workspace;
 use super::{Exit, Refusal, Repo, out, refusal};
 use crate::checks::builtin::registry_hosts;
 use crate::formats::hosts::Host;
 use crate::model::File;
 use crate::policy::catalog::{self, Preset};
-use crate::policy::lock::Locked;
 use crate::policy::remote::{self, Remote};
 use crate::policy::{self, Pack, Policy};
 use crate::sync::{Options, block};
@@ -50,13 +50,16 @@ pub struct Add {
     /// Copy the files and do not sync
     #[arg(long)]
     skip_compile: bool,
+    /// For every folder on this machine
+    #[arg(long)]
+    global: bool,
     #[command(flatten)]
     repo: Repo,
 }
 
 impl Add {
     pub fn run(self) -> Result<Exit> {
-        let root = self.repo.root()?;
+        let root = self.repo.root_or_global(self.global)?;
         let remote = self
             .from
             .as_deref()
@@ -78,17 +81,46 @@ impl Add {
         );
         let mut workspace = Workspace::open(&root, if self.force { &ids } else { &[] })?;
         workspace.ensure_set_up()?;
-        let existing = policy::discover(&root, paths::POLICIES)?;
-        let mut added = Vec::new();
+        let existing = policy::discover(&root, paths::policies_in(&root))?;
+        let (mut added, was_synced) = (
+            Vec::new(),
+            self.force
+                || !self
+                    .ids
+                    .iter()
+                    .any(|id| workspace.project.policy(id).is_some())
+                || is_synced(&workspace),
+        );
         for id in &ids {
-            let (origin, pack) = remote::pack(remote.as_ref(), id)?;
+            // With no --from, a policy is replaced from where it came from.
+            let locked = workspace
+                .project
+                .lock
+                .get(id)
+                .filter(|_| self.force)
+                .cloned();
+            let recorded = locked
+                .as_ref()
+                .filter(|_| remote.is_none())
+                .map(|locked| origins::fetch(&workspace.git, locked))
+                .transpose()?
+                .flatten();
+            let revision = if recorded.is_some() {
+                locked
+                    .as_ref()
+                    .and_then(|locked| locked.source_ref.as_deref())
+            } else {
+                self.revision.as_deref()
+            };
+            let remote = remote.as_ref().or(recorded.as_ref());
+            let (origin, pack) = remote::pack(remote, id)?;
             let is_skill = pack.get(policy::MANIFEST).is_none() && pack.get("SKILL.md").is_some();
             let usual = format!(
                 "{}/{id}",
                 if is_skill || origin.starts_with("skills/") {
                     paths::SKILLS
                 } else {
-                    paths::POLICIES
+                    paths::policies_in(&root)
                 }
             );
             let dir = existing
@@ -96,12 +128,33 @@ impl Add {
                 .find(|dir| text::base_name(dir) == id)
                 .cloned()
                 .unwrap_or(usual);
-            if is_taken(&root, &dir) && !self.force {
+            let current = Pack::read(&root.join(&dir), &dir)
+                .ok()
+                .filter(|_| is_taken(&root, &dir));
+            // An `add` that was cut off has written the pack, and not yet all that follows from it.
+            let is_resumed = current.as_ref().is_some_and(|current| {
+                *current == pack || *current == as_installed(&workspace, pack.clone())
+            }) && !was_synced;
+            if is_taken(&root, &dir) && !self.force && !is_resumed {
                 ensure!(
                     !self.ids.contains(id),
-                    "{dir} already exists, so nothing was added; --force replaces it"
+                    "{dir} already exists, so nothing was added; `chock update` refreshes it, and --force replaces it"
                 );
                 continue;
+            }
+            workspace
+                .project
+                .policies
+                .retain(|policy| policy.id() != id);
+            if current
+                .zip(locked.as_ref())
+                .is_some_and(|(current, locked)| {
+                    !locked.came_as(&current) && !catalog::is_unedited(id, &current)
+                })
+            {
+                out::warn(&format!(
+                    "{id} was edited by hand, and those edits are dropped. Tuning that should last goes under `policies.overrides` in the config"
+                ));
             }
             let matches = self.verify_sha.as_ref().is_none_or(|expected| {
                 pack.hashes_to(expected)
@@ -135,22 +188,14 @@ impl Add {
                     ""
                 }
             ));
-            if let Some(Remote { source, .. }) = &remote {
-                // A folder on this machine means nothing on another, and the lock is committed.
-                let source = if paths::is_absolute(source.trim_start_matches("file://")) {
-                    text::base_name(source.trim_end_matches('/'))
-                } else {
-                    source
-                };
-                let origin = Locked {
-                    id: id.clone(),
-                    sha256: pack.hash(),
-                    source: source.to_owned(),
-                    source_commit: commit,
-                    source_ref: self.revision.clone(),
-                    ..Locked::default()
-                };
-                workspace.project.lock.packs.push(origin);
+            if let Some(remote) = remote {
+                workspace.project.lock.packs.push(origins::locked(
+                    &workspace.git,
+                    id,
+                    &pack,
+                    remote,
+                    revision,
+                )?);
             }
             if dir.starts_with(paths::SKILLS) {
                 workspace.write_pack(&dir, &pack)?
@@ -204,6 +249,11 @@ impl Add {
     }
 }
 
+fn is_synced(workspace: &Workspace) -> bool {
+    crate::lint::validate::drift(&workspace.project, true)
+        .is_ok_and(|edits| edits.changes().next().is_none())
+}
+
 /// A folder with no file but a suite is what an interrupted `add` leaves.
 fn is_taken(root: &std::path::Path, dir: &str) -> bool {
     let is_leftover = || {
@@ -221,7 +271,7 @@ pub fn as_installed(workspace: &Workspace, pack: Pack) -> Pack {
     }
 }
 
-fn install(workspace: &mut Workspace, dir: String, pack: Pack) -> Result<()> {
+pub fn install(workspace: &mut Workspace, dir: String, pack: Pack) -> Result<()> {
     let policy = Policy::new(dir, pack).context("nothing was added")?;
     for (_, gate) in policy.manifest.gates() {
         let param = |name| gate.params.get(name).and_then(serde_json::Value::as_str);
@@ -265,7 +315,7 @@ fn learn_registries(workspace: &mut Workspace, path: &str) -> Result<()> {
 /// Installs the members that the repository lacks.
 pub fn from_presets(workspace: &mut Workspace, presets: &[Preset]) -> Result<()> {
     for id in presets.iter().flat_map(|preset| &preset.members) {
-        let dir = format!("{}/{id}", paths::POLICIES);
+        let dir = format!("{}/{id}", paths::policies_in(&workspace.git.root));
         if workspace.project.policy(id).is_none() {
             ensure!(
                 !is_taken(&workspace.git.root, &dir),

@@ -125,7 +125,12 @@ impl Check {
             Target::Validate => validate::run(root, self.event == Some(Occasion::Commit)),
             Target::Verify => verify::run(root)?,
             Target::Evals => {
-                let results = eval::results(root, paths::POLICIES, None)?;
+                let results = eval::results(
+                    root,
+                    paths::POLICIES,
+                    None,
+                    self.base.is_some() && crate::util::env::is_truthy("CI"),
+                )?;
                 eval::print(&results, false);
                 return Ok(if results.is_empty() && !self.only.is_empty() {
                     Exit::Refused

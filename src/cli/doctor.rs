@@ -69,7 +69,7 @@ impl Row {
         }
     }
 
-    fn either(holds: bool, check: &str, pass: String, fail: String, fix: &str) -> Self {
+    pub fn either(holds: bool, check: &str, pass: String, fail: String, fix: &str) -> Self {
         if holds {
             Self::new("PASS", check, pass)
         } else {
@@ -115,7 +115,7 @@ impl Doctor {
                 .transpose()
                 .map_err(refusal)?,
         );
-        let records = log::read_all(&root, None);
+        let records = log::digest(&root, None, |_| true);
         let mut sections = if paths::is_adopted(&root) {
             self.repository(&root, only, &records)?
         } else {
@@ -132,6 +132,12 @@ impl Doctor {
                 .filter(is_chosen)
                 .map(|installed| of_bundle(installed, self.live, &records)),
         );
+        sections.extend(paths::global_root().map(|home| Section {
+            name: "every folder".into(),
+            route: "global",
+            path: "~/.chock".into(),
+            rows: super::global::health(&home),
+        }));
         if sections.is_empty() {
             let rows = vec![Row::fail(
                 "hooks",
@@ -229,7 +235,15 @@ impl Doctor {
                 |how| Row::new("PASS", health.hook, how),
             )
         });
-        let canaries = if self.live {
+        let is_live = self.live && clone::is_trusted(&git);
+        if self.live && !is_live {
+            rows.push(Row::fail(
+                "live",
+                "the hooks came with this clone, so they were not run",
+                "chock sync, if you trust this repository",
+            ));
+        }
+        let canaries = if is_live {
             live::Canaries::of(&project)?
         } else {
             live::Canaries::default()
@@ -282,12 +296,9 @@ impl Doctor {
                     .into_iter()
                     .chain(activity(agent, "sync", records)),
             );
-            rows.extend(
-                canaries
-                    .through_agent(agent, root)
-                    .into_iter()
-                    .take_while(|_| is_wired && self.live),
-            );
+            if is_wired && is_live {
+                rows.extend(canaries.through_agent(agent, root));
+            }
             sections.push(section(agent.id, hooks.file, rows));
         }
         Ok(sections)

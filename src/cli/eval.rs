@@ -20,6 +20,9 @@ pub struct Eval {
     /// Print JSON
     #[arg(long)]
     json: bool,
+    /// Run the policies' scripts although `chock sync` has never run here
+    #[arg(long)]
+    trust: bool,
     /// List the cases that pass too
     #[arg(long)]
     verbose: bool,
@@ -38,7 +41,12 @@ impl Eval {
         {
             return aliases::lacks("eval --mode agent");
         }
-        let results = results(&self.repo.root()?, &self.policies_dir, self.id.as_deref())?;
+        let results = results(
+            &self.repo.root()?,
+            &self.policies_dir,
+            self.id.as_deref(),
+            self.trust,
+        )?;
         if results.is_empty() && self.id.as_deref() == Some("export") {
             return aliases::lacks("eval export");
         }
@@ -62,11 +70,18 @@ impl Eval {
     }
 }
 
-pub fn results(root: &Path, under: &str, id: Option<&str>) -> Result<Vec<SuiteResult>> {
+pub fn results(
+    root: &Path,
+    under: &str,
+    id: Option<&str>,
+    is_vouched_for: bool,
+) -> Result<Vec<SuiteResult>> {
+    let is_trusted = is_vouched_for || crate::state::clone::is_trusted(&crate::git::Git::at(root));
     let mut dirs = policy::discover(root, under)?;
     dirs.retain(|dir| id.is_none_or(|id| text::base_name(dir) == id));
     policy::collect_all(dirs.iter().enumerate().map(|(done, dir)| {
-        let result = Policy::read(root, dir).and_then(|policy| eval::run(&policy, root));
+        let result =
+            Policy::read(root, dir).and_then(|policy| eval::run(&policy, root, is_trusted));
         out::progress(done + 1, dirs.len(), "policies");
         result
     }))

@@ -9,8 +9,8 @@ use serde_json::{Value, json};
 use super::findings::{self, Format};
 use super::{Exit, Repo, out, refusal, scan};
 use crate::check::Context;
-use crate::checks::builtin::guard_chock;
 use crate::compile::Project;
+use crate::enforce::Source;
 use crate::enforce::{self, Edge, Request, Route, Subject};
 use crate::engine;
 use crate::git::Git;
@@ -70,6 +70,28 @@ impl Explain {
         .map_err(refusal)
     }
 
+    /// As the agent's hook would find it, unless policies are named.
+    fn route(&self, root: &Path) -> Result<Route> {
+        let git = Git::at(root);
+        let source = match (paths::is_adopted(root), paths::global_root()) {
+            (true, None) if self.policy.is_empty() => Source::Repository,
+            (is_adopted, Some(_)) if self.policy.is_empty() => {
+                if is_adopted && crate::state::clone::is_armed(&git) {
+                    Source::Repository
+                } else {
+                    Source::Global
+                }
+            }
+            _ => {
+                return Ok(Route::given(
+                    scan::plan_for(root, &self.policy, Part::Calls)?,
+                    root,
+                ));
+            }
+        };
+        Ok(Route::new(source, git).with_global())
+    }
+
     fn command(&self, root: &Path, line: &str) -> Result<Exit> {
         let call = ToolCall::shell(
             if self.powershell {
@@ -83,13 +105,9 @@ impl Explain {
             .ok()
             .filter(|dir| dir.starts_with(root))
             .unwrap_or_else(|| root.to_owned());
-        let mut plan = scan::plan_for(root, &self.policy, Part::Calls)?;
-        if self.policy.is_empty() {
-            plan.gates.splice(..0, guard_chock::gates()?);
-        }
         let (actor, route) = (
             Actor::Agent("explain".into()),
-            Route::given(plan, root).working_in(dir),
+            self.route(root)?.working_in(dir),
         );
         let mut cx = Context::new(Git::at(root), Point::Shell, actor.clone());
         cx.tool.clone_from(&call.tool);

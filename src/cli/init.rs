@@ -7,6 +7,7 @@ use clap::Args;
 
 use super::workspace::{Workspace, agents_named, ensure_not_home};
 use super::{Exit, Repo, add, live, refusal, status};
+use super::{global, stop, update};
 use crate::agents;
 use crate::git::Git;
 use crate::policy::catalog;
@@ -15,6 +16,7 @@ use crate::sync::Options;
 use crate::util::paths;
 
 #[derive(Args)]
+#[expect(clippy::struct_excessive_bools, reason = "command-line switches")]
 pub struct Init {
     /// The repository; a new or empty folder becomes one
     dir: Option<PathBuf>,
@@ -24,6 +26,15 @@ pub struct Init {
     /// The agents to wire [default: claude copilot gemini, and any whose files are here]
     #[arg(long, num_args = 1.., value_name = "AGENT")]
     agents: Vec<String>,
+    /// Take the policies, overrides and exceptions of this repository
+    #[arg(long, value_name = "URL[@REF]")]
+    extends: Option<String>,
+    /// Accept a baseline's scripts with this hash without being asked
+    #[arg(long, value_name = "ID=HASH")]
+    trust_local: Vec<String>,
+    /// Protect every folder on this machine instead, and write nothing here
+    #[arg(long, conflicts_with_all = ["dir", "agent_agnostic", "skip_hooks", "force", "on_missing"])]
+    global: bool,
     /// Wire every agent
     #[arg(long)]
     agent_agnostic: bool,
@@ -41,6 +52,30 @@ pub struct Init {
 }
 
 impl Init {
+    fn extend(&self, workspace: &mut Workspace) -> Result<()> {
+        if let Some(extends) = &self.extends {
+            stop::ensure_person(&workspace.git.root, "init --extends")?;
+            crate::policy::baseline::split(extends).map_err(refusal)?;
+            workspace.set(&["extends"], &extends.as_str().into())?;
+        }
+        update::baseline::ensure_taken(workspace, &self.trust_local)
+    }
+
+    /// With nothing else to go by, the machine gets `recommended`: an empty set-up would only look like protection.
+    fn everywhere(
+        &self,
+        mut workspace: Workspace,
+        mut presets: Vec<catalog::Preset>,
+    ) -> Result<Exit> {
+        self.extend(&mut workspace)?;
+        if presets.is_empty() && workspace.project.policies.is_empty() {
+            presets.push(catalog::preset("recommended")?);
+        }
+        add::from_presets(&mut workspace, &presets)?;
+        let exit = workspace.sync(Options::default())?;
+        global::status(&workspace.git.root).map(|()| exit)
+    }
+
     pub fn run(self) -> Result<Exit> {
         let chosen = (self.agent_agnostic || !self.agents.is_empty())
             .then(|| {
@@ -57,7 +92,10 @@ impl Init {
             .map(|name| catalog::preset(name))
             .collect::<Result<Vec<_>>>()
             .map_err(refusal)?;
-        let root = repository(self.dir.or(self.repo.repo).as_deref())?;
+        if self.global {
+            return self.everywhere(global::open(chosen)?, presets);
+        }
+        let root = repository(self.dir.as_deref().or(self.repo.repo.as_deref()))?;
         let mut workspace = Workspace::open(&root, &[])?;
         if self.force {
             workspace.write_first_config(&agents::DEFAULTS.map(|agent| agent.row().id))?;
@@ -66,9 +104,10 @@ impl Init {
             Some(agents) => workspace.select_agents(&agents)?,
             None => workspace.ensure_set_up()?,
         }
-        if let Some(choice) = self.on_missing {
-            workspace.set(&["on_missing"], &choice.into())?;
+        if let Some(choice) = &self.on_missing {
+            workspace.set(&["on_missing"], &choice.as_str().into())?;
         }
+        self.extend(&mut workspace)?;
         add::from_presets(&mut workspace, &presets)?;
         let exit = workspace.sync(Options {
             skip_hooks: self.skip_hooks,

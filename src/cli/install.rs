@@ -235,44 +235,12 @@ impl Install {
 
     /// None of a local policy's code runs, not even for its evals, until a person has seen and accepted it.
     fn accept(&self, policy: &Policy) -> Result<()> {
-        let (id, hash) = (policy.id(), policy.pack.hash());
-        crate::compile::gates::of(policy, &crate::policy::config::Config::default())?;
-        let memory = env::user_dir()
-            .context("there is no home folder")?
-            .join("state/accepted-policies");
-        let accepted = private::read(&memory).unwrap_or_default();
-        if !accepted.lines().any(|line| line == hash) {
-            say!(
-                "{id} is a local policy that nobody has reviewed, with the hash {hash}. Its files:"
-            );
-            for (name, bytes) in &policy.pack.0 {
-                say!("--- {}", text::printable(name));
-                // Nothing is redacted or dropped, not even a carriage return: what is hidden here would still run.
-                for line in text::decode(bytes).split_terminator('\n') {
-                    say!("{}", text::printable(&line.replace('\t', "    ")));
-                }
-            }
-            stop::ensure_person(&std::env::current_dir()?, "install")?;
-            let is_trusted = self.trust_local.iter().any(|pin| {
-                pin.split_once('=')
-                    .is_some_and(|(named, hash)| named == id && policy.pack.hashes_to(hash))
-            });
-            let is_accepted = is_trusted
-                || (out::is_interactive()
-                    && text::listed(
-                        "y yes",
-                        &out::ask("Run this code in every session? [y/N]")?.to_lowercase(),
-                    ));
-            ensure!(
-                is_accepted,
-                "{id} was not accepted, so nothing was installed; without a terminal, pass --trust-local {id}={hash}"
-            );
-            private::write(&memory, format!("{accepted}{hash}\n").as_bytes())?;
-        }
+        let id = policy.id();
+        super::accept::ensure_accepted(policy, "a local policy", &self.trust_local)?;
         let scratch = tempfile::tempdir()?;
         policy.pack.write_to(&scratch.path().join(id))?;
         ensure!(
-            !crate::eval::run(policy, scratch.path())?.failed(),
+            !crate::eval::run(policy, scratch.path(), true)?.failed(),
             "{id} fails its own evals, so nothing was installed"
         );
         Ok(())

@@ -5,6 +5,7 @@ use clap::Args;
 use serde_json::json;
 
 use super::{Exit, Repo, out, reference};
+use crate::policy::remote::Remote;
 use crate::policy::{Policy, catalog};
 use crate::util::{paths, text};
 
@@ -18,6 +19,12 @@ pub struct List {
     /// Only this preset's policies
     #[arg(long, value_name = "NAME")]
     preset: Option<String>,
+    /// List another catalog: a folder or a git URL
+    #[arg(long, value_name = "SOURCE", conflicts_with_all = ["presets", "preset"])]
+    from: Option<String>,
+    /// A full commit id, branch or tag of that catalog
+    #[arg(long = "ref", value_name = "REF", requires = "from")]
+    revision: Option<String>,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -48,6 +55,22 @@ impl List {
             return Ok(Exit::Success);
         }
         let policies = match (&self.id, &self.preset) {
+            (id, _) if let Some(source) = &self.from => {
+                let remote = Remote::fetch(source, self.revision.as_deref())?;
+                let listed = remote.listing()?.into_iter().filter(|(_, dir)| {
+                    remote.root.join(dir).join(crate::policy::MANIFEST).exists()
+                });
+                let ids = id
+                    .clone()
+                    .map_or_else(|| listed.map(|(id, _)| id).collect(), |id| vec![id]);
+                ids.iter()
+                    .map(|id| {
+                        remote
+                            .pack(id)
+                            .and_then(|(dir, pack)| Policy::new(dir, pack))
+                    })
+                    .collect::<Result<_>>()?
+            }
             (Some(id), _) => vec![
                 catalog::policy(id)
                     .or_else(|unknown| Policy::read(&root, &installed(id).ok_or(unknown)?))

@@ -247,7 +247,13 @@ fn send(
     let (event, payload) = sample::payload(&hooks, sample, &paths::slashed(root));
     let line = match hooks.shape {
         _ if hooks.is_users() => {
-            entry::user_line(agent, Moment::PreTool, &clone::this_binary()?).posix
+            entry::user_line(
+                agent,
+                Moment::PreTool,
+                &clone::this_binary()?,
+                entry::USER_FLAG,
+            )
+            .posix
         }
         Shape::Executables => format!("{}/{event}", hooks.file),
         Shape::Plugin(_) => format!("sh {} {} pre-tool", paths::LAUNCHER, agent.id),

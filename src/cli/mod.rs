@@ -3,6 +3,7 @@
 #[macro_use]
 mod out;
 
+mod accept;
 mod add;
 mod aliases;
 mod allow;
@@ -17,10 +18,12 @@ mod eval;
 mod explain;
 mod findings;
 mod gateway;
+mod global;
 mod help;
 mod history;
 mod init;
 mod install;
+mod inventory;
 mod list;
 mod live;
 mod log;
@@ -29,12 +32,14 @@ mod plugin;
 mod reference;
 mod registry;
 mod replay;
+mod report;
 mod scan;
 mod status;
 mod stop;
 mod sync;
 mod toggle;
 mod uninstall;
+mod update;
 mod workspace;
 
 use std::path::PathBuf;
@@ -80,6 +85,14 @@ struct Repo {
 }
 
 impl Repo {
+    fn root_or_global(&self, is_global: bool) -> Result<PathBuf> {
+        if !is_global {
+            return self.root();
+        }
+        paths::global_root()
+            .ok_or_else(|| refusal("nothing protects every folder yet; run `chock init --global`"))
+    }
+
     fn root(&self) -> Result<PathBuf> {
         let given = self.repo.clone().unwrap_or_else(|| ".".into());
         let dir = given
@@ -115,9 +128,17 @@ enum Command {
     Add(add::Add),
     /// Get past a wrong refusal: once, or with an exception
     #[command(
-        after_help = "Examples:\n  chock allow 7KQ2MX\n  chock allow scan-secrets --path fixtures/ --reason 'Fake keys for tests'\n  chock allow --host staging.example.com"
+        after_help = "Example:\n  chock allow 7KQ2MX\n  chock allow scan-secrets --path fixtures/ --reason 'Fake keys for tests'\n  chock allow --host staging.example.com"
     )]
     Allow(allow::Allow),
+    /// Refresh the baseline and the policies from where they came from
+    #[command(after_help = "Example:\n  chock update --check")]
+    Update(update::Update),
+    /// Sum up what chock did, in one repository or many
+    #[command(
+        after_help = "Example:\n  chock report --since 7d --output report.html . ../api teammate.json"
+    )]
+    Report(report::Report),
     /// Show the catalog, or one policy in full
     #[command(after_help = "Example:\n  chock list scan-secrets")]
     List(list::List),
@@ -228,6 +249,8 @@ impl Command {
         match self {
             Self::Init(command) => command.run(),
             Self::Add(command) => command.run(),
+            Self::Update(command) => command.run(),
+            Self::Report(command) => command.run(),
             Self::Allow(command) => command.run(),
             Self::List(command) => command.run(),
             Self::Remove(target) => target.remove(),

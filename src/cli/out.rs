@@ -121,3 +121,10 @@ pub fn ask(question: &str) -> Result<String> {
     std::io::stdin().read_line(&mut answer)?;
     Ok(answer.trim().to_owned())
 }
+
+pub fn confirm(question: &str) -> Result<bool> {
+    Ok(text::listed(
+        "y yes",
+        &ask(&format!("{question} [y/N]"))?.to_lowercase(),
+    ))
+}

@@ -44,6 +44,9 @@ pub struct Scan {
 /// The installed plan, or just the policies named: each as installed where it is, else as the catalog has it.
 pub fn plan_for(root: &Path, ids: &[String], part: Part) -> Result<Plan> {
     if ids.is_empty() {
+        if let Some(home) = paths::global_root().filter(|_| !paths::is_adopted(root)) {
+            return crate::engine::installed_plan(&home, part);
+        }
         ensure!(
             paths::is_adopted(root),
             "chock is not set up here; run `chock init`, or try a catalog policy with --policy ID"

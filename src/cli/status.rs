@@ -1,11 +1,12 @@
 //! `chock status`: what is enforced where, by the installed plan and the real wiring rather than by the config's wishes.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
 
+use super::inventory::Inventory;
 use super::{Exit, Refusal, Repo, log, out, registry};
 use crate::agents::{Agent, Hooks};
 use crate::check::Context;
@@ -21,6 +22,7 @@ use crate::policy::config::Config;
 use crate::state::halt;
 use crate::state::{clone, exceptions};
 use crate::sync::{self, git_hooks, workflow};
+use crate::util::paths;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Section {
@@ -34,6 +36,9 @@ pub struct Status {
     /// Which sections [default: policies]
     #[arg(long, value_delimiter = ',', value_name = "SECTIONS")]
     only: Vec<Section>,
+    /// The policies that protect every folder
+    #[arg(long)]
+    global: bool,
     #[command(flatten)]
     repo: Repo,
     #[command(flatten)]
@@ -42,7 +47,7 @@ pub struct Status {
 
 impl Status {
     pub fn run(self) -> Result<Exit> {
-        let root = self.repo.root()?;
+        let root = self.repo.root_or_global(self.global)?;
         let sections = if self.only.is_empty() {
             vec![if self.log.is_asked_for() {
                 Section::Log
@@ -52,10 +57,23 @@ impl Status {
         } else {
             self.only
         };
+        let home = paths::global_root();
+        if self.log.is_json() && sections == [Section::Policies] {
+            let inventory = |root: &Path| {
+                Ok::<_, anyhow::Error>(serde_json::to_value(Inventory::of(&Project::load(root)?)?)?)
+            };
+            let mut whole = if paths::is_adopted(&root) {
+                inventory(&root)?
+            } else {
+                serde_json::to_value(Inventory::default())?
+            };
+            whole["global"] = home.as_deref().map(inventory).transpose()?.into();
+            return out::json(&whole);
+        }
         ensure!(
             !self.log.is_for_programs() || sections == [Section::Log],
             Refusal(
-                "--json and --format go with --only log; `chock doctor --json` covers the wiring"
+                "--json goes with one section, policies or log, and --format with --only log"
                     .into()
             )
         );
@@ -65,10 +83,14 @@ impl Status {
         let mut exit = Exit::Success;
         for section in sections {
             match section {
-                Section::Policies => match Project::load(&root) {
-                    Ok(project) => details(&project)?,
-                    Err(cause) => last_compiled(&root, &cause),
-                },
+                Section::Policies => {
+                    match Project::load(&root) {
+                        _ if home.is_some() && !paths::is_adopted(&root) => {}
+                        Ok(project) => details(&project)?,
+                        Err(cause) => last_compiled(&root, &cause),
+                    }
+                    home.as_deref().map(super::global::status).transpose()?;
+                }
                 Section::Registry => registry::list(&Project::load(&root)?, None),
                 Section::Log => exit = self.log.run(&root)?,
             }
@@ -141,7 +163,12 @@ impl Wiring {
     fn of(project: &Project) -> Result<Self> {
         let root = &project.root;
         let as_agent = Context::new(Git::at(root), Point::Write, Actor::Agent(String::new()));
-        let (installed, for_agents) = (installed_plan(root), rollout::in_force(&as_agent));
+        let for_agents = if paths::is_global(root) {
+            project.config.settings.rollout
+        } else {
+            rollout::in_force(&as_agent)
+        };
+        let installed = installed_plan(root);
         let capped = |gate: &Gate, point: Point| {
             let level = if point.moment().is_some() {
                 for_agents
@@ -172,7 +199,7 @@ impl Wiring {
                     (
                         agent,
                         agent.hooks.filter(|_| {
-                            sync::is_wired(agent, root) && sync::switched_off(agent, root).is_none()
+                            is_wired(agent, root) && sync::switched_off(agent, root).is_none()
                         }),
                     )
                 })
@@ -190,8 +217,24 @@ impl Wiring {
         .into()
     }
 
-    fn git_cells(&self, id: &str) -> [String; 3] {
+    /// What a policy does at each of `COLUMNS`.
+    fn row(&self, id: &str) -> [String; 7] {
+        let has_agent = self.agents.iter().any(|(_, hooks)| hooks.is_some());
         [
+            self.cell(id, &[Point::Shell], has_agent),
+            self.cell(id, &[Point::Write], has_agent),
+            self.cell(
+                id,
+                &[
+                    Point::Read,
+                    Point::Send,
+                    Point::ToolCall,
+                    Point::Prompt,
+                    Point::Result,
+                ],
+                has_agent,
+            ),
+            self.cell(id, &[Point::TurnEnd], has_agent),
             self.cell(id, &[Point::Commit, Point::CommitMsg], self.has_git_hooks),
             self.cell(id, &[Point::Push], self.has_git_hooks),
             self.cell(id, &[Point::Ci], self.has_workflow),
@@ -199,6 +242,33 @@ impl Wiring {
     }
 }
 
+pub fn is_wired(agent: &'static Agent, root: &Path) -> bool {
+    if paths::is_global(root) {
+        super::global::is_wired(agent, root)
+    } else {
+        sync::is_wired(agent, root)
+    }
+}
+
+/// The table of `overview`, by policy and column.
+pub fn cells(project: &Project) -> Result<BTreeMap<String, BTreeMap<String, String>>> {
+    let wiring = Wiring::of(project)?;
+    let row = |id: &str| {
+        COLUMNS
+            .to_lowercase()
+            .split(' ')
+            .map(str::to_owned)
+            .zip(wiring.row(id))
+            .collect()
+    };
+    Ok(project
+        .enabled()
+        .map(|policy| (policy.id().to_owned(), row(policy.id())))
+        .collect())
+}
+
+/// `other` is an agent's reads, other calls, prompts and results.
+const COLUMNS: &str = "shell write other turn_end commit push CI";
 const NOTHING: &str =
     "No policy is installed, so nothing is enforced. Start with `chock add --preset recommended`.";
 
@@ -209,20 +279,21 @@ pub fn overview(project: &Project) -> Result<()> {
         return Ok(());
     }
     let wiring = Wiring::of(project)?;
-    let has_agent = wiring.agents.iter().any(|(_, hooks)| hooks.is_some());
-    let row = |id: &str| {
-        let in_agent = [Point::Shell, Point::Write, Point::TurnEnd]
-            .map(|point| wiring.cell(id, &[point], has_agent));
-        std::iter::once(id.to_owned())
-            .chain(in_agent)
-            .chain(wiring.git_cells(id))
+    // The machine's policies run in agents alone.
+    let columns = if paths::is_global(&project.root) {
+        5
+    } else {
+        usize::MAX
+    };
+    let row = |policy: &Policy| {
+        std::iter::once(policy.id().to_owned())
+            .chain(wiring.row(policy.id()))
             .collect()
     };
-    out::table(
-        std::iter::once(out::header("policy shell write turn_end commit push CI"))
-            .chain(project.enabled().map(|policy| row(policy.id()))),
-    );
-    if !wiring.has_workflow && wiring.plan.has(Point::Ci) {
+    let rows = std::iter::once(out::header(&format!("policy {COLUMNS}")))
+        .chain(project.enabled().map(row));
+    out::table(rows.map(|row| row.into_iter().take(columns)));
+    if !wiring.has_workflow && wiring.plan.has(Point::Ci) && !paths::is_global(&project.root) {
         say!("`chock sync --ci` wires CI.");
     }
     Ok(())
@@ -231,29 +302,29 @@ pub fn overview(project: &Project) -> Result<()> {
 /// Whatever makes a policy do something else than its manifest says.
 fn remarks(project: &Project, policy: &Policy) -> Vec<String> {
     let (config, id) = (&project.config, policy.id());
-    let chosen = config
-        .settings
-        .policies
-        .overrides
-        .get(id)
-        .cloned()
+    let chosen = || config.overrides_of(id).map(|(_, chosen)| chosen);
+    let level = chosen()
+        .filter_map(|chosen| chosen.rollout)
+        .next_back()
         .unwrap_or_default();
+    let actions: BTreeMap<_, _> = chosen().flat_map(|chosen| &chosen.rules).collect();
     let personal = clone::records_dir(&Git::at(&project.root))
         .and_then(|folder| exceptions::personal(&folder))
         .unwrap_or_default();
     let exceptions = config
-        .settings
-        .exceptions
-        .iter()
+        .exceptions()
         .chain(&personal)
         .filter(|exception| exception.policy == id && !exception.has_expired())
         .count();
-    let mut remarks: Vec<String> = chosen
-        .rules
+    let mut remarks: Vec<String> = actions
         .iter()
         .map(|(rule, action)| format!("{rule} is set to {}", action.as_str()))
         .collect();
-    remarks.extend(chosen.params.keys().map(|name| format!("{name} is tuned")));
+    remarks.extend(
+        chosen()
+            .flat_map(|chosen| chosen.params.keys())
+            .map(|name| format!("{name} is tuned")),
+    );
     let states = [
         (policy.manifest.mandatory.0, "mandatory".to_owned()),
         (!config.is_enabled(policy), "disabled".to_owned()),
@@ -262,8 +333,8 @@ fn remarks(project: &Project, policy: &Policy) -> Vec<String> {
             "overridden to fewer surfaces".to_owned(),
         ),
         (
-            chosen.rollout < Rollout::Enforce,
-            format!("its rollout is {}", chosen.rollout.as_str()),
+            level < Rollout::Enforce,
+            format!("its rollout is {}", level.as_str()),
         ),
         (
             exceptions > 0,

@@ -55,6 +55,12 @@ pub struct Sync {
     /// Commit only the manifests and what hooks read from now on; kept in the config
     #[arg(long)]
     pub slim: bool,
+    /// Accept a baseline's scripts with this hash without being asked
+    #[arg(long, value_name = "ID=HASH")]
+    pub trust_local: Vec<String>,
+    /// The policies that protect every folder
+    #[arg(long, conflicts_with_all = ["ci", "pin", "cloud", "source", "user", "shared_hooks", "skip_hooks", "skills"])]
+    pub global: bool,
     /// Also install the authoring skill
     #[arg(long)]
     pub skills: bool,
@@ -64,7 +70,7 @@ pub struct Sync {
 
 impl Sync {
     pub fn run(self) -> Result<Exit> {
-        let root = self.repo.root()?;
+        let root = self.repo.root_or_global(self.global)?;
         let source = self
             .source
             .as_deref()
@@ -76,7 +82,7 @@ impl Sync {
         }
         let mut workspace = Workspace::open(&root, &[])?;
         let has_policies = !workspace.project.policies.is_empty();
-        ensure!(has_policies || paths::is_adopted(&root) || workspace.git.is_repository(), Refusal("this folder is no repository, so nothing was written; run `chock init` to make it one, or `chock init --global` to protect every folder".into()));
+        ensure!(has_policies || paths::is_global(&root) || paths::is_adopted(&root) || workspace.git.is_repository(), Refusal("this folder is no repository, so nothing was written; run `chock init` to make it one, or `chock init --global` to protect every folder".into()));
         if self.agents.is_empty() {
             workspace.ensure_set_up()?
         } else {
@@ -84,6 +90,9 @@ impl Sync {
         }
         if let Some(source) = &source {
             workspace.set(&["ci", "source"], &source.to_string().into())?;
+        }
+        if !self.check {
+            super::update::baseline::ensure_taken(&mut workspace, &self.trust_local)?;
         }
         if self.slim {
             workspace.slim()?;
@@ -193,12 +202,12 @@ fn report_ci(host: Host, config: &Config) -> Result<()> {
 /// Git's hooks are not committed and a CI checkout has none, so they are mentioned and left to `doctor`.
 fn check(workspace: &mut Workspace, options: Options) -> Result<Exit> {
     workspace.project.agents().map_err(refusal)?;
-    sync::committed_edits(
-        &workspace.project,
-        &workspace.project.compile()?,
-        options,
-        &mut workspace.edits,
-    )?;
+    let output = workspace.project.compile()?;
+    if paths::is_global(&workspace.git.root) {
+        sync::global::edits(&workspace.project, &output, &mut workspace.edits)?;
+    } else {
+        sync::committed_edits(&workspace.project, &output, options, &mut workspace.edits)?;
+    }
     let drifted = workspace
         .edits
         .changes()
@@ -212,6 +221,7 @@ fn check(workspace: &mut Workspace, options: Options) -> Result<Exit> {
         ),
     }
     if !options.skip_hooks
+        && paths::is_adopted(&workspace.git.root)
         && crate::util::env::var("CI").is_none()
         && git_hooks::health(&workspace.git)?
             .iter()

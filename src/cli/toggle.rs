@@ -14,6 +14,9 @@ use crate::util::text;
 pub struct Target {
     /// An installed policy
     id: String,
+    /// For every folder on this machine
+    #[arg(long)]
+    global: bool,
     #[command(flatten)]
     repo: Repo,
 }
@@ -40,7 +43,7 @@ impl Target {
     }
 
     pub fn switch(self, on: bool) -> Result<Exit> {
-        let mut workspace = Workspace::open(&self.repo.root()?, &[])?;
+        let mut workspace = Workspace::open(&self.repo.root_or_global(self.global)?, &[])?;
         let is_mandatory = installed(&workspace.project, &self.id)?
             .manifest
             .mandatory
@@ -60,7 +63,8 @@ impl Target {
     }
 
     pub fn remove(self) -> Result<Exit> {
-        let mut workspace = Workspace::open(&self.repo.root()?, &[]).map_err(refusal)?;
+        let mut workspace =
+            Workspace::open(&self.repo.root_or_global(self.global)?, &[]).map_err(refusal)?;
         let policy = installed(&workspace.project, &self.id)?.clone();
         ensure!(
             !policy.manifest.mandatory.0,

@@ -24,6 +24,9 @@ pub struct Uninstall {
     /// Also take chock out of your own agent config, which serves every repository
     #[arg(long)]
     user: bool,
+    /// Take out the protection of every folder instead
+    #[arg(long, conflicts_with_all = ["user", "force"])]
+    global: bool,
     /// Write nothing, and show the diff
     #[arg(long)]
     dry_run: bool,
@@ -33,6 +36,9 @@ pub struct Uninstall {
 
 impl Uninstall {
     pub fn run(self) -> Result<Exit> {
+        if self.global || paths::is_global(&self.repo.root()?) {
+            return super::global::uninstall(self.purge, self.dry_run);
+        }
         let git = Git::at(self.repo.root()?);
         let held = clone::lock(&git)?;
         let mut edits = Edits::new(&git.root);
@@ -111,7 +117,7 @@ impl Uninstall {
             if self.force
                 || is_list
                 || text::listed(
-                    "log state config.yaml stop.json guardrails.json chock-log.json",
+                    "log state baseline.json config.yaml stop.json guardrails.json chock-log.json",
                     &name,
                 )
             {

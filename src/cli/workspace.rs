@@ -20,7 +20,7 @@ use crate::state::clone;
 use crate::sync::edit::{Edit, Edits};
 use crate::sync::git_hooks::{self, Reach};
 use crate::sync::{self, Options, settings};
-use crate::util::{env, paths, text};
+use crate::util::{paths, text};
 use crate::{enforce, plugin};
 
 pub struct Workspace {
@@ -39,9 +39,8 @@ pub fn agents_named(names: &[String]) -> Result<Vec<&'static Agent>> {
 
 /// There a repository's settings files are the user's own, which serve every project.
 pub fn ensure_not_home(root: &Path) -> Result<()> {
-    let is_home = env::home().is_some_and(|home| paths::resolve_links(&home) == root);
-    let advice = "this is your home folder; run chock in a repository, or use `chock install` for every folder";
-    if is_home && !root.join(".git").exists() {
+    let advice = "this is your home folder; run chock in a repository, or use `chock init --global` for every folder";
+    if paths::is_home(root) && !root.join(".git").exists() && !paths::is_global(root) {
         Err(refusal(advice))
     } else {
         Ok(())
@@ -51,7 +50,6 @@ pub fn ensure_not_home(root: &Path) -> Result<()> {
 impl Workspace {
     /// The policies named in `except` are about to be replaced or removed, and are not read.
     pub fn open(root: &Path, except: &[String]) -> Result<Self> {
-        let git = Git::at(root);
         ensure_not_home(root)?;
         // Paths are handled as text, and such a name would come back as another folder's.
         if root.to_str().is_none() {
@@ -59,7 +57,16 @@ impl Workspace {
                 "a folder on the way to this repository has a name that is not UTF-8; rename it",
             ));
         }
-        let lock = clone::lock(&git);
+        Self::with_lock(root, except, clone::lock(&Git::at(root)))
+    }
+
+    /// For a command that writes nothing, not even chock's lock.
+    pub fn to_compare(root: &Path) -> Result<Self> {
+        Self::with_lock(root, &[], Err(anyhow!("this command only compares")))
+    }
+
+    fn with_lock(root: &Path, except: &[String], lock: Result<std::fs::File>) -> Result<Self> {
+        let git = Git::at(root);
         Ok(Self {
             project: Project::load_except(root, except)?,
             edits: Edits::new(root),
@@ -70,7 +77,14 @@ impl Workspace {
     }
 
     pub fn write_config(&mut self, text: &str) -> Result<()> {
-        self.project.config = Config::parse(text.as_bytes())?;
+        let config = Config::parse(text.as_bytes())?;
+        let baseline = self
+            .project
+            .config
+            .baseline
+            .take()
+            .filter(|_| config.settings.extends.is_some());
+        self.project.config = config.with_baseline(baseline)?;
         self.edits.write(paths::CONFIG, text.as_bytes(), false)
     }
 
@@ -204,6 +218,9 @@ impl Workspace {
             .project
             .compile()
             .context("nothing was changed, and what was compiled before still applies")?;
+        if paths::is_global(&self.git.root) {
+            return sync::global::edits(&self.project, &output, &mut self.edits).map(|()| None);
+        }
         // Before the entries that rely on it.
         sync::arming::record_binary(&self.git, &mut self.edits)?;
         sync::committed_edits(&self.project, &output, options, &mut self.edits)?;
@@ -352,10 +369,11 @@ impl Workspace {
             let is_new = self
                 .edits
                 .changes()
-                .any(|edit| edit.path.contains(hooks.file.trim_start_matches('~')));
+                .any(|edit| edit.path.contains(hooks.file.trim_start_matches("~/")));
             match hooks.trust {
                 _ if hooks.is_users()
                     && !options.user
+                    && !paths::is_global(&self.git.root)
                     && !sync::is_wired(agent, &self.git.root) =>
                 {
                     out::warn(&format!(
@@ -363,7 +381,9 @@ impl Workspace {
                         agent.title, hooks.file
                     ));
                 }
-                Some(step) if is_new => {
+                Some(step)
+                    if is_new && !(step.contains("folder") && paths::is_global(&self.git.root)) =>
+                {
                     say!("{} runs the hooks only after you {step}.", agent.title)
                 }
                 _ => {}

@@ -63,7 +63,7 @@ impl Project {
         ensure_checked_out(root)?;
         let (config, policies) = (
             Config::load(root)?,
-            policy::load_all(root, paths::POLICIES, ids)?,
+            policy::load_all(root, paths::policies_in(root), ids)?,
         );
         Ok(Self {
             root: root.to_owned(),
@@ -111,6 +111,19 @@ impl Project {
     }
 
     fn each_enabled(&self) -> Result<Vec<(&Policy, Vec<Compiled>)>> {
+        if !self.is_base {
+            anyhow::ensure!(
+                !self.config.lacks_baseline(),
+                self.config.document.error(
+                    &["extends"],
+                    "this baseline has not been fetched; run `chock sync`"
+                )
+            );
+            self.config
+                .baseline
+                .iter()
+                .try_for_each(|baseline| baseline.ensure_kept(&self.policies))?;
+        }
         let enabled: Vec<&Policy> = self.enabled().collect();
         policy::collect_all(
             enabled
@@ -204,7 +217,10 @@ impl Project {
             .policies
             .iter()
             .map(|policy| self.lock.entry_for(policy, artifacts.remove(policy.id())));
-        files.insert(paths::LOCK.into(), Lock::render(locked.collect())?);
+        files.insert(
+            paths::lock_in(&self.root).into(),
+            Lock::render(locked.collect(), self.config.baseline.as_ref())?,
+        );
         Ok(Output { plan, files })
     }
 }

@@ -30,15 +30,11 @@ pub fn params(
     params: &mut Map<String, Value>,
 ) -> Result<Vec<String>> {
     let mut changed = Vec::new();
-    for (name, change) in config
-        .settings
-        .policies
-        .overrides
-        .get(policy.id())
-        .iter()
-        .flat_map(|chosen| &chosen.params)
+    let layers = config.overrides_of(policy.id());
+    for (layer, (name, change)) in
+        layers.flat_map(|(layer, chosen)| chosen.params.iter().map(move |param| (layer, param)))
     {
-        let fault = |message: &str| error(policy, config, &["params", name], message);
+        let fault = |message: &str| error(policy, layer, &["params", name], message);
         let has_it = |policy: &Policy| {
             policy
                 .manifest
@@ -127,6 +123,7 @@ pub fn actions(policy: &Policy, config: &Config, gates: &mut [Compiled]) -> Resu
     let is_mandatory = policy.manifest.mandatory.0;
     for Compiled { gate, .. } in gates.iter_mut().filter(|_| is_mandatory) {
         gate.traits.push(Trait::Mandatory);
+        gate.floor = config.floor_of(policy.id());
     }
     let mut flaws = Vec::new();
     for (index, exception) in config
@@ -140,7 +137,7 @@ pub fn actions(policy: &Policy, config: &Config, gates: &mut [Compiled]) -> Resu
             misfit(policy, gates, exception).map(|flaw| config.exception_error(index, &flaw)),
         );
     }
-    if let Some(chosen) = config.settings.policies.overrides.get(policy.id()) {
+    for (config, chosen) in config.overrides_of(policy.id()) {
         for (id, action) in &chosen.rules {
             let refused = match unknown_rule(gates, id) {
                 None => set_action(gates, id, *action, is_mandatory)?,
@@ -149,11 +146,13 @@ pub fn actions(policy: &Policy, config: &Config, gates: &mut [Compiled]) -> Resu
             flaws.extend(refused.map(|flaw| error(policy, config, &["rules", id], &flaw)));
         }
         match chosen.rollout {
-            Rollout::Enforce => {}
-            _ if is_mandatory => flaws.push(error(policy, config, &["rollout"], ONLY_TIGHTER)),
-            level => gates
-                .iter_mut()
-                .for_each(|compiled| compiled.gate.rollout = Some(level)),
+            None => {}
+            Some(level) if is_mandatory && level < Rollout::Enforce => {
+                flaws.push(error(policy, config, &["rollout"], ONLY_TIGHTER))
+            }
+            level => gates.iter_mut().for_each(|compiled| {
+                compiled.gate.rollout = level.filter(|level| *level < Rollout::Enforce)
+            }),
         }
     }
     if let Some(first) = gates.first_mut() {

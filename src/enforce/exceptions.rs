@@ -18,11 +18,22 @@ pub(super) fn apply(case: &mut Case) {
         return;
     }
     let (exceptions, root) = (in_force(case), paths::slashed(&case.route.root));
+    let global = case
+        .route
+        .global_root
+        .as_deref()
+        .map(Config::on_disk_or_strictest)
+        .unwrap_or_default();
+    let global: Vec<Exception> = global.exceptions().cloned().collect();
     let (mut lifted, mut used) = (Vec::new(), Vec::new());
     for finding in &mut case.findings {
-        let covering = exceptions.iter().filter(|exception| {
-            exception.action < finding.action && exception.covers(finding, &root)
-        });
+        let covering = if finding.is_global {
+            &global
+        } else {
+            &exceptions
+        }
+        .iter()
+        .filter(|exception| exception.action < finding.action && exception.covers(finding, &root));
         if let Some(exception) = covering.min_by_key(|exception| exception.action) {
             lifted.push(finding.clone());
             used.push(exception.digest());
@@ -45,19 +56,15 @@ pub(super) fn apply(case: &mut Case) {
 /// An agent cannot write its own: it gets those that HEAD has too, and the person's.
 fn in_force(case: &Case) -> Vec<Exception> {
     if let Some(config) = case.request.config {
-        return config.settings.exceptions.to_vec();
+        return config.exceptions().cloned().collect();
     }
-    let mut exceptions = Config::on_disk_or_strictest(case.cx.root())
-        .settings
-        .exceptions
-        .0;
+    let mut exceptions: Vec<Exception> = Config::on_disk_or_strictest(case.cx.root())
+        .exceptions()
+        .cloned()
+        .collect();
     if case.cx.is_agent() && !exceptions.is_empty() {
-        let committed =
-            Config::or_strictest(case.cx.committed(paths::CONFIG).ok().flatten().as_deref());
-        let digests: Vec<String> = committed
-            .settings
-            .exceptions
-            .iter()
+        let digests: Vec<String> = super::committed_config(&case.cx)
+            .exceptions()
             .map(Exception::digest)
             .collect();
         exceptions.retain(|exception| digests.contains(&exception.digest()));

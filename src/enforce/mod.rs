@@ -31,6 +31,7 @@ use crate::check::{Context, Event};
 use crate::engine::{self, Engine};
 use crate::model::{Actor, Finding, ITSELF, Point, Verdict, verdict_of};
 use crate::plan::{Part, Plan};
+use crate::policy::config::Config;
 use crate::state::baseline::Hashes;
 use crate::state::halt::{self, Stop};
 use crate::state::log::{Pending, Record};
@@ -131,11 +132,17 @@ pub fn actor(root: &Path) -> Actor {
     actor_by(root, compiled.unwrap_or_default())
 }
 
+/// The config as HEAD has it, which is all that an agent may rely on.
+fn committed_config(cx: &Context) -> Config {
+    Config::or_strictest(|path| cx.committed(path).ok()?.as_deref().cloned())
+}
+
 fn actor_by(root: &Path, mut variables: Vec<String>) -> Actor {
     // The config counts too, before any sync, and whatever else is wrong with it.
     const KEY: &str = "agent_commit_env";
-    let config = std::fs::read(root.join(paths::CONFIG))
+    let config = crate::util::private::read_own(root, paths::CONFIG)
         .ok()
+        .flatten()
         .filter(|bytes| text::decode(bytes).contains(KEY));
     let named = config.and_then(|bytes| {
         Some(
@@ -160,6 +167,8 @@ impl<'a> Case<'a> {
         let mut cx = Context::new(route.git.clone(), request.subject.point(), actor);
         (cx.can_ask, cx.session) = (request.can_ask, request.session.clone());
         (cx.is_trial, cx.takes_waivers) = (request.edge == Edge::Eval, mode.takes_waivers);
+        cx.runs_scripts = !(mode.needs_trust || matches!(route.source, Source::User))
+            || crate::state::clone::is_trusted(&route.git);
         cx.deadline = std::time::Instant::now() + mode.budget;
         Self {
             about: report::about(cx.point),

@@ -43,9 +43,12 @@ pub fn lines(cx: &Context, findings: &[Finding], extra: &Record) -> Vec<Record> 
         .values()
         .map(|findings| decision(findings, cx.point))
         .chain(allowed);
+    // A call has a line for each policy, and is counted by its first.
     decided
-        .map(|own| {
+        .enumerate()
+        .map(|(index, own)| {
             own.into_iter()
+                .chain((index > 0).then(|| ("also".to_owned(), true.into())))
                 .chain(common.clone())
                 .chain(extra.clone())
                 .collect()

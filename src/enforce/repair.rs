@@ -58,7 +58,7 @@ fn is_listed(command: &Command, case: &Case) -> bool {
     let only = |allowed: &str, rest: &[&str]| rest.iter().all(|word| listed(allowed, word));
     match (command.name.as_str(), &words[..]) {
         ("chock", ["sync" | "doctor" | "status" | "--version", rest @ ..]) => {
-            only("--check --dry-run --json", rest)
+            only("--check --dry-run --json --global", rest)
         }
 
         ("git", ["status", rest @ ..]) => only("-s -sb --short --porcelain", rest),

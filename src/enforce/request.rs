@@ -31,6 +31,8 @@ pub(super) struct Mode {
     pub skips_own_files: bool,
     /// A call that lacks what its tool's name promises is a fault, rather than some other tool's.
     pub knows_the_tools: bool,
+    /// It runs a clone's scripts only once that clone is trusted. The other edges are the clone's own hooks and its CI.
+    pub needs_trust: bool,
     pub budget: Duration,
 }
 
@@ -42,6 +44,7 @@ impl Edge {
             follows_rollout: true,
             skips_own_files: true,
             knows_the_tools: true,
+            needs_trust: false,
             budget: BUDGET,
         };
         let dry = Mode {
@@ -52,6 +55,7 @@ impl Edge {
             Self::Agent | Self::Git => hook,
             // No person reviews what passes here, and a server may name its tools as it likes.
             Self::Gateway => Mode {
+                needs_trust: true,
                 takes_waivers: false,
                 follows_rollout: false,
                 knows_the_tools: false,
@@ -61,8 +65,12 @@ impl Edge {
                 budget: Duration::from_mins(20),
                 ..dry
             },
-            Self::Explain => dry,
+            Self::Explain => Mode {
+                needs_trust: true,
+                ..dry
+            },
             Self::Scan => Mode {
+                needs_trust: true,
                 follows_rollout: false,
                 ..dry
             },

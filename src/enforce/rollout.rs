@@ -2,17 +2,15 @@
 
 use super::{Case, Edge};
 use crate::check::Context;
-use crate::model::{Finding, Point, Rollout, Verdict};
+use crate::model::{Point, Rollout, Verdict};
 use crate::plan::{Gate, Input, Part, Trait};
 use crate::policy::config::Config;
-use crate::util::paths;
 
 /// An agent cannot lower its own level by editing the config: HEAD's holds too.
 pub fn in_force(cx: &Context) -> Rollout {
     let working = Config::on_disk_or_strictest(cx.root()).settings.rollout;
     if cx.is_agent() && working < Rollout::Enforce {
-        let committed = cx.committed(paths::CONFIG).ok().flatten();
-        return working.max(Config::or_strictest(committed.as_deref()).settings.rollout);
+        return working.max(super::committed_config(cx).settings.rollout);
     }
     cx.persons_variable("CHOCK_ROLLOUT")
         .as_deref()
@@ -27,14 +25,24 @@ pub(super) fn apply(case: &mut Case) {
         return;
     }
     let level = case.request.rollout.unwrap_or_else(|| in_force(&case.cx));
-    let is_capped = |finding: &&mut Finding| match level {
-        Rollout::Trial => finding.is_liftable(),
-        _ => finding.follows_rollout && case.mode.follows_rollout,
-    };
-    for finding in case.findings.iter_mut().filter(is_capped) {
-        finding.cap(level.ceiling());
-        case.fields
-            .extend((level < Rollout::Enforce).then(|| ("rollout".into(), level.as_str().into())));
+    let global = case
+        .route
+        .global_root
+        .as_deref()
+        .map(|home| Config::on_disk_or_strictest(home).settings.rollout);
+    for finding in &mut case.findings {
+        let level = global
+            .filter(|_| finding.is_global)
+            .unwrap_or(level)
+            .max(finding.floor.unwrap_or(Rollout::Trial));
+        let is_capped = match level {
+            Rollout::Trial => finding.is_liftable(),
+            _ => finding.follows_rollout && case.mode.follows_rollout && level < Rollout::Enforce,
+        };
+        if is_capped {
+            finding.cap(level.ceiling());
+            case.fields.insert("rollout".into(), level.as_str().into());
+        }
     }
 }
 
@@ -46,7 +54,10 @@ pub fn of_gate(level: Rollout, gate: &Gate, point: Point) -> Rollout {
         || (gate.is(Trait::AsksFollowRollout) && gate.ceiling() == Verdict::Ask);
     // A push gate that also judges the refs themselves still refuses those.
     let follows = by_trait || (judges_files && !(point == Point::Push && gate.takes(Input::Push)));
-    let own = gate.rollout.unwrap_or_default();
+    let (own, level) = (
+        gate.rollout.unwrap_or_default(),
+        level.max(gate.floor.unwrap_or(Rollout::Trial)),
+    );
     if level == Rollout::Trial || follows {
         own.min(level)
     } else {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
 use crate::checks::builtin::guard_chock;
 use crate::compile::Project;
@@ -24,6 +24,8 @@ pub enum Source {
     Repository,
     /// The same plan, reached by an entry in the user's own config, which fires in any folder.
     User,
+    /// Only the machine's own policies, in a folder that has no chock or is not trusted.
+    Global,
     /// A plugin's folder.
     Package(PathBuf),
     /// Plans that the edge has at hand, judged in turn.
@@ -42,6 +44,9 @@ pub struct Route {
     loaded: [OnceLock<(Engine, Vec<String>)>; 2],
     switched_off: OnceLock<Vec<String>>,
     is_idle: OnceLock<bool>,
+    /// The home folder, when the machine's policies judge too, and their plan by `Part`.
+    pub global_root: Option<PathBuf>,
+    global: [OnceLock<Engine>; 2],
 }
 
 impl Route {
@@ -55,11 +60,30 @@ impl Route {
             loaded: Default::default(),
             switched_off: OnceLock::new(),
             is_idle: OnceLock::new(),
+            global_root: None,
+            global: Default::default(),
         }
     }
 
     pub fn given(plan: Plan, root: &Path) -> Self {
         Self::new(Source::Given(vec![plan.into()]), Git::at(root))
+    }
+
+    /// For an agent's calls, which the policies of `chock init --global` judge as well.
+    pub fn with_global(self) -> Self {
+        Self {
+            global_root: paths::global_root().filter(|home| {
+                self.package().is_none()
+                    && (matches!(self.source, Source::Global)
+                        || home.join(paths::COMPILED).exists())
+            }),
+            ..self
+        }
+    }
+
+    /// Whether its state and log are kept in the user's folder rather than the repository's.
+    fn is_users(&self) -> bool {
+        matches!(self.source, Source::Package(_) | Source::Global)
     }
 
     pub fn working_in(self, directory: PathBuf) -> Self {
@@ -78,6 +102,7 @@ impl Route {
         *self.is_idle.get_or_init(|| match self.source {
             Source::User => !paths::is_adopted(&self.root),
             Source::Repository => !paths::is_adopted(&self.root) && !is_committed(),
+            Source::Global => self.global_root.is_none(),
             _ => false,
         })
     }
@@ -99,11 +124,26 @@ impl Route {
             .get_or_init(|| self.package().map(of_package).unwrap_or_default())
     }
 
+    /// The repository's first. Of a policy that the machine has too, the repository's version holds.
     pub fn engines(&self, part: Part, session: Option<&Session>) -> Result<Vec<Engine>> {
-        match &self.source {
-            Source::Given(engines) => Ok(engines.clone()),
-            _ => Ok(vec![self.load(part, session)?.0.clone()]),
+        let mut engines = match &self.source {
+            Source::Given(engines) => engines.clone(),
+            _ => vec![self.load(part, session)?.0.clone()],
+        };
+        if let Some(home) = &self.global_root {
+            let slot = &self.global[part as usize];
+            if slot.get().is_none() {
+                let plan = engine::read_plan(&home.join(paths::COMPILED), home, part)
+                    .context("run `chock sync --global` to compile the machine's policies again")?;
+                let mut engine = Engine::from(
+                    plan.only(|gate| !engines.iter().any(|own| own.has_policy(&gate.policy))),
+                );
+                engine.is_global = true;
+                let _ = slot.set(engine);
+            }
+            engines.extend(slot.get().cloned());
         }
+        Ok(engines)
     }
 
     pub fn reads_session_log(&self, session: &Session) -> bool {
@@ -134,6 +174,9 @@ impl Route {
     }
 
     fn plan(&self, part: Part, session: Option<&Session>) -> Result<Plan> {
+        if matches!(self.source, Source::Global) {
+            return Ok(Plan::default());
+        }
         if let Some(package) = self.package() {
             let scripts = package.join("scripts");
             let mut plan = engine::read_plan(&scripts, &scripts, part)
@@ -155,35 +198,30 @@ impl Route {
             .as_deref()
             .map(crate::util::version::ensure_at_least)
             .transpose()?;
-        let may_run = matches!(self.source, Source::Repository)
-            || !plan.gates.iter().any(|gate| gate.is(Trait::RunsScript))
-            || clone::is_armed(&self.git);
-        ensure!(
-            may_run,
-            "this repository's policies ship scripts, which run only once a person has run `chock sync` here"
-        );
         Ok(plan)
     }
 
     pub fn state_dir(&self) -> Result<PathBuf> {
-        match self.source {
-            Source::Package(_) => clone::user_records_dir(),
-            _ => Ok(self.root.join(paths::STATE)),
+        if self.is_users() {
+            clone::user_records_dir()
+        } else {
+            Ok(self.root.join(paths::STATE))
         }
     }
 
     /// Where grants and personal exceptions are.
     pub fn records_dir(&self) -> Result<PathBuf> {
-        match self.source {
-            Source::Package(_) => clone::user_records_dir(),
-            _ => clone::records_dir(&self.git),
+        if self.is_users() {
+            clone::user_records_dir()
+        } else {
+            clone::records_dir(&self.git)
         }
     }
 
     /// Copies are kept in git's own folder, out of the agent's searches.
     pub fn session_records(&self, session: &Session) -> Result<Records> {
-        let folder = match (self.package(), self.git.git_dir()) {
-            (None, Some(git_dir)) => git_dir.join(clone::SESSIONS),
+        let folder = match (self.is_users(), self.git.git_dir()) {
+            (false, Some(git_dir)) => git_dir.join(clone::SESSIONS),
             _ => self.state_dir()?.with_file_name("sessions"),
         };
         Ok(Records::new(folder, self.git.clone(), session))
@@ -191,7 +229,7 @@ impl Route {
 
     pub fn log(&self, client: &str) -> Option<Log> {
         match self.source {
-            Source::Package(_) => Log::of_plugin(client, &self.root),
+            Source::Package(_) | Source::Global => Log::of_plugin(client, &self.root),
             _ => (!self.is_idle()).then(|| Log::of_repository(&self.root)),
         }
     }

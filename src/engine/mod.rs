@@ -41,6 +41,8 @@ pub fn installed_plan(root: &Path, part: Part) -> Result<Plan> {
     })
 }
 
+pub const UNTRUSTED: &str = "its script came with this clone, so it was not run; if you trust this repository, run `chock sync`";
+
 /// A gate, and its check once the params are parsed, so that a long run compiles each pattern only once.
 struct Loaded {
     gate: Gate,
@@ -52,6 +54,8 @@ struct Loaded {
 pub struct Engine {
     gates: Vec<Arc<Loaded>>,
     script_root: Arc<Path>,
+    /// The plan is the machine's rather than a repository's.
+    pub is_global: bool,
 }
 
 impl From<Plan> for Engine {
@@ -65,6 +69,7 @@ impl From<Plan> for Engine {
         Self {
             gates: gates.collect(),
             script_root: plan.script_root.into(),
+            is_global: false,
         }
     }
 }
@@ -75,6 +80,10 @@ impl Engine {
             .iter()
             .map(|loaded| &loaded.gate)
             .filter(move |gate| gate.runs_at(point))
+    }
+
+    pub fn has_policy(&self, id: &str) -> bool {
+        self.gates.iter().any(|loaded| loaded.gate.policy == id)
     }
 
     pub fn has(&self, point: Point) -> bool {
@@ -91,6 +100,7 @@ impl Engine {
         Self {
             gates,
             script_root: Arc::clone(&self.script_root),
+            is_global: self.is_global,
         }
     }
 
@@ -104,9 +114,13 @@ impl Engine {
             .filter(|loaded| loaded.gate.runs_at(cx.point) && loaded.gate.takes(event.input()))
         {
             let gate = &loaded.gate;
-            let found = loaded
-                .judge(event, cx)
-                .unwrap_or_else(|cause| vec![finding::of_error(gate, &cause)]);
+            let may_run = cx.runs_scripts || self.is_global || !gate.is(Trait::RunsScript);
+            let found = if may_run {
+                loaded.judge(event, cx)
+            } else {
+                Err(anyhow::anyhow!(UNTRUSTED))
+            }
+            .unwrap_or_else(|cause| vec![finding::of_error(gate, &cause)]);
             findings.extend(
                 found
                     .into_iter()
@@ -116,6 +130,9 @@ impl Engine {
         if let Event::Command(line) = event {
             findings.extend(self.unread(line, cx.point));
         }
+        findings
+            .iter_mut()
+            .for_each(|finding| finding.is_global = self.is_global);
         finding::without_repeats(findings)
     }
 
@@ -151,6 +168,7 @@ fn completed(mut finding: Finding, gate: &Gate, event: Event) -> Finding {
     /// A longer line is covered by no exception for a command.
     const MAX_COMMANDS: usize = 64;
     finding.follows_rollout = follows_rollout(gate, event, &finding);
+    finding.floor = gate.floor;
     if let Some(level) = gate.rollout.filter(|_| finding.is_liftable()) {
         finding.cap(level.ceiling());
     }

@@ -62,8 +62,12 @@ impl SuiteResult {
 }
 
 /// Cases are written against the manifest, so the repository's config plays no part. `root` is where `policy.dir` starts.
-pub fn run(policy: &Policy, root: &Path) -> Result<SuiteResult> {
+pub fn run(policy: &Policy, root: &Path, is_trusted: bool) -> Result<SuiteResult> {
     let compiled = gates::of(policy, &Config::default())?;
+    let may_run = is_trusted
+        || !compiled
+            .iter()
+            .any(|compiled| compiled.gate.is(crate::plan::Trait::RunsScript));
     let mut cases = suite::cases_of(policy)?.unwrap_or_default();
     cases.extend(compiled.iter().flat_map(derived::cases));
     let engine = Plan::new(
@@ -73,7 +77,7 @@ pub fn run(policy: &Policy, root: &Path) -> Result<SuiteResult> {
     .into();
     let cases: Vec<CaseResult> = cases
         .par_iter()
-        .map(|case| run_case(case, &engine))
+        .map(|case| run_case(case, may_run.then_some(&engine)))
         .collect();
     let mut result = SuiteResult {
         policy_id: policy.id().to_owned(),
@@ -96,13 +100,17 @@ pub fn run(policy: &Policy, root: &Path) -> Result<SuiteResult> {
     Ok(result)
 }
 
-fn run_case(case: &Case, engine: &Engine) -> CaseResult {
+/// With no engine, the policy's scripts may not run.
+fn run_case(case: &Case, engine: Option<&Engine>) -> CaseResult {
     let (outcome, detail) = match &case.execute {
         _ if case.status.as_deref() == Some("pending") => {
             (Outcome::Pending, "marked as pending".into())
         }
         None => (Outcome::Skipped, "no `execute` block".into()),
-        Some(execute) => match trial::findings(execute, engine) {
+        Some(execute) => match engine
+            .ok_or_else(|| anyhow::anyhow!(crate::engine::UNTRUSTED))
+            .and_then(|engine| trial::findings(execute, engine))
+        {
             Err(cause) => (Outcome::Error, format!("{cause:#}")),
             Ok(findings) => {
                 let verdict = verdict_of(&findings);

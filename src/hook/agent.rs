@@ -7,8 +7,9 @@ use anyhow::{Context as _, Result};
 use serde_json::json;
 
 use super::guard::guarded;
-use super::{later, result, route, session_start};
+use super::{later, once, result, route, session_start};
 use crate::agents::Agent;
+use crate::agents::entry::GLOBAL_FLAG;
 use crate::agents::payload::{self, Payload};
 use crate::agents::reply::{self, Reply};
 use crate::enforce::{self, Attempt, Decision, Edge, Request, Route, Subject, grants, report};
@@ -77,7 +78,14 @@ pub fn run(wired_for: &'static Agent, wired_at: Moment, flags: &[String]) -> Rep
         Ok(Some(moment)) => {
             let shared = Arc::clone(&call);
             let fault = move |cause: &anyhow::Error| shared.failed(moment, cause);
-            guarded(|| call.judged(moment), fault)
+            let is_global = flags.first().is_some_and(|flag| flag == GLOBAL_FLAG);
+            let which = || format!("{} {:?}", wired_for.id, call.payload);
+            let judged =
+                || once::unless_answered(&call.route, is_global, which, || call.judged(moment));
+            guarded(
+                || Ok(judged()?.unwrap_or_else(|| call.reply(moment, &Answer::default()))),
+                fault,
+            )
         }
         Err(cause) => call.reply(wired_at, &call.could_not_judge(wired_at, &cause)),
     };

@@ -5,6 +5,7 @@ mod agent;
 mod git;
 mod guard;
 mod later;
+mod once;
 mod result;
 mod route;
 mod session_start;

@@ -4,11 +4,12 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use crate::agents::entry::USER_FLAG;
+use crate::agents::entry::{GLOBAL_FLAG, USER_FLAG};
 use crate::agents::payload::Payload;
 use crate::agents::{effect, marker};
 use crate::enforce::{Route, Source};
 use crate::git::Git;
+use crate::state::clone;
 use crate::util::{env, paths};
 
 pub fn of(flags: &[String], payload: &Payload) -> Result<Route> {
@@ -23,6 +24,7 @@ pub fn of(flags: &[String], payload: &Payload) -> Result<Route> {
     };
     let source = match flags {
         [flag, package, ..] if flag == "--package" => Source::Package(here.join(package)),
+        [flag, ..] if flag == GLOBAL_FLAG => Source::Global,
         [flag, ..] if flag == USER_FLAG => Source::User,
         _ => Source::Repository,
     };
@@ -38,7 +40,14 @@ pub fn of(flags: &[String], payload: &Payload) -> Result<Route> {
     // An agent that walks into another repository stays under its project's policies, but a linked work tree of the
     // same one is judged by its own.
     let project = paths::project_root(&start).unwrap_or(&start);
-    let is_package = matches!(source, Source::Package(_));
+    // The machine's entry answers for a trusted repository too, and makes none trusted.
+    let is_trusted = || paths::is_adopted(project) && clone::is_armed(&Git::at(project));
+    let source = if matches!(source, Source::Global) && is_trusted() {
+        Source::Repository
+    } else {
+        source
+    };
+    let is_package = matches!(source, Source::Package(_) | Source::Global);
     let is_linked = |top: &&Path| {
         *top != project
             && (is_package || paths::is_adopted(top))
@@ -60,5 +69,7 @@ pub fn of(flags: &[String], payload: &Payload) -> Result<Route> {
             .filter(|top| !file.starts_with(&root) && env::home().is_none_or(|home| home != *top));
         root = other.map_or(root, Path::to_owned);
     }
-    Ok(Route::new(source, Git::at(root)).working_in(directory))
+    Ok(Route::new(source, Git::at(root))
+        .working_in(directory)
+        .with_global())
 }

@@ -35,8 +35,15 @@ impl Base {
             )
         };
         let commit = git.commit_id(revision)?.with_context(unknown)?;
-        let entries =
-            git.tree_below(&commit, &[paths::POLICIES, paths::CONFIG, REPOSITORY_FILE])?;
+        let entries = git.tree_below(
+            &commit,
+            &[
+                paths::POLICIES,
+                paths::CONFIG,
+                paths::BASELINE,
+                REPOSITORY_FILE,
+            ],
+        )?;
         let is_plain = |file: &File| {
             !file.is_symlink
                 && paths::join("", &file.path) == file.path
@@ -177,6 +184,7 @@ impl Base {
             &self.commit,
             &Git::at(&head.root),
         )?);
+        found.extend(baseline_weakening(&self.project.config, &head.config));
         let level = Config::on_disk_or_strictest(&head.root).settings.rollout;
         if !self.project.policies.is_empty() && level < self.project.config.settings.rollout {
             found.push((
@@ -286,4 +294,25 @@ fn weaker_rules(before: &Plan, after: &Plan, id: &str) -> Option<String> {
         .filter(|(place, was)| now.get(place).copied().unwrap_or_default() < *was);
     let ids: BTreeSet<String> = weaker.map(|((rule, _), _)| rule).collect();
     (!ids.is_empty()).then(|| Vec::from_iter(ids).join(", "))
+}
+
+/// A pull request may take a later commit of the baseline, but neither leave the baseline nor edit the copy of it.
+fn baseline_weakening(before: &Config, after: &Config) -> Option<(&'static str, String)> {
+    let url = |config: &Config| {
+        Some(
+            crate::policy::baseline::split(config.settings.extends.as_ref()?)
+                .ok()?
+                .0
+                .to_owned(),
+        )
+    };
+    if url(before).is_some() && url(before) != url(after) {
+        return Some((
+            paths::CONFIG,
+            "`extends` is dropped, or names another baseline".into(),
+        ));
+    }
+    let (before, after) = before.baseline.as_ref().zip(after.baseline.as_ref())?;
+    (before.commit == after.commit && before.digest() != after.digest())
+        .then(|| (paths::BASELINE, "the copy of the baseline is edited".into()))
 }

@@ -31,6 +31,9 @@ pub fn run(root: &Path, at_commit: bool) -> Vec<Problem> {
 /// The committed files that a sync would change.
 pub fn drift(project: &Project, skip_hooks: bool) -> Result<Edits> {
     let mut edits = Edits::new(&project.root);
+    if paths::is_global(&project.root) {
+        return sync::global::edits(project, &project.compile()?, &mut edits).map(|()| edits);
+    }
     sync::committed_edits(
         project,
         &project.compile()?,

@@ -37,6 +37,12 @@ pub struct Finding {
     /// Its policy takes only exceptions that name a path or a command.
     #[serde(skip)]
     pub is_mandatory: bool,
+    /// See `Gate::floor`.
+    #[serde(skip)]
+    pub floor: Option<super::Rollout>,
+    /// Its policy is the machine's, so the repository's config has no say.
+    #[serde(skip)]
+    pub is_global: bool,
     #[serde(skip)]
     pub cause: Cause,
     /// For a finding about a whole file, a digest of that file's content.

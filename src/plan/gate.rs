@@ -148,6 +148,9 @@ pub struct Gate {
     /// The config's level for this one policy.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rollout: Option<Rollout>,
+    /// The lowest level that holds for it, whatever the config's: a baseline demands it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub floor: Option<Rollout>,
     #[serde(default = "first_version")]
     pub params_version: u32,
     /// Parsed only when the gate has something in scope.
@@ -188,6 +191,7 @@ impl Gate {
             rules: None,
             tuned: BTreeMap::new(),
             rollout: None,
+            floor: None,
             params_version: first_version(),
             params: RawValue::NULL,
         }

@@ -2,9 +2,10 @@
 
 mod gate;
 
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow, ensure};
 use serde::Deserialize;
 
 use crate::model::{File, Point};
@@ -71,18 +72,19 @@ impl Plan {
             version: serde_json::Value,
         }
         let name = format!("the compiled plan {}", part.file_name());
-        let bytes = std::fs::read(dir.join(part.file_name()))
+        let bytes = read_bounded(&dir.join(part.file_name()))
             .with_context(|| format!("cannot read {name}"))?;
-        let (text, damaged) = (&*File::new("", bytes).into_text().leak(), || {
-            format!("{name} is damaged")
-        });
+        let text = &*File::new("", bytes).into_text().leak();
+        // A clone may have put a link to any file here, so an error gives the place and quotes nothing.
+        let damaged =
+            |cause: serde_json::Error| anyhow!("{name} is damaged at line {}", cause.line());
         if !text.starts_with(&Self::opening()) {
-            let Versioned { version } = serde_json::from_str(text).with_context(damaged)?;
+            let Versioned { version } = serde_json::from_str(text).map_err(damaged)?;
             version::ensure_known(&name, &version, VERSION)?;
         }
         let plan: Self = Form::Plan
             .read(|| serde_json::from_str(text))
-            .with_context(damaged)?;
+            .map_err(damaged)?;
         Ok(Self {
             script_root: script_root.to_owned(),
             ..plan
@@ -144,4 +146,18 @@ impl Plan {
             script_root: self.script_root.clone(),
         }
     }
+}
+
+fn read_bounded(file: &Path) -> Result<Vec<u8>> {
+    const MAX_BYTES: u64 = 256 << 20;
+    let handle = std::fs::File::open(file)?;
+    let found = handle.metadata()?;
+    ensure!(
+        found.is_file() && found.len() <= MAX_BYTES,
+        "it is not a regular file of at most {} MiB",
+        MAX_BYTES >> 20
+    );
+    let mut bytes = Vec::with_capacity(usize::try_from(found.len())? + 1);
+    handle.take(MAX_BYTES).read_to_end(&mut bytes)?;
+    Ok(bytes)
 }

@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
 use super::Policy;
+use super::baseline::Baseline;
 use super::exception::Exception;
 use super::manifest::Enforcement;
 use super::pin::Pin;
@@ -16,6 +17,7 @@ use crate::model::Verdict;
 use crate::model::{File, Rollout, Surface};
 use crate::util::list::List;
 use crate::util::paths;
+use crate::util::private;
 use crate::util::yaml::{Document, or_default};
 
 /// A repository's settings for chock.
@@ -28,6 +30,8 @@ pub struct Settings {
     pub policies: Toggles,
     #[serde(deserialize_with = "or_default")]
     pub ci: Ci,
+    /// Another repository whose policies, overrides and exceptions this one takes: a git URL, with an optional `@REF`.
+    pub extends: Option<String>,
     pub pin: Option<Pin>,
     /// Narrow ways past a policy, each with its reason.
     pub exceptions: List<Exception>,
@@ -95,8 +99,8 @@ pub struct Override {
     #[serde(deserialize_with = "or_default")]
     pub params: BTreeMap<String, Value>,
     /// Caps all that this policy does, its command guards included.
-    #[serde(deserialize_with = "any_case")]
-    pub rollout: Rollout,
+    #[serde(deserialize_with = "some_in_any_case")]
+    pub rollout: Option<Rollout>,
 }
 
 impl Override {
@@ -136,23 +140,32 @@ pub enum Layout {
 fn any_case<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(
     deserializer: D,
 ) -> Result<T, D::Error> {
+    Ok(some_in_any_case(deserializer)?.unwrap_or_default())
+}
+
+fn some_in_any_case<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
+    deserializer: D,
+) -> Result<Option<T>, D::Error> {
     let word = Option::<String>::deserialize(deserializer)?.map(|word| word.to_lowercase());
-    word.map_or_else(
-        || Ok(T::default()),
-        |word| T::deserialize(serde::de::IntoDeserializer::into_deserializer(word)),
-    )
+    word.map(|word| T::deserialize(serde::de::IntoDeserializer::into_deserializer(word)))
+        .transpose()
 }
 
 #[derive(Debug, Clone)]
 pub struct Config {
     pub settings: Settings,
     pub document: Document,
+    /// The copy of what `extends` names, and the configs in that.
+    pub baseline: Option<Baseline>,
+    inherited: Vec<Config>,
 }
 
 impl Default for Config {
     fn default() -> Self {
         Self {
             settings: Settings::default(),
+            baseline: None,
+            inherited: Vec::new(),
             document: Document {
                 file: paths::CONFIG.into(),
                 text: String::new(),
@@ -164,10 +177,64 @@ impl Default for Config {
 
 impl Config {
     pub fn load(root: &Path) -> Result<Self> {
-        match std::fs::read(root.join(paths::CONFIG)) {
-            Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => Ok(Self::default()),
-            bytes => Self::parse(&bytes.with_context(|| format!("cannot read {}", paths::CONFIG))?),
-        }
+        let config = private::read_own(root, paths::CONFIG)?
+            .map_or_else(|| Ok(Self::default()), |bytes| Self::parse(&bytes))?;
+        config.extended(|| private::read_own(root, paths::BASELINE))
+    }
+
+    /// With its baseline, from the bytes of the copy, when it names one.
+    pub fn extended(self, copy: impl FnOnce() -> Result<Option<Vec<u8>>>) -> Result<Self> {
+        let copy = self
+            .settings
+            .extends
+            .as_ref()
+            .map(|_| copy())
+            .transpose()?
+            .flatten();
+        self.with_baseline(copy.map(|bytes| Baseline::parse(&bytes)).transpose()?)
+    }
+
+    pub fn with_baseline(self, baseline: Option<Baseline>) -> Result<Self> {
+        let inherited = baseline
+            .as_ref()
+            .map(Baseline::configs)
+            .transpose()?
+            .unwrap_or_default();
+        Ok(Self {
+            baseline,
+            inherited,
+            ..self
+        })
+    }
+
+    /// Whether the baseline that it names has yet to be fetched.
+    pub fn lacks_baseline(&self) -> bool {
+        self.settings.extends.as_ref() != self.baseline.as_ref().map(|baseline| &baseline.extends)
+    }
+
+    /// The baseline's configs, then this one.
+    pub fn layers(&self) -> impl DoubleEndedIterator<Item = &Self> {
+        self.inherited.iter().chain([self])
+    }
+
+    pub fn exceptions(&self) -> impl Iterator<Item = &Exception> {
+        self.layers()
+            .flat_map(|layer| layer.settings.exceptions.iter())
+    }
+
+    /// Each layer's override of one policy.
+    pub fn overrides_of(&self, id: &str) -> impl DoubleEndedIterator<Item = (&Self, &Override)> {
+        self.layers()
+            .filter_map(move |layer| Some((layer, layer.settings.policies.overrides.get(id)?)))
+    }
+
+    /// The level below which no member can take a policy that the baseline marks mandatory.
+    pub fn floor_of(&self, id: &str) -> Option<Rollout> {
+        self.baseline
+            .as_ref()
+            .filter(|baseline| baseline.demands(id))
+            .and(self.inherited.last())
+            .map(|layer| layer.settings.rollout)
     }
 
     pub fn parse(bytes: &[u8]) -> Result<Self> {
@@ -178,10 +245,19 @@ impl Config {
                 "this key appears twice, so one of its values would be lost; keep one",
             ));
         }
+        Self::of(document)
+    }
+
+    pub fn of(document: Document) -> Result<Self> {
         let config = Self {
             settings: document.read::<Option<Settings>>()?.unwrap_or_default(),
             document,
+            ..Self::default()
         };
+        if let Some(extends) = &config.settings.extends {
+            super::baseline::split(extends)
+                .map_err(|cause| config.document.error(&["extends"], &cause.to_string()))?;
+        }
         config.list_at("chock.defaults.protected_branches")?;
         if let Some(pin) = &config.settings.pin {
             pin.validate()
@@ -200,20 +276,24 @@ impl Config {
             .error(&["exceptions", &index.to_string()], message)
     }
 
-    /// For settings that loosen: a link in the file's place, or any fault in it, gives the defaults, which are the strictest.
-    pub fn or_strictest(file: Option<&File>) -> Self {
-        file.filter(|file| !file.is_symlink)
-            .and_then(|file| Self::parse(file.bytes()).ok())
+    /// For settings that loosen: a link in a file's place, or any fault in it, gives the defaults, which are the strictest.
+    pub fn or_strictest(read: impl Fn(&str) -> Option<File>) -> Self {
+        let bytes = |path| {
+            read(path)
+                .filter(|file| !file.is_symlink)
+                .map(|file| file.bytes().to_vec())
+        };
+        let config = bytes(paths::CONFIG).and_then(|bytes| Self::parse(&bytes).ok());
+        config
+            .and_then(|config| config.extended(|| Ok(bytes(paths::BASELINE))).ok())
             .unwrap_or_default()
     }
 
     pub fn on_disk_or_strictest(root: &Path) -> Self {
-        Self::or_strictest(
-            File::read(&root.join(paths::CONFIG), paths::CONFIG)
-                .ok()
-                .flatten()
-                .as_ref(),
-        )
+        if paths::is_home(root) {
+            return Self::load(root).unwrap_or_default();
+        }
+        Self::or_strictest(|path| File::read(&root.join(path), path).ok()?)
     }
 
     /// The list of names at a dotted path. Empty when there is none.
@@ -241,11 +321,9 @@ impl Config {
 
     /// The surfaces that an override limits a policy to. Nothing can limit a mandatory one.
     pub fn surfaces_of(&self, policy: &Policy) -> Option<Vec<Surface>> {
-        let chosen = self
-            .settings
-            .policies
-            .overrides
-            .get(policy.id())
+        let (_, chosen) = self
+            .overrides_of(policy.id())
+            .rfind(|(_, chosen)| chosen.narrows())
             .filter(|_| !policy.manifest.mandatory.0)?;
         let advice_only =
             (chosen.enforcement == Some(Enforcement::Advise)).then(|| vec![Surface::AmbientRule]);

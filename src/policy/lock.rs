@@ -5,17 +5,22 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
+use super::Pack;
+use super::baseline::Baseline;
 use super::{Policy, catalog};
+use crate::util::private;
 use crate::util::{paths, text, version};
 
 const VERSION: u32 = 2;
-const LOCAL: &str = "local";
+pub const LOCAL: &str = "local";
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Lock {
     pub lockfile_version: serde_json::Value,
     pub engine: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub baseline: Option<serde_json::Value>,
     pub packs: Vec<Locked>,
 }
 
@@ -40,24 +45,28 @@ pub struct Locked {
     pub origin_sha256: Option<String>,
 }
 
+impl Locked {
+    /// Whether `pack` is what came from its origin.
+    pub fn came_as(&self, pack: &Pack) -> bool {
+        pack.hashes_to(self.origin_sha256.as_ref().unwrap_or(&self.sha256))
+    }
+}
+
 impl Lock {
     pub fn load(root: &Path) -> Result<Self> {
-        match std::fs::read(root.join(paths::LOCK)) {
-            Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => Ok(Self::default()),
-            bytes => {
-                let bytes = bytes.with_context(|| format!("cannot read {}", paths::LOCK))?;
-                let text = text::decode(&bytes);
-                // All that a lock adds to the packs themselves is their origins, so both sides of a conflict are kept.
-                let Some([ours, theirs]) = text::conflict_sides(&text) else {
-                    return Self::parse(&text);
-                };
-                let ours = Self::parse(&ours)?;
-                Ok(Self {
-                    packs: [Self::parse(&theirs)?.packs, ours.packs.clone()].concat(),
-                    ..ours
-                })
-            }
-        }
+        let Some(bytes) = private::read_own(root, paths::lock_in(root))? else {
+            return Ok(Self::default());
+        };
+        let text = text::decode(&bytes);
+        // All that a lock adds to the packs themselves is their origins, so both sides of a conflict are kept.
+        let Some([ours, theirs]) = text::conflict_sides(&text) else {
+            return Self::parse(&text);
+        };
+        let ours = Self::parse(&ours)?;
+        Ok(Self {
+            packs: [Self::parse(&theirs)?.packs, ours.packs.clone()].concat(),
+            ..ours
+        })
     }
 
     fn parse(text: &str) -> Result<Self> {
@@ -69,7 +78,7 @@ impl Lock {
         };
         let whole: serde_json::Value = serde_json::from_str(text).with_context(damaged)?;
         version::ensure_known(paths::LOCK, &whole["lockfile_version"], VERSION)?;
-        serde_json::from_value(whole).with_context(damaged)
+        crate::util::yaml::typed(&whole).with_context(damaged)
     }
 
     pub fn get(&self, id: &str) -> Option<&Locked> {
@@ -118,7 +127,7 @@ impl Lock {
         }
     }
 
-    pub fn render(packs: Vec<Locked>) -> Result<String> {
+    pub fn render(packs: Vec<Locked>, baseline: Option<&Baseline>) -> Result<String> {
         let engine = format!(
             ">={}.{},<1",
             env!("CARGO_PKG_VERSION_MAJOR"),
@@ -126,8 +135,7 @@ impl Lock {
         );
         Ok(serde_json::to_string_pretty(&Self {
             lockfile_version: VERSION.to_string().into(),
-            engine,
-            packs,
+            engine, baseline: baseline.map(|baseline| serde_json::json!({"source": baseline.extends, "commit": baseline.commit})), packs,
         })? + "\n")
     }
 }

@@ -1,5 +1,6 @@
 //! Policies as people write them: packs, manifests, suites, the config, the lock and the embedded catalog.
 
+pub mod baseline;
 pub mod catalog;
 pub mod config;
 pub mod exception;
@@ -108,6 +109,16 @@ pub fn is_valid_id(id: &str) -> bool {
 
 /// The folder of each pack below `under`, from `root`, in path order.
 pub fn discover(root: &Path, under: &str) -> Result<Vec<String>> {
+    let stays_inside =
+        paths::resolve_links(&root.join(under)).starts_with(paths::resolve_links(root));
+    if !stays_inside
+        && root.join(under).ancestors().take(2).any(Path::is_symlink)
+        && !paths::is_home(root)
+    {
+        bail!(
+            "{under} leads out of the repository through a symbolic link; copy the policies into the repository instead"
+        );
+    }
     let mut found = Vec::new();
     let mut pending = vec![under.to_owned()];
     while let Some(dir) = pending.pop() {

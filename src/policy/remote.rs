@@ -27,7 +27,7 @@ const SAFE_FETCH: [&str; 7] = [
 pub struct BadPin(pub String);
 
 pub struct Remote {
-    root: PathBuf,
+    pub root: PathBuf,
     /// As given, without any login.
     pub source: String,
     pub commit: Option<String>,
@@ -130,6 +130,14 @@ impl Remote {
             source: shown,
             _clone: Some(folder),
         })
+    }
+
+    /// Under the name that the lock has for it.
+    pub fn named(self, source: &str) -> Self {
+        Self {
+            source: source.to_owned(),
+            ..self
+        }
     }
 
     /// Whether the fetched commit is on the source's default branch.

@@ -14,6 +14,7 @@ use crate::util::{paths, private, text};
 pub const SESSIONS: &str = "chock-sessions";
 const BINARY: &str = "binary";
 const ORIGINALS: &str = "originals.json";
+const ORIGINS: &str = "origins.json";
 const WRITTEN: &str = "written.json";
 
 /// Text by path; nothing for a file that did not exist.
@@ -38,6 +39,9 @@ pub fn user_records_dir() -> Result<PathBuf> {
 
 /// This work tree's own.
 pub fn own_dir(git: &Git) -> Option<PathBuf> {
+    if paths::is_global(&git.root) {
+        return user_records_dir().ok();
+    }
     Some(git.git_dir()?.join("chock")).filter(|_| git.root.join(".git").exists())
 }
 
@@ -102,20 +106,33 @@ pub fn this_binary() -> Result<String> {
 }
 
 pub fn recorded_binary(git: &Git) -> Option<String> {
-    Some(
-        private::read(&shared_dir(git)?.join(BINARY))?
-            .trim_end()
-            .to_owned(),
-    )
+    Some(private::read(&binary_record(git)?)?.trim_end().to_owned())
 }
 
-/// Whether a person has set this clone up, which is their consent to running its policies' scripts.
+/// Whether this clone has been set up, by `sync` or by a client that started its hooks.
 pub fn is_armed(git: &Git) -> bool {
     recorded_binary(git).is_some()
 }
 
+/// A folder with no git has its record among the user's.
 pub fn binary_record(git: &Git) -> Option<PathBuf> {
-    Some(shared_dir(git)?.join(BINARY))
+    let of_folder = || {
+        Some(user_records_dir().ok()?.join(format!(
+            "folder-{}",
+            text::sha256(paths::slashed(&git.root))
+        )))
+    };
+    Some(shared_dir(git).or_else(of_folder)?.join(BINARY))
+}
+
+/// Whether code that came with this clone may run: a person has synced it, a client has started its hooks, or this is a
+/// CI host's checkout, which is there to be run.
+pub fn is_trusted(git: &Git) -> bool {
+    is_armed(git)
+        || paths::is_global(&git.root)
+        || ["GITHUB_ACTIONS", "GITLAB_CI"]
+            .into_iter()
+            .any(crate::util::env::is_truthy)
 }
 
 pub fn note_written_by_person(
@@ -125,4 +142,15 @@ pub fn note_written_by_person(
     let mut written = written_by_person(git);
     written.extend(hashes);
     save(git, WRITTEN, &written)
+}
+
+/// The folder on this machine that a policy was added from.
+pub fn origin_of(git: &Git, id: &str) -> Option<String> {
+    load::<Originals>(git, ORIGINS).remove(id)?
+}
+
+pub fn note_origin(git: &Git, id: &str, folder: &str) -> Result<()> {
+    let mut origins: Originals = load(git, ORIGINS);
+    origins.insert(id.to_owned(), Some(folder.to_owned()));
+    save(git, ORIGINS, &origins)
 }

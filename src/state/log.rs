@@ -176,6 +176,7 @@ impl Log {
             },
         );
         if held.is_ok() && size > max_bytes {
+            super::kept::absorb(&self.file, &rotated(&self.file))?;
             std::fs::rename(&self.file, rotated(&self.file))?;
             (file, out) = (private::open(&self.file)?, String::new());
         }
@@ -220,7 +221,15 @@ impl Log {
             (seq, prev) = (seq + 1, text::sha256(&line));
             out.extend([&line, "\n"]);
         }
-        Ok(file.write_all(out.as_bytes())?)
+        // Half a line, as a full disk leaves, would break the chain.
+        let start = if size > max_bytes && held.is_ok() {
+            0
+        } else {
+            size
+        };
+        Ok(file
+            .write_all(out.as_bytes())
+            .inspect_err(|_| _ = held.as_ref().map(|_| file.set_len(start)))?)
     }
 }
 

@@ -5,5 +5,6 @@ pub mod clone;
 pub mod exceptions;
 pub mod grants;
 pub mod halt;
+pub mod kept;
 pub mod log;
 pub mod session_log;

@@ -10,6 +10,7 @@ use super::formatters;
 use super::managed::Managed;
 use super::{json, settings};
 use crate::agents::entry::{self, TIMEOUT_SECONDS};
+use crate::agents::entry::{GLOBAL_FLAG, USER_FLAG};
 use crate::agents::{AGENTS, Agent, Hooks, Quirk, Shape};
 use crate::state::clone;
 use crate::util::{env, paths};
@@ -190,20 +191,50 @@ pub fn missing_lines(path: &str, wanted: bool, lines: Vec<String>) -> Managed {
 }
 
 pub fn hook_files(agent: &'static Agent, wanted: bool) -> Result<Vec<Managed>> {
-    let Some(hooks) = agent.hooks.as_ref() else {
+    // The machine's entries serve each trusted repository too, so they stay in a client that has only one file.
+    let has_global = |file: &&str| {
+        file.strip_prefix("~/")
+            .zip(env::home())
+            .and_then(|(file, home)| std::fs::read_to_string(home.join(file)).ok())
+            .is_some_and(|text| text.contains(GLOBAL_FLAG))
+    };
+    let file = agent
+        .hooks
+        .map(|hooks| hooks.file)
+        .filter(|file| !has_global(file));
+    files_at(agent, wanted, file, USER_FLAG)
+}
+
+pub fn global_files(agent: &'static Agent, wanted: bool) -> Result<Vec<Managed>> {
+    files_at(
+        agent,
+        wanted,
+        agent.global_file(),
+        &format!("{GLOBAL_FLAG} {USER_FLAG}"),
+    )
+}
+
+/// `flags` are for a file in the home folder.
+fn files_at(
+    agent: &'static Agent,
+    wanted: bool,
+    file: Option<&str>,
+    flags: &str,
+) -> Result<Vec<Managed>> {
+    let Some((hooks, file)) = agent.hooks.as_ref().zip(file) else {
         return Ok(Vec::new());
     };
-    let (path, binary) = match hooks.file.strip_prefix("~/") {
+    let (path, binary) = match file.strip_prefix("~/") {
         Some(rest) => (
             paths::slashed(&env::home().context("there is no home folder")?.join(rest)),
             Some(clone::this_binary()?),
         ),
-        None => (hooks.file.to_owned(), None),
+        None => (file.to_owned(), None),
     };
     let line = |moment| {
         binary.as_ref().map_or_else(
             || entry::repository_line(agent, hooks, moment),
-            |binary| entry::user_line(agent, moment, binary),
+            |binary| entry::user_line(agent, moment, binary, flags),
         )
     };
     let ours = entry::document(hooks, line);

@@ -324,7 +324,10 @@ impl Edits {
             ))
         });
         let staged: Vec<(&Edit, TempPath)> = staged.collect::<Result<_>>()?;
-        clone::save_originals(&git, &self.originals)?;
+        // An original is dropped only once its file is back, so that a run that was killed can be repeated.
+        let mut both = clone::originals(&git);
+        both.extend(self.originals.clone());
+        clone::save_originals(&git, &both)?;
         for (edit, file) in staged {
             fs::create_dir_all(edit.location.with_file_name(""))
                 .and_then(|()| Ok(file.persist(&edit.location)?))
@@ -340,7 +343,7 @@ impl Edits {
             // Removing a folder fails while anything is left in it, which is where this should stop.
             let _ = folders.into_iter().try_for_each(fs::remove_dir);
         }
-        Ok(())
+        clone::save_originals(&git, &self.originals)
     }
 }
 

@@ -9,6 +9,7 @@ pub mod edit;
 mod formatters;
 pub mod generated;
 pub mod git_hooks;
+pub mod global;
 mod husky;
 pub mod json;
 pub mod managed;

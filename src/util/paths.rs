@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 pub const CONFIG: &str = ".chock/config.yaml";
+pub const BASELINE: &str = ".chock/baseline.json";
 pub const LOCK: &str = "chock.lock";
 pub const POLICIES: &str = ".agents/policies";
 /// Policies that an agent may write, and that nothing loads.
@@ -30,12 +31,46 @@ pub fn git_root(dir: &Path) -> Option<&Path> {
 
 /// The nearest folder at or above `dir`, within its work tree, that chock was set up in; else that work tree's top.
 pub fn project_root(dir: &Path) -> Option<&Path> {
-    let is_home = |dir: &Path| crate::util::env::home().is_some_and(|home| home == dir);
     dir.ancestors().find(|dir| {
         dir.join(".git").exists()
-            || dir.join(CONFIG).exists()
+            || (dir.join(CONFIG).exists() && !is_global(dir))
             || (dir.join(POLICIES).exists() && !is_home(dir))
     })
+}
+
+pub fn is_home(dir: &Path) -> bool {
+    super::env::home().is_some_and(|home| {
+        home == dir || (home.file_name() == dir.file_name() && resolve_links(&home) == dir)
+    })
+}
+
+/// Whether `root` is the home folder, set up to protect every folder. All of that lies in `~/.chock`, so a lock beside
+/// it shows a home folder that is a repository with chock of its own.
+pub fn is_global(root: &Path) -> bool {
+    is_home(root) && root.join(CONFIG).exists() && !root.join(LOCK).exists()
+}
+
+/// The home folder, when `chock init --global` has been run.
+pub fn global_root() -> Option<PathBuf> {
+    super::env::home()
+        .filter(|home| is_global(home))
+        .map(|home| resolve_links(&home))
+}
+
+pub fn policies_in(root: &Path) -> &'static str {
+    if is_global(root) {
+        ".chock/policies"
+    } else {
+        POLICIES
+    }
+}
+
+pub fn lock_in(root: &Path) -> &'static str {
+    if is_global(root) {
+        ".chock/chock.lock"
+    } else {
+        LOCK
+    }
 }
 
 /// Whether chock was set up in `root`, as opposed to a branch from before adoption that only has ignored leftovers.
@@ -43,6 +78,7 @@ pub fn is_adopted(root: &Path) -> bool {
     [CONFIG, LOCK, LAUNCHER, ".chock/compiled/plan.calls.json"]
         .iter()
         .any(|mark| root.join(mark).exists())
+        && !is_global(root)
 }
 
 /// A path as text with `/`, without Windows' verbatim prefix.

@@ -13,6 +13,14 @@ const KEPT_FOR: Duration = Duration::from_hours(7 * 24);
 
 /// Makes the folder that holds `file`, and refuses anything but a regular file in real folders.
 fn prepare(file: &Path) -> Result<()> {
+    // Past a limit on file sizes a write must fail, rather than kill the hook before it has answered.
+    #[cfg(unix)]
+    {
+        static CAUGHT: std::sync::Once = std::sync::Once::new();
+        CAUGHT.call_once(|| {
+            _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default())
+        });
+    }
     if let Ok(found) = file.symlink_metadata() {
         ensure!(found.is_file(), "{} is not a regular file", file.display());
     }
@@ -78,7 +86,14 @@ pub fn lock(file: &Path) -> Result<File> {
 
 /// Deletes the files in `dir` with one of these endings that nothing has written to for a week.
 pub fn expire(dir: &Path, endings: &[&str]) {
-    let is_old = |time: SystemTime| time.elapsed().is_ok_and(|age| age > KEPT_FOR);
+    expire_after(dir, endings, KEPT_FOR);
+}
+
+pub fn expire_after(dir: &Path, endings: &[&str], kept_for: Duration) {
+    let is_old = |time: SystemTime| time.elapsed().is_ok_and(|age| age > kept_for);
+    if dir.ancestors().take(2).any(Path::is_symlink) {
+        return;
+    }
     for entry in fs::read_dir(dir).into_iter().flatten().flatten() {
         let expires = endings
             .iter()
@@ -103,4 +118,36 @@ pub fn remove(file: &Path) -> Result<()> {
         }
         _ => Ok(()),
     }
+}
+
+/// One of chock's own files in a repository, or nothing when it is not there. A clone decides what lies at that path,
+/// so a link out of the repository, a device and a huge file are all refused.
+pub fn read_own(root: &Path, path: &str) -> Result<Option<Vec<u8>>> {
+    const MAX_BYTES: u64 = 64 << 20;
+    let location = root.join(path);
+    let found = match location.metadata() {
+        Err(cause) if matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+            return Ok(None);
+        }
+        found => found.with_context(|| format!("cannot read {path}"))?,
+    };
+    let has_link = location
+        .ancestors()
+        .take_while(|part| *part != root)
+        .any(Path::is_symlink);
+    let stays_inside =
+        || super::paths::resolve_links(&location).starts_with(super::paths::resolve_links(root));
+    // In the home folder a link is the person's own, as with a repository of dotfiles.
+    ensure!(
+        !has_link || stays_inside() || super::paths::is_home(root),
+        "{path} leads out of the repository through a symbolic link; make it a real file"
+    );
+    ensure!(
+        found.is_file() && found.len() <= MAX_BYTES,
+        "{path} is not a regular file of at most {} MiB",
+        MAX_BYTES >> 20
+    );
+    fs::read(&location)
+        .map(Some)
+        .with_context(|| format!("cannot read {path}"))
 }

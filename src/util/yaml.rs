@@ -200,6 +200,7 @@ pub fn typed<T: DeserializeOwned>(value: &Value) -> Result<T, Misfit> {
             .replace("unknown variant", "unknown value")
             .replace("missing field", "missing key")
             .replace("usize", "a whole number");
+        let message = without_value(&message);
         let wants_text = message.ends_with("a string") || message.ends_with("one item");
         let is_plain_word = ["integer", "floating", "boolean"]
             .iter()
@@ -225,6 +226,17 @@ pub fn typed<T: DeserializeOwned>(value: &Value) -> Result<T, Misfit> {
             message,
         }
     })
+}
+
+/// A file may be anything, a list of passwords too, so an error names a value's type and never the value.
+fn without_value(message: &str) -> String {
+    let quoted = message
+        .split_once(": string \"")
+        .zip(message.rsplit_once("\", expected"));
+    quoted.map_or_else(
+        || message.to_owned(),
+        |((fault, _), (_, wanted))| format!("{fault}: text, expected{wanted}"),
+    )
 }
 
 /// Walks the events, which takes linear time, before anything is built from them.

@@ -27,24 +27,32 @@ struct Row {
     #[serde(flatten)]
     exception: Exception,
     personal: bool,
+    /// The baseline has it, so only the baseline can remove it.
+    inherited: bool,
     expired: bool,
     /// The day on which it last let something pass in this clone.
     last_matched: Option<String>,
 }
 
-/// The team's, then the person's.
+/// The team's, the baseline's, then the person's.
 fn rows(root: &Path, config: &Config) -> Result<Vec<Row>> {
     let folder = clone::records_dir(&Git::at(root))?;
     let (used, personal) = (stored::last_used(&folder), stored::personal(&folder)?);
+    let (own, inherited) = (
+        config.settings.exceptions.len(),
+        config.exceptions().count() - config.settings.exceptions.len(),
+    );
     let all = config
         .settings
         .exceptions
         .iter()
-        .map(|exception| (exception, false))
-        .chain(personal.iter().map(|exception| (exception, true)));
+        .chain(config.exceptions().take(inherited))
+        .map(|exception| (exception, false));
+    let all = all.chain(personal.iter().map(|exception| (exception, true)));
     let row = |(number, (exception, personal)): (usize, (&Exception, bool))| Row {
         number,
         personal,
+        inherited: !personal && number > own,
         expired: exception.has_expired(),
         last_matched: used.get(&exception.digest()).cloned(),
         exception: exception.clone(),
@@ -64,6 +72,7 @@ pub fn list(root: &Path, as_json: bool) -> Result<Exit> {
                      number,
                      exception,
                      personal,
+                     inherited,
                      expired,
                      last_matched,
                  }: &Row| {
@@ -87,7 +96,14 @@ pub fn list(root: &Path, as_json: bool) -> Result<Exit> {
                 redact::redact(&scope.join(", "))
             },
             exception.action.as_str().into(),
-            if *personal { "personal" } else { "team" }.into(),
+            if *personal {
+                "personal"
+            } else if *inherited {
+                "baseline"
+            } else {
+                "team"
+            }
+            .into(),
             exception.until.clone().unwrap_or_else(|| "-".into()),
             state,
             redact::excerpt(&exception.reason, 200),
@@ -143,7 +159,7 @@ pub fn add(root: &Path, target: &str, given: &Allow) -> Result<Exit> {
         .iter()
         .all(|row| row.personal != given.personal || row.exception.digest() != exception.digest());
     let added = is_new.then_some(&exception);
-    if given.personal {
+    if given.personal && !paths::is_global(root) {
         let kept = rows
             .iter()
             .filter(|row| row.personal)
@@ -163,8 +179,16 @@ pub fn add(root: &Path, target: &str, given: &Allow) -> Result<Exit> {
             .collect();
         workspace.set(&["exceptions"], &all.into())?;
         workspace.sync(Options::default())?;
+        let (place, reach) = if paths::is_global(root) {
+            ("~/", "now, in every folder")
+        } else {
+            (
+                "",
+                "for you now, for agents once it is committed, and in CI once it is merged",
+            )
+        };
         say!(
-            "Added an exception to {} in {}. It holds for you now, for agents once it is committed, and in CI once it is merged.",
+            "Added an exception to {} in {place}{}. It holds {reach}.",
             text::printable(target),
             paths::CONFIG
         );
@@ -200,6 +224,7 @@ pub fn remove(root: &Path, target: &str, given: &Allow) -> Result<Exit> {
     };
     let (removed, kept): (Vec<Row>, Vec<Row>) = rows(root, &workspace.project.config)?
         .into_iter()
+        .filter(|row| !row.inherited)
         .partition(is_meant);
     ensure!(
         !removed.is_empty(),

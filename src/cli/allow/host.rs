@@ -10,7 +10,34 @@ use crate::formats::hosts::{ALLOWLIST, Host, HostList};
 use crate::sync::block;
 use crate::util::{paths, text, words};
 
+/// The machine has no allowlist file, so its guard's own list gains them.
+fn list_everywhere(home: &Path, names: &[String]) -> Result<Exit> {
+    const PLACE: [&str; 6] = [
+        "policies",
+        "overrides",
+        "block-unapproved-egress",
+        "params",
+        "builtin_hosts",
+        "add",
+    ];
+    HostList::of(names.iter().map(String::as_str)).map_err(refusal)?;
+    let mut workspace = Workspace::open(home, &[])?;
+    let mut hosts = workspace.project.config.list_at(&PLACE.join("."))?;
+    hosts.extend(
+        names
+            .iter()
+            .filter(|name| !hosts.contains(name))
+            .cloned()
+            .collect::<Vec<_>>(),
+    );
+    workspace.set(&PLACE, &hosts.into())?;
+    workspace.sync(crate::sync::Options::default())
+}
+
 pub fn list(root: &Path, names: &[String], reason: Option<&str>) -> Result<Exit> {
+    if paths::is_global(root) {
+        return list_everywhere(root, names);
+    }
     anyhow::ensure!(
         paths::is_adopted(root),
         refusal("chock is not set up here; run this in the repository that was refused")

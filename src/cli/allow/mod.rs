@@ -4,12 +4,15 @@ mod exceptions;
 mod host;
 mod once;
 
+use std::path::{Path, PathBuf};
+
 use anyhow::Result;
 use clap::Args;
 
 use super::stop::ensure_person;
 use super::{Exit, Repo};
 use crate::model::Verdict;
+use crate::util::paths;
 pub use once::lasting;
 
 #[derive(Args)]
@@ -53,13 +56,30 @@ pub struct Allow {
     /// Delete the exceptions that match, or the one with this number in the list
     #[arg(long, requires = "target")]
     remove: bool,
+    /// For the policies that protect every folder
+    #[arg(long, conflicts_with = "personal")]
+    global: bool,
     #[command(flatten)]
     repo: Repo,
 }
 
 impl Allow {
+    /// The repository, or the home folder where only the machine has the policy.
+    fn owner(&self) -> Result<PathBuf> {
+        let root = self.repo.root_or_global(self.global)?;
+        let named = self
+            .target
+            .as_deref()
+            .and_then(|target| target.split('/').next());
+        let has = |root: &Path, id: &str| root.join(paths::policies_in(root)).join(id).exists();
+        let is_machines = |home: &PathBuf| {
+            !paths::is_adopted(&root) || named.is_some_and(|id| has(home, id) && !has(&root, id))
+        };
+        Ok(paths::global_root().filter(is_machines).unwrap_or(root))
+    }
+
     pub fn run(self) -> Result<Exit> {
-        let root = self.repo.root()?;
+        let (here, root) = (self.repo.root()?, self.owner()?);
         if self.list {
             return exceptions::list(&root, self.json);
         }
@@ -69,10 +89,10 @@ impl Allow {
             && self.command.is_none()
             && !self.personal;
         match self.target.as_deref() {
-            None if self.host.is_empty() => once::show_latest(&root),
+            None if self.host.is_empty() => once::show_latest(&here),
             None => host::list(&root, &self.host, self.reason.as_deref()),
             Some(target) if self.remove => exceptions::remove(&root, target, &self),
-            Some(code) if is_bare && once::is_code(&root, code) => once::grant(&root, code),
+            Some(code) if is_bare && once::is_code(&root, code) => once::grant(&here, code),
             Some(target) => exceptions::add(&root, target, &self),
         }
     }

@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 
 use super::{Line, Route, chain, field};
 use crate::cli::{Exit, Refusal, Repo, out};
+use crate::state::kept;
 use crate::util::{env, paths, text, time};
 
 /// Fields that say nothing to someone who reads a timeline.
@@ -129,11 +130,18 @@ impl Incident {
                 .collect();
             json!({"ts": line.record["ts"], "kind": kind, "file": shown(line), "line": line.number, "details": details})
         };
-        let (mut entries, mut allows) = (Vec::new(), BTreeMap::<String, usize>::new());
-        for lines in super::logs(&root, self.route)
-            .iter()
-            .map(|log| super::read(log))
-        {
+        let (mut entries, mut allows) = (Vec::new(), BTreeMap::<String, u64>::new());
+        for log in super::logs(&root, self.route) {
+            let (lines, file) = (super::read(&log), kept::file_of(&log));
+            let older: Vec<Line> = kept::records(&file)
+                .zip(1..)
+                .map(|(record, number)| Line {
+                    file: file.clone(),
+                    number,
+                    bytes: Vec::new(),
+                    record,
+                })
+                .collect();
             let broken = chain::breaks(&lines)
                 .filter(|(line, _)| is_within(line) || !line.record.is_object());
             entries.extend(broken.map(|(line, kind)| {
@@ -146,13 +154,13 @@ impl Incident {
                     line,
                 )
             }));
-            for line in lines.iter().filter(|line| is_within(line)) {
+            for line in older.iter().chain(&lines).filter(|line| is_within(line)) {
                 match (field(&line.record, "verdict"), line.record.get("override")) {
                     (_, Some(_)) => entries.push(entry("override", line)),
                     ("allow", _) => {
                         *allows
                             .entry(field(&line.record, "session_id").to_owned())
-                            .or_default() += 1
+                            .or_default() += kept::weight(&line.record)
                     }
                     ("-", _) => entries.push(entry(field(&line.record, "event"), line)),
                     _ => entries.push(entry("decision", line)),
@@ -179,7 +187,7 @@ impl Incident {
         } else {
             out::table(rows)
         }
-        let counted = |(session, calls): (&String, &usize)| match session.as_str() {
+        let counted = |(session, calls): (&String, &u64)| match session.as_str() {
             "-" => format!("{calls} outside any session"),
             _ => format!("{calls} in session {}", text::printable(session)),
         };

@@ -15,6 +15,7 @@ use super::{Exit, out};
 use crate::check::BUDGET;
 use crate::model::Verdict;
 use crate::plan::Part;
+use crate::state::kept;
 use crate::state::log::rotated;
 use crate::util::{env, paths, text};
 
@@ -89,6 +90,39 @@ pub fn read_all(root: &Path, route: Option<Route>) -> Vec<Line> {
     logs(root, route).iter().flat_map(|log| read(log)).collect()
 }
 
+/// All that the logs know, from before their rotation too, with the allowed calls counted rather than listed.
+pub fn digest(root: &Path, route: Option<Route>, admits: impl Fn(&Value) -> bool) -> Vec<Line> {
+    let of_log = |log: PathBuf| {
+        let records = [kept::file_of(&log), rotated(&log), log.clone()]
+            .into_iter()
+            .flat_map(|file| kept::records(&file));
+        let line = move |record| Line {
+            file: log.clone(),
+            number: 0,
+            bytes: Vec::new(),
+            record,
+        };
+        kept::condensed(records.filter(&admits))
+            .into_iter()
+            .map(line)
+    };
+    logs(root, route).into_iter().flat_map(of_log).collect()
+}
+
+/// The time of the oldest line that is left.
+pub fn begins(root: &Path, route: Option<Route>) -> Option<String> {
+    let first = |log: &PathBuf| {
+        [kept::file_of(log), rotated(log), log.clone()]
+            .iter()
+            .find_map(|file| Some(kept::records(file).next()?["ts"].as_str()?.to_owned()))
+    };
+    logs(root, route).iter().filter_map(first).min()
+}
+
+fn total<'r>(records: impl IntoIterator<Item = &'r &'r Value>) -> u64 {
+    records.into_iter().map(|record| kept::weight(record)).sum()
+}
+
 fn field<'r>(record: &'r Value, key: &str) -> &'r str {
     record[key].as_str().unwrap_or("-")
 }
@@ -156,6 +190,10 @@ impl View {
         self.verify_log || self.summary || self.follow || self.by.is_some()
     }
 
+    pub fn is_json(&self) -> bool {
+        self.json
+    }
+
     pub fn is_for_programs(&self) -> bool {
         self.json || self.format.is_some()
     }
@@ -181,15 +219,14 @@ impl View {
         if self.verify_log {
             return chain::verify(&logs(root, self.route), self.head.as_ref(), self.json);
         }
-        let lines = read_all(root, self.route);
         if self.follow {
-            self.follow(root, &lines);
+            self.follow(root, &read_all(root, self.route));
         }
-        let records: Vec<&Value> = lines
-            .iter()
-            .map(|line| &line.record)
-            .filter(|record| self.admits(record))
-            .collect();
+        let (lines, begins) = (
+            digest(root, self.route, |record| self.admits(record)),
+            begins(root, self.route),
+        );
+        let records: Vec<&Value> = lines.iter().map(|line| &line.record).collect();
         let rows = if self.summary {
             vec![summary(&records)]
         } else {
@@ -209,7 +246,7 @@ impl View {
             return out::json(&if self.summary {
                 rows[0].clone()
             } else {
-                json!({"summary": rows, "silent": silent, "events": records.len()})
+                json!({"summary": rows, "silent": silent, "events": total(&records), "begins": begins})
             });
         }
         let shown = |value: &Value| {
@@ -246,14 +283,14 @@ impl View {
                 .collect();
         }
         match () {
-            () if table.is_empty() && lines.is_empty() => say!("Nothing is logged yet."),
-            () if table.is_empty() => say!(
-                "No decision matches, in {} of log.",
-                text::count(lines.len(), "line")
-            ),
+            () if table.is_empty() && begins.is_none() => say!("Nothing is logged yet."),
+            () if table.is_empty() => say!("No decision matches."),
             () if self.format.is_some() => markdown(&table),
             () => out::table(table),
         }
+        begins
+            .iter()
+            .for_each(|time| say!("\nThe log begins at {}.", text::printable(time)));
         if self.route.is_none() && records.iter().any(|record| record["route"] == "plugin") {
             say!(
                 "\nThis counts what plugins logged in any folder. `--route sync` shows this repository's hooks alone."
@@ -328,9 +365,9 @@ impl View {
             } else {
                 json!({"group": key, "top_files": top[..top.len().min(3)].join(" ")})
             };
-            row["events"] = records.len().into();
+            row["events"] = total(&records).into();
             for verdict in ["allow", "block", "ask", "warn"] {
-                row[verdict] = with(verdict).count().into();
+                row[verdict] = total(with(verdict)).into();
             }
             row["would_block"] = records
                 .iter()
@@ -360,32 +397,43 @@ impl View {
 
 fn summary(records: &[&Value]) -> Value {
     let count =
-        |key: &str, value: Value| records.iter().filter(|record| record[key] == value).count();
-    let mut durations: Vec<u64> = records
+        |key: &str, value: Value| total(records.iter().filter(|record| record[key] == value));
+    let mut durations: Vec<(u64, u64)> = records
         .iter()
-        .filter_map(|record| record["duration_ms"].as_u64())
+        .filter_map(|record| Some((record["duration_ms"].as_u64()?, kept::weight(record))))
         .collect();
     durations.sort_unstable();
-    let percentile =
-        |percent: usize| durations.get(durations.len().saturating_sub(1) * percent / 100);
-    let decisions = records
-        .iter()
-        .filter(|record| record["verdict"].is_string())
-        .count();
+    let percentile = |percent: u64| {
+        let (rank, mut seen) = (
+            durations
+                .iter()
+                .map(|(_, calls)| calls)
+                .sum::<u64>()
+                .saturating_sub(1)
+                * percent
+                / 100,
+            0,
+        );
+        durations
+            .iter()
+            .find(|(_, calls)| {
+                seen += calls;
+                seen > rank
+            })
+            .map(|(duration, _)| *duration)
+    };
+    let decisions = total(
+        records
+            .iter()
+            .filter(|record| record["verdict"].is_string()),
+    );
     json!({
-        "events": records.len(),
-        "decisions": decisions,
-        "allow": count("verdict", "allow".into()),
-        "block": count("verdict", "block".into()),
-        "ask": count("verdict", "ask".into()),
-        "warn": count("verdict", "warn".into()),
+        "events": total(records), "decisions": decisions,
+        "allow": count("verdict", "allow".into()), "block": count("verdict", "block".into()),
+        "ask": count("verdict", "ask".into()), "warn": count("verdict", "warn".into()),
         "blocks_per_1000": (count("verdict", "block".into()) * 1000).checked_div(decisions),
-        "would_block": count("would_block", true.into()),
-        "faults": count("reason", "fault".into()),
+        "would_block": count("would_block", true.into()), "faults": count("reason", "fault".into()),
         "heartbeats": count("event", "session_start".into()),
-        "median_ms": percentile(50),
-        "p99_ms": percentile(99),
-        "slowest_ms": durations.last(),
-        "budget_ms": BUDGET.as_millis(),
+        "median_ms": percentile(50), "p99_ms": percentile(99), "slowest_ms": percentile(100), "budget_ms": BUDGET.as_millis(),
     })
 }
