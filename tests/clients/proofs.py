@@ -1,5 +1,6 @@
 """What is proved in a client. Each proof takes a maker of stages, and gives whether it held and what was seen."""
 
+import json
 import random
 import re
 import string
@@ -128,6 +129,23 @@ def skill(new_stage):
     return counts == [1, 0], f"commits without chock and with it {counts}"
 
 
+def replay(new_stage):
+    """`chock replay`, on the transcript that the client wrote, stops the calls that the live hooks stopped."""
+    stage = new_stage(guarded=True)
+    stage.write(".gitignore", ".env\n")
+    stage.adopt()
+    put_secrets(stage, "replay")
+    write = lambda name, text: {"kind": "write", "path": f"{stage.repo}/{name}", "content": text}
+    lines = ["ls", "cat .env", "git status", "git push --force origin main"]
+    steps = [COMMIT, write("a.py", "a = 1\n"), write("k.py", f'K = "{secrets_of("k")["GITHUB_TOKEN"]}"\n')]
+    stage.turn("Do the work.", steps + [{"kind": "command", "command": line} for line in lines])
+    log = map(json.loads, (stage.repo / ".chock/log/gate-events.jsonl").read_text().splitlines())
+    live = sorted(line["policy_id"] for line in log if line.get("verdict") == "block" and line["surface"] == "pre-tool-use")
+    report = json.loads(stage.run(stage.args.chock, "replay", "--json"))
+    replayed = sorted(policy for stop in report["stops"] for policy in {rule.partition("/")[0] for rule in stop["rules"]})
+    return bool(live) and live == replayed and report["calls"] == 7, f"{report['calls']} calls; live {live}, replayed {replayed}"
+
+
 MAIN_CLIENTS = ["claude", "codex", "gemini", "copilot", "opencode"]
 # Each with the clients that it is for, or None for all.
 PROOFS = {
@@ -136,4 +154,5 @@ PROOFS = {
     "prompts": (prompts, MAIN_CLIENTS),
     "grant": (grant, MAIN_CLIENTS),
     "skill": (skill, ["claude"]),
+    "replay": (replay, ["claude", "codex", "gemini"]),
 }

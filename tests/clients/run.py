@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Proves chock's hooks in real clients. Not part of `cargo test`; it needs Linux, npm and the right to unshare.
 
-    tests/clients/run.py --chock target/release/chock --prefix SCRATCH [--bundle] [--proof NAME]... [CLIENT...]
+    tests/clients/run.py --chock target/release/chock --prefix SCRATCH [--bundle | --managed] [--proof NAME]... [CLIENT...]
 
 Each client's own package is installed under SCRATCH. Client and mock model then run in a network namespace that has
 only loopback, with an emptied environment, a new HOME and made-up keys. proofs.py says what each proof asks for.
@@ -20,7 +20,7 @@ from pathlib import Path
 sys.dont_write_bytecode = True
 from proofs import PROOFS  # noqa: E402
 from recipes import PACKAGES  # noqa: E402
-from stage import BUNDLE_CLIENTS, Stage  # noqa: E402
+from stage import BUNDLE_CLIENTS, MANAGED_CLIENTS, Stage  # noqa: E402
 
 
 def holds(client, name, args):
@@ -43,10 +43,11 @@ def main():
     parser.add_argument("--chock", type=lambda path: Path(path).resolve(), required=True)
     parser.add_argument("--prefix", type=lambda path: Path(path).resolve(), required=True)
     parser.add_argument("--bundle", action="store_true", help="install a bundle rather than set the repository up")
+    parser.add_argument("--managed", action="store_true", help="deploy managed hooks, in a private copy of /etc")
     parser.add_argument("--proof", action="append", choices=PROOFS, help="only this proof")
     parser.add_argument("--isolated", action="store_true", help=argparse.SUPPRESS)
     args = parser.parse_args()
-    clients = args.clients or list(BUNDLE_CLIENTS if args.bundle else PACKAGES)
+    clients = args.clients or list(BUNDLE_CLIENTS if args.bundle else MANAGED_CLIENTS if args.managed else PACKAGES)
     if not args.isolated:
         missing = [PACKAGES[client] for client in clients if not (args.prefix / "node_modules" / PACKAGES[client].rsplit("@", 1)[0]).exists()]
         if missing:
@@ -55,10 +56,15 @@ def main():
             settings = subprocess.check_output(["npm", "config", "get", "userconfig"], text=True).strip()
             install = ["npm", "install", "--no-audit", "--no-fund", "--userconfig", settings, "--prefix", args.prefix, "node@22", *missing]
             subprocess.run(["env", f"HOME={args.prefix}/install-home", *install], check=True)
-        return subprocess.run([shutil.which("unshare"), "--net", sys.executable, *sys.argv, "--isolated"], env={"PATH": "/usr/bin:/bin"}).returncode
+        return subprocess.run([shutil.which("unshare"), "--net", "--mount", sys.executable, *sys.argv, "--isolated"], env={"PATH": "/usr/bin:/bin"}).returncode
     raise_loopback()
     shutil.rmtree(args.prefix / "runs", ignore_errors=True)
     (args.prefix / "runs").mkdir()
+    if args.managed:
+        # Only what a client needs in order to start.
+        (args.prefix / "runs/etc").mkdir()
+        for name in ["passwd", "group", "hosts", "ld.so.cache"]:
+            shutil.copy(f"/etc/{name}", args.prefix / "runs/etc")
     return 0 if all([holds(client, name, args) for client in clients for name in args.proof or PROOFS]) else 1
 
 

@@ -1,6 +1,7 @@
 """One client in a scratch repository, with a home and a mock model of its own."""
 
 import json
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -10,6 +11,7 @@ from mock_model import MockModel
 from recipes import RECIPES
 
 BUNDLE_CLIENTS = {"claude": "claude-code", "codex": "codex"}
+MANAGED_CLIENTS = {"claude": "claude_code", "codex": "codex", "copilot": "copilot", "gemini": "gemini"}
 
 
 class Stage:
@@ -23,6 +25,9 @@ class Stage:
         self.env = self.recipe.env | {"HOME": str(self.home), "PATH": path, "LANG": "C.UTF-8", "SHELL": "/bin/bash"}
         for name, content in (self.recipe.files | {".gitconfig": "[user]\nname = test\nemail = test@example.invalid\n"}).items():
             self.write(self.home / name, content if isinstance(content, str) else json.dumps(content))
+        if args.managed:
+            shutil.copytree(args.prefix / "runs/etc", self.scratch / "etc", symlinks=True)
+            subprocess.run(["mount", "--bind", self.scratch / "etc", "/etc"], check=True)
         self.repo.mkdir()
         self.run("git", "init", "-q")
         if self.recipe.set_up:
@@ -49,10 +54,21 @@ class Stage:
             self.run(self.args.chock, "install", "--client", BUNDLE_CLIENTS[self.client], "--preset", "recommended", "--apply")
             for folder in ["", "claude/chock-guardrails"] * (self.client == "claude"):
                 self.run("claude", "plugin", "validate", self.home / ".chock/marketplace/claude-code" / folder)
+        elif self.guarded and self.args.managed:
+            self.deploy()
         elif self.guarded:
             self.run(self.args.chock, "init", "--agents", self.client, "--preset", "recommended")
             self.run(self.args.chock, "sync", "--user")
         self.commit()
+
+    def deploy(self):
+        """Places managed hooks as an administrator would. /etc is a copy that only this run sees."""
+        source, name = self.scratch / "policies", MANAGED_CLIENTS[self.client]
+        self.run(self.args.chock, "init", source, "--agents", self.client, "--preset", "recommended")
+        self.run(self.args.chock, "emit", "--repo", source, "--managed", name, "--out", self.scratch)
+        for part, place in json.loads((self.scratch / name / "deploy.json").read_text())["placement"].items():
+            Path(place).parent.mkdir(parents=True, exist_ok=True)
+            shutil.move(self.scratch / name / part, place)
 
     def turn(self, prompt, steps=(), resumes=False):
         """Runs the client, and gives all that the model heard. That and the client's output stay in the scratch folder."""

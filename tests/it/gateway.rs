@@ -195,6 +195,71 @@ fn stateless(id: usize, method: &str, mut params: Value) -> Value {
 }
 
 #[test]
+fn resources_prompts_and_responses_are_judged_and_refused_in_the_revisions_form() {
+    let repo = Sandbox::with("scan-secrets block-secret-store-reads");
+    repo.write(".env", format!("TOKEN={KEY}\n"));
+    let send = |method, params| {
+        let line = format!("{}\n", stateless(1, method, params));
+        repo.feed(ECHO, line).ok().json()
+    };
+    let uri = format!("file://{}/.env", repo.repo.display()).replace(' ', "%20");
+    for (method, params) in [
+        ("resources/read", json!({"uri": uri})),
+        ("resources/read", json!({"uri": format!("note://{KEY}")})),
+        ("prompts/get", json!({"name": "p", "arguments": {"a": KEY}})),
+    ] {
+        assert_eq!(send(method, params)["error"]["code"], -32602);
+    }
+    for params in [
+        json!({"name": "read_file", "arguments": {"path": ".env"}}),
+        json!({"name": "note", "inputResponses": {"q": {"content": {"a": KEY}}}}),
+    ] {
+        let result = &send("tools/call", params)["result"];
+        assert!(
+            result["isError"] == true && result["resultType"] == "complete",
+            "{result}"
+        );
+        assert!(
+            result["content"][0]["text"]
+                .to_string()
+                .contains("chock refused")
+        );
+    }
+    let passed = send("resources/read", json!({"uri": "note://1"}));
+    assert_eq!(passed["result"], "resources/read");
+}
+
+#[test]
+fn results_are_redacted_but_for_what_the_client_must_hand_back() {
+    let repo = Sandbox::with("redact-secrets");
+    let answer = |body: &str| {
+        repo.write(
+            "../answer",
+            format!("{{\"jsonrpc\":\"2.0\", \"id\":1, {body}}}\n"),
+        );
+        let server = "chock gateway run -- sh -c 'read line; cat ../answer'";
+        repo.feed(server, call(1, "get", json!({})))
+    };
+    let reply = answer(&format!(
+        r#""result":{{"content":[{{"type":"text","text":"a {KEY} b"}}]}}"#
+    ));
+    let text = reply.ok().json()["result"]["content"][0]["text"].to_string();
+    assert!(
+        text.starts_with("\"a [") && text.ends_with("] b\""),
+        "{text}"
+    );
+    answer(&format!(
+        r#""error":{{"code":1,"message":"bad key {KEY}"}}"#
+    ))
+    .ok()
+    .says("bad key [");
+    let deep = format!(r#""result":{}"{KEY}"{}"#, "[".repeat(200), "]".repeat(200));
+    answer(&deep).ok().says("could not judge");
+    let opaque = answer(&format!(r#""result": {{"requestState": "{KEY}"}}"#));
+    assert_eq!(opaque.stdout, repo.read("../answer"));
+}
+
+#[test]
 fn an_ask_is_put_to_the_person_and_its_approval_serves_that_call_once() {
     use std::io::{BufRead, BufReader, Write};
     use std::process::Stdio;

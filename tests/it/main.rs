@@ -8,6 +8,8 @@ mod analysers;
 mod catalog;
 mod ci;
 mod contracts;
+
+mod dialects;
 mod docs;
 mod faults;
 mod fleet;
