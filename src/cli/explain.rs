@@ -128,7 +128,12 @@ impl Explain {
                 .map(|command| described(command, &script))
                 .collect();
             return out::json(
-                &json!({"verdict": verdict, "commands": commands, "unread": script.unread, "findings": findings}),
+                &json!({"verdict": verdict, "commands": commands, "unread": script.unread, "loose": script.is_loose, "findings": findings}),
+            );
+        }
+        if script.is_loose {
+            say!(
+                "Part of this line is not valid bash. That part was read loosely, as plain commands in a row."
             );
         }
         say!("Commands seen:");

@@ -1,6 +1,7 @@
 //! Lowers the bash parser's syntax tree into ours. The only module that knows which parser that is.
 
 use std::cell::Cell;
+use std::rc::Rc;
 
 use shuck_ast as ast;
 use shuck_ast::{BinaryOp, CompoundCommand as Compound, WordPart};
@@ -9,16 +10,10 @@ use super::tree::{self, Node, Piece, Redirection, Token};
 use super::{RedirectKind, loose};
 use crate::util::text::listed;
 
-/// The parser slows down sharply on deep brackets and on very long lines; `loose` reads those in linear time.
-const MAX_BRACKET_DEPTH: usize = 24;
-const MAX_BYTES: usize = 64 << 10;
-const TESTS: &str = "[ [[ (( ! test false grep command which type";
+pub const TESTS: &str = "[ [[ (( ! test false grep command which type";
 
-/// Nothing when the text is not valid bash, or is beyond what this parser handles well.
+/// Nothing when the text is not valid bash. `parts` keeps from it what it handles badly.
 pub fn parse(source: &str) -> Option<Vec<Node>> {
-    if source.len() > MAX_BYTES || bracket_depth(source) > MAX_BRACKET_DEPTH {
-        return None;
-    }
     let parsed = shuck_parser::parser::Parser::new(source).parse();
     let lowering = Lowering {
         source,
@@ -28,18 +23,6 @@ pub fn parse(source: &str) -> Option<Vec<Node>> {
         .is_ok()
         .then(|| lowering.sequence(&parsed.file.body))
         .filter(|_| !lowering.is_misread.get())
-}
-
-fn bracket_depth(source: &str) -> usize {
-    let depths = source.bytes().scan(0usize, |depth, byte| {
-        match byte {
-            b'(' | b'{' => *depth += 1,
-            b')' | b'}' => *depth = depth.saturating_sub(1),
-            _ => {}
-        }
-        Some(*depth)
-    });
-    depths.max().unwrap_or(0)
 }
 
 struct Lowering<'s> {
@@ -172,7 +155,14 @@ impl Lowering<'_> {
             }),
             ast::Command::Binary(binary) => self.chain(binary),
             ast::Command::Compound(compound) => self.compound(compound),
-            ast::Command::Function(function) => group(vec![self.statement(&function.body)]),
+            ast::Command::Function(function) => Node::Function {
+                name: function
+                    .static_names()
+                    .next()
+                    .map(ToString::to_string)
+                    .unwrap_or_default(),
+                body: Rc::new(self.statement(&function.body)),
+            },
             ast::Command::AnonymousFunction(function) => {
                 group(vec![self.statement(&function.body)])
             }

@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::ops::Range;
 use std::rc::Rc;
 
+use super::decode;
 use super::variables::Variables;
 use super::{Access, Args, Origin, Source, Syntax, Word, access, options};
 use crate::util::paths;
@@ -146,13 +147,6 @@ impl Command {
 
     /// What the command prints, when the line alone tells.
     pub fn printed(&self) -> Option<Word> {
-        let with_newlines = |word: Word| {
-            if word.is_literal() {
-                Word::literal(word.text.replace("\\n", "\n"))
-            } else {
-                word
-            }
-        };
         let texts: Vec<&str> = self
             .args
             .iter()
@@ -172,25 +166,21 @@ impl Command {
                         .iter()
                         .any(|flag| flag.text.contains('e'))
                     {
-                        with_newlines(text)
+                        decode::unescaped(text)
                     } else {
                         text
                     },
                 )
             }
-            ("printf", ["%s" | "%s\\n" | "%s\n" | "%b", _])
-            | ("which", [_])
-            | ("command", ["-v", _]) => self.args.last().cloned(),
-            ("printf", [format]) if !format.contains('%') => {
-                self.args.last().cloned().map(with_newlines)
-            }
+            ("which", [_]) | ("command", ["-v", _]) => self.args.last().cloned(),
+            ("printf", [_, ..]) => decode::formatted(&self.args[0], &self.args[1..]),
             ("cat", [] | ["-"]) => self.stdin.as_deref().cloned(),
             ("pwd", _) => self.dir.as_deref().map(Word::literal),
             ("git", ["rev-parse", "--show-toplevel"]) => {
                 paths::below(&self.origin.root, self.dir.as_deref()?)
                     .map(|_| Word::literal(&self.origin.root))
             }
-            _ => None,
+            _ => self.decoded(),
         }
     }
 

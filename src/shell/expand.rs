@@ -1,5 +1,6 @@
 //! Turns a token into words: braces, the line's own variables, substitutions and field splitting.
 
+use super::Command;
 use super::tree::{self, Piece, Token};
 use super::walk::{Frame, Walker};
 use super::{Source, Syntax, Word, loose};
@@ -60,6 +61,13 @@ impl Walker {
         let mut words = Vec::new();
         let mut current: Option<Word> = None;
         for piece in token {
+            if let Some(arguments) = self.all_arguments(piece) {
+                for (index, argument) in arguments.iter().enumerate() {
+                    words.extend(current.take_if(|_| index > 0));
+                    current.get_or_insert_default().push(argument);
+                }
+                continue;
+            }
             let value = self.piece(piece, frame);
             let unquoted = matches!(
                 piece,
@@ -139,7 +147,17 @@ impl Walker {
 
     fn output_of(&mut self, code: &str, frame: &Frame) -> Word {
         let ran = self.run_substitution(code, frame);
-        if let [only] = &self.script.commands[ran.clone()]
+        // One command, or typed text on its way through decoders.
+        let is_one_output = |first: &Command, rest: &[Command]| {
+            rest.iter().all(|stage| {
+                stage.is_decoder()
+                    && stage.piped_from.start == ran.start
+                    && !stage.piped_from.is_empty()
+            }) && (rest.is_empty() || first.printed().is_some())
+        };
+        if let [first, rest @ ..] = &self.script.commands[ran.clone()]
+            && is_one_output(first, rest)
+            && let only = rest.last().unwrap_or(first)
             && let Some(printed) = only
                 .printed()
                 .filter(|_| only.redirects.is_empty() && (self.fills_outputs || only.name == "cat"))

@@ -1,5 +1,8 @@
 //! What a command starts in turn: wrappers, package launchers, nested shells, and commands on other machines.
 
+mod fanout;
+mod runners;
+
 use super::options::{self, Args};
 use super::variables::Variables;
 use super::{Command, Place, Syntax, Word};
@@ -8,21 +11,11 @@ use crate::util::text::listed;
 const SHELLS: &str = "sh bash zsh dash ksh ash mksh yash fish csh tcsh";
 
 /// Programs whose first operand is a command.
-const WRAPPERS: &str = "sudo doas pkexec runuser env exec nice ionice time xargs stdbuf command builtin nohup setsid rtk busybox \
+const WRAPPERS: &str = "sudo doas pkexec runuser env exec nice ionice time stdbuf command builtin nohup setsid rtk busybox \
     caffeinate unbuffer chronic strace ltrace sshpass winpty cross-env corepack noglob";
 
 /// Programs with one operand of their own before the command.
 const WRAPPERS_WITH_OPERAND: &str = "timeout gtimeout flock chroot taskset chrt";
-
-/// Package runners, and the subcommands by which other package managers run a tool.
-const RUNNERS: &[(&str, &[&str])] = &[
-    ("npx bunx pnpx uvx", &[]),
-    ("npm bun", &["x"]),
-    ("npm pnpm yarn bundle mise asdf", &["exec"]),
-    ("pnpm yarn", &["dlx"]),
-    ("uv poetry pipx pdm pipenv hatch conda", &["run"]),
-    ("uv", &["tool", "run"]),
-];
 
 pub fn is_shell(name: &str) -> bool {
     listed(SHELLS, name)
@@ -69,7 +62,7 @@ impl Launch {
         }
     }
 
-    fn words(words: &[Word]) -> Option<Self> {
+    pub fn words(words: &[Word]) -> Option<Self> {
         (!words.is_empty()).then(|| Self::of(Run::Words(words.to_vec())))
     }
 
@@ -77,7 +70,7 @@ impl Launch {
         (!words.is_empty()).then(|| Self::of(Run::Code(Word::joined(words), syntax)))
     }
 
-    fn script(code: &Word) -> Self {
+    pub fn script(code: &Word) -> Self {
         Self::of(Run::Code(code.clone(), Syntax::Posix))
     }
 
@@ -89,7 +82,7 @@ impl Launch {
     }
 
     /// Elsewhere, or beside work of the launcher's own.
-    fn aside(self, place: Option<Place>) -> Self {
+    pub fn aside(self, place: Option<Place>) -> Self {
         Self {
             place,
             replaces: false,
@@ -108,6 +101,15 @@ pub fn of(command: &Command) -> Vec<Launch> {
     let single = match options::family(name) {
         "find" => return find_actions(words),
         "git" => return git_scripts(command),
+        "xargs" | "gxargs" => return fanout::xargs(command),
+        "parallel" => return fanout::parallel(command),
+        "watch" if leading(name, words).has("-x --exec") => {
+            Launch::words(&leading(name, words).operands)
+        }
+        "pwsh" | "powershell" if let Some(code) = command.encoded_code() => {
+            Launch::code(&[code], Syntax::PowerShell)
+        }
+        "php" | "ruby" | "node" => runners::console(command),
         "eval" => {
             Launch::code(&leading("eval", words).operands, Syntax::Posix).map(|launch| Launch {
                 shares_scope: true,
@@ -166,10 +168,13 @@ pub fn of(command: &Command) -> Vec<Launch> {
             .iter()
             .take_while(|word| word.text.starts_with('-'))
             .position(|word| word.text == "-m")
-            .and_then(|at| package(&words[at + 1..])),
-        _ if is_shell(name) => shell(command),
+            .map_or_else(
+                || runners::console(command),
+                |at| runners::package(&words[at + 1..]),
+            ),
+        _ if is_shell(name) || name == "$shell" => shell(command),
         _ if listed(WRAPPERS, name) || listed(WRAPPERS_WITH_OPERAND, name) => wrapper(command),
-        _ => runner(name, words),
+        _ => return runners::of(command),
     };
     single.into_iter().collect()
 }
@@ -200,7 +205,7 @@ fn shell(command: &Command) -> Option<Launch> {
     }
     match rest {
         [code, positional @ ..] if has_code => Some(Launch {
-            positional: positional.iter().take(10).cloned().collect(),
+            positional: positional.to_vec(),
             ..Launch::script(code)
         }),
         [script, ..] if !reads_stdin && script.text != "/dev/stdin" => {
@@ -236,21 +241,6 @@ fn wrapper(command: &Command) -> Option<Launch> {
         "sudo" | "doas" if rest.is_empty() && args.has("-s -i --shell --login") => {
             Launch::from_stdin(command, Syntax::Posix)
         }
-        "xargs" => {
-            let input = command
-                .stdin
-                .as_deref()
-                .filter(|text| text.is_literal() && !rest.is_empty() && !args.has("-I -i"));
-            rest.extend(
-                input
-                    .into_iter()
-                    .flat_map(|text| text.text.split_whitespace().map(Word::literal)),
-            );
-            Launch::words(&rest).map(|launch| Launch {
-                consumes_stdin: true,
-                ..launch
-            })
-        }
         _ => Launch::words(&rest),
     }?;
     Some(Launch {
@@ -268,35 +258,6 @@ fn wrapper(command: &Command) -> Option<Launch> {
         sets,
         ..launch
     })
-}
-
-fn runner(name: &str, words: &[Word]) -> Option<Launch> {
-    RUNNERS
-        .iter()
-        .filter(|(programs, _)| listed(programs, name))
-        .find_map(|(_, subcommands)| {
-            let mut args = leading(name, words);
-            for subcommand in *subcommands {
-                args = Some(leading(name, args.after(1)))
-                    .filter(|_| args.operand(0) == *subcommand)?;
-            }
-            package(&args.operands)
-        })
-}
-
-/// A tool named by its package or module: without a version, and with `-` for `_`.
-fn package(words: &[Word]) -> Option<Launch> {
-    let mut words = words.to_vec();
-    let tool = words.first_mut()?;
-    if tool.is_literal() && !tool.text.starts_with(['.', '/']) {
-        let version = tool
-            .text
-            .char_indices()
-            .skip(1)
-            .find(|(_, c)| "@=".contains(*c));
-        tool.text = tool.text[..version.map_or(tool.text.len(), |(at, _)| at)].replace('_', "-");
-    }
-    Launch::words(&words)
 }
 
 fn container(command: &Command) -> Option<Launch> {

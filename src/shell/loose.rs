@@ -2,9 +2,14 @@
 //!
 //! It knows words, quotes, redirects, heredocs and pipes. Any other structure only separates commands.
 
+mod statements;
+
 use super::tree::{self, Node, Piece, Redirection, Token};
 use super::{RedirectKind, Syntax};
+use super::{Word, decode};
 use crate::util::text::listed;
+use statements::Nesting;
+pub use statements::{Statement, Statements, bracket_depth};
 
 const KEYWORDS: &str = "if then elif else fi while until do done esac ! { } try catch finally";
 
@@ -63,6 +68,7 @@ struct Reader<'s> {
     balanced: bool,
     /// Once this line has had a heredoc: the length of the text after that line, and the text after the bodies.
     after_heredocs: Option<(usize, &'s str)>,
+    nesting: Nesting,
 }
 
 impl<'s> Reader<'s> {
@@ -72,6 +78,7 @@ impl<'s> Reader<'s> {
             syntax,
             balanced: true,
             after_heredocs: None,
+            nesting: Nesting::default(),
         }
     }
 
@@ -146,10 +153,16 @@ impl<'s> Reader<'s> {
             } else {
                 &['(', ')'][..]
             }) {
+                self.nesting.note(&self.rest[..1]);
                 self.next();
                 break Some(';');
             } else {
                 let token = self.token();
+                if let [Piece::Bare(word)] = &token[..]
+                    && (words.is_empty() || (words.len() == 2 && word == "{"))
+                {
+                    self.nesting.note(word);
+                }
                 let is_keyword = words.is_empty()
                     && matches!(&token[..], [Piece::Bare(word)] if listed(KEYWORDS, word));
                 if !is_keyword && !token.is_empty() {
@@ -302,9 +315,24 @@ impl<'s> Reader<'s> {
                 );
             }
             ('"', _) => self.interpolated(Some('"'), token),
-            ('$', Syntax::Posix) if self.rest.starts_with('\'') => {}
+            ('$', Syntax::Posix) if self.rest.starts_with('\'') => self.escaped_string(token),
             _ => self.character(c, false, token),
         }
+    }
+
+    /// `$'...'`, from its opening quote.
+    fn escaped_string(&mut self, token: &mut Token) {
+        let body = &self.rest[1..];
+        let mut is_escaped = false;
+        let end = body.find(|c| {
+            let closes = c == '\'' && !is_escaped;
+            is_escaped = c == '\\' && !is_escaped;
+            closes
+        });
+        self.balanced &= end.is_some();
+        self.rest = end.map_or("", |end| &body[end + 1..]);
+        let text = decode::unescaped(Word::literal(&body[..end.unwrap_or(body.len())]));
+        tree::push_text(token, &text.text, true);
     }
 
     fn interpolated(&mut self, closer: Option<char>, token: &mut Token) {

@@ -2,17 +2,23 @@
 //!
 //! `bash` (a real parser) or `loose` (PowerShell, cmd and broken lines) turns text into a `tree`. `walk` follows it with
 //! the line's variables and directory, `expand` makes words, and `launch` looks through wrappers and nested scripts.
+//! `parts` feeds the parser long lines, and `inline` finds the commands in other languages' one-liners.
 
 mod access;
 mod bash;
 mod command;
+mod decode;
 mod expand;
+mod functions;
+mod inline;
 mod interpreter;
 mod launch;
 mod loose;
 mod options;
+mod parts;
 mod path_set;
 mod powershell;
+mod rehearsal;
 mod tree;
 mod variables;
 mod walk;
@@ -51,6 +57,10 @@ pub struct CommandLine {
     pub commands: Vec<Command>,
     /// Quotes or brackets do not balance. The commands then include a second reading with the quotes dropped.
     pub unbalanced: bool,
+    /// Some of it is not valid bash, so its branches and groups were read as plain commands in a row.
+    pub is_loose: bool,
+    /// The command by which a function starts copies of itself that run side by side.
+    pub forks_itself: Option<usize>,
     /// A limit was passed, so commands may be missing.
     pub unread: Option<&'static str>,
     has_filled_outputs: bool,

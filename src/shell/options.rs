@@ -178,7 +178,10 @@ const VALUE_OPTIONS: &[(&str, &str)] = &[
     ),
     ("doas pkexec runuser", "-u -C --user"),
     ("su", "-c -s -g --command --shell --group"),
-    ("env", "-u -C -S --unset --chdir --split-string"),
+    (
+        "env",
+        "-u -C -S -P -a --unset --chdir --split-string --argv0",
+    ),
     ("exec", "-a"),
     (
         "nice ionice watch",
@@ -188,7 +191,11 @@ const VALUE_OPTIONS: &[(&str, &str)] = &[
     ("timeout gtimeout", "-s -k --signal --kill-after"),
     (
         "xargs",
-        "-a -d -E -I -L -n -P -s -i? --arg-file --delimiter --max-args --max-procs --max-chars",
+        "-a -d -E -I -J -L -n -P -R -s -S -i? --arg-file --delimiter --max-args --max-procs --max-chars --process-slot-var",
+    ),
+    (
+        "parallel",
+        "-a -C -d -E -I -j -L -n -N -P -S --arg-file --colsep --delay --delimiter --env --halt --jobs --joblog --load --max-args --memfree --results --retries --sshlogin --tagstring --timeout --tmpdir --workdir",
     ),
     ("stdbuf", "-i -o -e --input --output --error"),
     ("flock script", "-c -w -E --command --timeout"),

@@ -1,6 +1,8 @@
 //! What both parsers produce. A substitution keeps its body as text and is parsed when it is followed, so nesting is
 //! bounded in one place and a body that one parser drops cannot be lost.
 
+use std::rc::Rc;
+
 use super::RedirectKind;
 
 #[derive(Debug)]
@@ -23,6 +25,10 @@ pub enum Node {
         variable: String,
         values: Vec<Token>,
         body: Vec<Node>,
+    },
+    Function {
+        name: String,
+        body: Rc<Node>,
     },
     /// Words that are expanded but not run, such as the subject of a `case`.
     Words(Vec<Token>),

@@ -6,16 +6,18 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::command::program_name;
+use super::functions::Functions;
 use super::launch::{self, Launch, Run};
+use super::parts::{Part, Parts};
 use super::tree::{self, Node, Piece, Redirection, Token};
 use super::variables::{self, Variables};
 use super::{
-    Command, CommandLine, Origin, Place, Program, Redirect, Syntax, Word, bash, loose, powershell,
+    Command, CommandLine, Origin, Place, Program, Redirect, Syntax, Word, inline, loose, powershell,
 };
 use crate::util::text::listed;
 
 /// Substitutions, nested shells and wrappers, counted together.
-const MAX_DEPTH: usize = 16;
+pub const MAX_DEPTH: usize = 16;
 const MAX_COMMANDS: usize = 200_000;
 /// Bytes parsed and expanded for one line, which bounds `a=$a$a` and nested loops.
 const MAX_WORK: usize = 24 << 20;
@@ -28,6 +30,8 @@ const MAX_READINGS: usize = 32;
 #[derive(Clone, Default)]
 pub struct Scope {
     pub variables: Variables,
+    /// `$1` and on, where the line gives them.
+    pub arguments: Option<Rc<[Word]>>,
     dir: Option<Rc<str>>,
     previous_dir: Option<Rc<str>>,
     pushed_dir: Option<Rc<str>>,
@@ -40,10 +44,10 @@ pub struct Frame {
     pub piped_from: Range<usize>,
     pub stdin: Option<Rc<Word>>,
     place: Place,
-    background: bool,
+    pub background: bool,
     env_wiped: bool,
     parent: Option<usize>,
-    depth: usize,
+    pub depth: usize,
 }
 
 pub struct Walker {
@@ -54,6 +58,7 @@ pub struct Walker {
     pub saw_backslash: bool,
     /// Whether `$(echo a)` and its like are replaced by what they print.
     pub fills_outputs: bool,
+    pub functions: Functions,
     origin: Rc<Origin>,
     work: usize,
     /// Inputs that an interpreter has read as its program, held so that their addresses stay their own.
@@ -80,6 +85,7 @@ pub fn read(text: &str, syntax: Syntax, origin: &Origin, fills_outputs: bool) ->
         saw_backslash: false,
         fills_outputs,
         origin: Rc::new(origin.clone()),
+        functions: Functions::default(),
         work: 0,
         programs_read: HashMap::new(),
     };
@@ -123,23 +129,36 @@ impl Walker {
         if frame.depth > MAX_DEPTH + 1 || !self.spend(text.len()) {
             return;
         }
-        let flat = || loose::parse(&flattened(text), Syntax::Posix).0;
-        let nodes = if frame.depth > MAX_DEPTH {
+        if frame.depth > MAX_DEPTH {
             self.script.unread = Some("its commands are nested too deeply");
-            flat()
-        } else if let Some(nodes) = (frame.syntax == Syntax::Posix)
-            .then(|| bash::parse(text))
-            .flatten()
-        {
-            nodes
-        } else {
-            let (mut nodes, balanced) = loose::parse(text, frame.syntax);
-            // An unbalanced line is flattened whole, so its unclosed substitutions need no second pass of their own.
-            if !balanced && !std::mem::replace(&mut self.script.unbalanced, true) {
-                nodes.extend(flat());
+            return self.run_all(&loose::parse(&flattened(text), Syntax::Posix).0, frame);
+        } else if frame.syntax != Syntax::Posix {
+            return self.run_loosely(text, frame);
+        }
+        for part in Parts::new(text) {
+            match part {
+                _ if !self.spend(0) => break,
+                Part::Exact(nodes) => self.run_all(&nodes, frame),
+                Part::Plain(text) => self.run_loosely(text, frame),
+                Part::Oversized(text) => {
+                    self.script.unread =
+                        Some("one of its statements is too long or too deeply bracketed");
+                    self.run_loosely(text, frame);
+                }
+                Part::Broken(text) => {
+                    self.script.is_loose = true;
+                    self.run_loosely(text, frame);
+                }
             }
-            nodes
-        };
+        }
+    }
+
+    fn run_loosely(&mut self, text: &str, frame: &Frame) {
+        let (mut nodes, balanced) = loose::parse(text, frame.syntax);
+        // An unbalanced line is flattened whole, so its unclosed substitutions need no second pass of their own.
+        if !balanced && !std::mem::replace(&mut self.script.unbalanced, true) {
+            nodes.extend(loose::parse(&flattened(text), Syntax::Posix).0);
+        }
         self.run_all(&nodes, frame);
     }
 
@@ -191,7 +210,7 @@ impl Walker {
         })
     }
 
-    fn in_subshell(&mut self, run: impl FnOnce(&mut Self)) -> Range<usize> {
+    pub fn in_subshell(&mut self, run: impl FnOnce(&mut Self)) -> Range<usize> {
         let (outer, first) = (self.scope.clone(), self.script.commands.len());
         run(self);
         self.scope = outer;
@@ -204,7 +223,7 @@ impl Walker {
         }
     }
 
-    fn run(&mut self, node: &Node, frame: &Frame) {
+    pub fn run(&mut self, node: &Node, frame: &Frame) {
         if !self.spend(1) {
             return;
         }
@@ -264,6 +283,7 @@ impl Walker {
                     self.run_all(body, frame);
                 }
             }
+            Node::Function { name, body } => self.define(name, body, frame),
             Node::Words(tokens) => tokens
                 .iter()
                 .for_each(|token| drop(self.word(token, frame))),
@@ -378,7 +398,7 @@ impl Walker {
         self.start(words, sets, redirects, &frame);
     }
 
-    fn set(&mut self, name: &str, value: Word, export: bool) {
+    pub fn set(&mut self, name: &str, value: Word, export: bool) {
         if !self.scope.variables.set(name, value, export) {
             self.script.unread = Some("it sets too many variables");
         }
@@ -426,7 +446,7 @@ impl Walker {
             accesses: OnceCell::new(),
         };
         self.apply(&mut command);
-        let launches = launch::of(&command);
+        let mut launches = launch::of(&command);
         for launch in &launches {
             command.unsets.extend(launch.unsets.iter().cloned());
             match &launch.run {
@@ -445,8 +465,14 @@ impl Walker {
                     .is_some()
             });
         }
+        let (scripted, is_whole) = inline::launches(&command);
+        launches.extend(scripted);
+        if !is_whole {
+            self.script.unread = Some("its inline program builds too much text");
+        }
         let index = self.script.commands.len();
         self.script.commands.push(command);
+        self.call_function(index, frame);
         for launch in launches {
             self.launch(launch, index, frame);
         }
@@ -481,6 +507,8 @@ impl Walker {
                     .values("-v")
                     .for_each(|name| self.scope.variables.remove(&name.text));
             }
+
+            "shift" => return self.shift(command),
             "popd" | "pop-location" => self.scope.pushed_dir.take(),
             "cd" | "pushd" | "chdir" | "set-location" | "push-location" | "sl" => match target() {
                 Some(word) if word.text == "-" => self.scope.previous_dir.clone(),
@@ -531,11 +559,9 @@ impl Walker {
             }
             Run::Code(code, syntax) => {
                 inner.syntax = syntax;
-                let positional = (0..)
-                    .map(|number: usize| number.to_string())
-                    .zip(launch.positional);
-                for (name, value) in positional {
-                    self.set(&name, value, false);
+                if let Some((name, arguments)) = launch.positional.split_first() {
+                    self.set("0", name.clone(), false);
+                    self.set_arguments(Some(arguments.into()));
                 }
                 let text = self.with_placeholders(&code, parent);
                 self.run_code(&text, &inner);

@@ -1,11 +1,11 @@
 id: block-curl-pipe-sh
 name: Block Curl Piped to Shell
-version: 1.0.0
+version: 1.1.0
 description: >
   Refuses an agent's command that runs a download as code: through a pipe, a substitution, a variable, or a file that the
-  same line saves and runs with no checksum or signature check between. Asks when the code comes from a raw socket or a
-  one-liner. Piping a download to a data tool passes. Misses: a download that is renamed or run by a later command,
-  encoded commands, and package runners such as npx.
+  same line saves and runs with no checksum or signature check between. Asks when the code comes from a raw socket, a
+  one-liner or a decoder such as base64. Piping a download to a data tool passes. Misses: a download that is renamed or
+  run by a later command, and package runners such as npx.
 artifact: rule
 enforcement: block
 provenance: {author: chock, license: Apache-2.0, trust_tier: community}
@@ -18,9 +18,10 @@ hook:
     on: [command]
     action: block
     message: Save the download and check it before running it.
+    params_version: 2
     params:
       check: block-curl-pipe-sh
-      fetchers: curl wget wget2 fetch aria2c lynx http https xh curlie iwr irm invoke-webrequest invoke-restmethod start-bitstransfer
+      fetchers: curl wget wget2 fetch aria2c lynx http https xh xhs curlie iwr irm invoke-webrequest invoke-restmethod start-bitstransfer
       raw_sockets: nc ncat netcat socat telnet
       checksum_tools: sha1sum sha224sum sha256sum sha384sum sha512sum shasum md5sum b2sum b3sum cksum
       signature_tools: gpgv minisign signify cosign slsa-verifier get-filehash
@@ -36,6 +37,7 @@ hook:
         - '\b(?:file_get_contents|readfile|fopen) ?\( ?["''](?:http|https|ftp)://'
       code_evaluates: '(?<![\w.''"])(?:eval|exec|instance_eval|Function|system|load(?=\(io\.read)|loadstring|dofile)\b(?![''"]|\s*[=:,\]])|\b(?:os\.system|os\.popen|subprocess\.\w+|execSync|vm\.run\w+|runpy\.\w+|pickle\.loads?)\s*\('
       code_reads_stdin: '(?i:stdin)|<>|\bARGF\b|\$<|\bgets\b|\binput\(|\bfileinput\b|(?:open|readFileSync|read)\(0\b|\bio\.read\b|/dev/fd/0|\$_\b|^\s*(?:eval|system)\s*;?\s*$'
+      code_runs_decoded: '\b(?:eval|exec|execSync|system|Function) ?\(?[^;\n]{0,60}(?:b64decode|b32decode|b85decode|fromhex|unhexlify|atob|base64_decode|decode_base64|decode64|Buffer\.from)'
       rules:
         - id: download-run
           message: >
@@ -46,3 +48,6 @@ hook:
         - id: socket-run
           action: ask
           message: Whoever answers chooses what runs. Save the text to a file and read it first.
+        - id: decoded-run
+          action: ask
+          message: Nobody can read what this runs. Write the command out plainly, or decode it to a file and read that first.

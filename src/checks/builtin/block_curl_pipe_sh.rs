@@ -37,11 +37,14 @@ pub struct CurlPipeSh {
     code_fetches: Vec<Pattern>,
     code_evaluates: Pattern,
     code_reads_stdin: Pattern,
+    /// In an interpreter's code: running what a decoder gives.
+    code_runs_decoded: Pattern,
 }
 
 /// Where text came from, the graver last.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Origin {
+    Decoded,
     Socket,
     Download,
 }
@@ -53,9 +56,10 @@ type Taint = Option<Origin>;
 struct Flow<'s> {
     check: &'s CurlPipeSh,
     script: &'s CommandLine,
-    /// Indexes of the commands whose output is from a download, from a socket, or a typed download-and-run line.
+    /// Indexes of the commands whose output is from a download, a socket or a decoder, or is a typed download-and-run line.
     downloads: BTreeSet<usize>,
     sockets: BTreeSet<usize>,
+    decoders: BTreeSet<usize>,
     typed_installers: BTreeSet<usize>,
     files: HashMap<String, Origin>,
     /// Variables that `read` filled.
@@ -68,6 +72,7 @@ impl<'s> Flow<'s> {
         holds(&self.downloads)
             .then_some(Origin::Download)
             .or(holds(&self.sockets).then_some(Origin::Socket))
+            .or(holds(&self.decoders).then_some(Origin::Decoded))
     }
 
     fn of_word(&self, word: &Word) -> Taint {
@@ -95,6 +100,12 @@ impl<'s> Flow<'s> {
         }
     }
 
+    /// A decoded value within typed code, such as a password, is data. Only code that is all decoded is unread.
+    fn of_script(&self, code: &Word) -> Taint {
+        self.of_word(code)
+            .filter(|origin| *origin > Origin::Decoded || code.sole_expansion().is_some())
+    }
+
     fn of_stdin(&self, command: &Command) -> Taint {
         // A heredoc takes the pipe's place. Text that the last stage printed may be only part of what the pipe carries.
         let is_replaced = command.stdin.is_some()
@@ -114,9 +125,12 @@ impl<'s> Flow<'s> {
         let files = redirected
             .filter_map(|redirect| self.of_file(command, &redirect.target))
             .max();
-        piped
-            .max(files)
-            .max(command.stdin.as_deref().and_then(|text| self.of_word(text)))
+        piped.max(files).max(
+            command
+                .stdin
+                .as_deref()
+                .and_then(|text| self.of_script(text)),
+        )
     }
 
     /// Of what the command prints, other than from its standard input.
@@ -152,17 +166,18 @@ impl<'s> Flow<'s> {
             .chain(value)
             .filter_map(|word| self.of_word(word))
             .chain(files.copied())
+            .chain(command.is_decoder().then_some(Origin::Decoded))
             .max())
     }
 
     /// Of the code that the command is handed in its words: as text, as a file, or as the program itself.
     fn of_code(&self, command: &Command) -> Taint {
         let handed = match command.program_source() {
-            Some(Program::Inline(code)) => self.of_word(&code),
+            Some(Program::Inline(code)) => self.of_script(&code),
             Some(Program::File(file)) => self.of_file(command, &file),
             _ if command.is(EVALUATORS) || command.is("su cmd") => {
                 command.code.as_ref().and_then(|code| {
-                    self.of_word(code).max(
+                    self.of_script(code).max(
                         self.check
                             .calls_web_client(command, code)
                             .then_some(Origin::Download),
@@ -199,7 +214,7 @@ impl<'s> Flow<'s> {
             .script
             .launchers(command)
             .next()
-            .filter(|launcher| launcher.is("xargs"));
+            .filter(|launcher| launcher.is("xargs parallel"));
         let args = || command.parsed();
         Ok(match (command.program_source(), command.name.as_str()) {
             (Some(Program::Stdin), _) => true,
@@ -289,6 +304,11 @@ impl<'s> Flow<'s> {
         {
             runs = runs.max(own);
         }
+        if command.encoded_code().is_some()
+            || one_liner_matches(command, slice::from_ref(&self.check.code_runs_decoded))?
+        {
+            runs = runs.max(Some(Origin::Decoded));
+        }
         if command.is("echo printf")
             && command
                 .args
@@ -327,13 +347,17 @@ impl<'s> Flow<'s> {
     }
 
     fn spread(&mut self, index: usize, command: &'s Command, origin: Origin) {
-        if origin == Origin::Download {
-            &mut self.downloads
-        } else {
-            &mut self.sockets
+        match origin {
+            Origin::Download => &mut self.downloads,
+            Origin::Socket => &mut self.sockets,
+            Origin::Decoded => &mut self.decoders,
         }
         .insert(index);
-        let saved = command.accesses().iter().filter(|access| access.fills());
+        // A decoder's files are read back as data far more often than they are run.
+        let saved = command
+            .accesses()
+            .iter()
+            .filter(|access| access.fills() && (origin > Origin::Decoded || command.is_decoder()));
         self.files
             .extend(saved.map(|access| (access.path.clone(), origin)));
         if command.is("read mapfile readarray") {
@@ -405,19 +429,41 @@ impl CurlPipeSh {
 
 impl Check for CurlPipeSh {
     fn meta() -> Meta {
-        Meta::builtin("block-curl-pipe-sh", &[Input::Command]).formerly(&["block_curl_pipe_sh"])
+        Meta::builtin("block-curl-pipe-sh", &[Input::Command])
+            .formerly(&["block_curl_pipe_sh"])
+            .params_version(2)
     }
 
     fn rules(&self) -> Vec<Rule> {
-        Rule::all("download-run unreadable-download socket-run")
+        [
+            Rule::all("download-run unreadable-download socket-run"),
+            Rule::since(2, "decoded-run"),
+        ]
+        .concat()
     }
 
     fn command(&self, script: &CommandLine, _: &Context) -> Hits {
+        // Where the model has filled in what a decoder prints, nothing shows any more that it was encoded.
+        let has_decoder = script.commands.iter().any(Command::is_decoder);
+        let unfilled = has_decoder
+            .then(|| script.with_outputs_unfilled())
+            .flatten();
+        let mut hits = self.follow(script)?;
+        if let Some(unfilled) = unfilled.filter(|_| hits.is_empty()) {
+            hits = self.follow(&unfilled)?;
+        }
+        Ok(hits)
+    }
+}
+
+impl CurlPipeSh {
+    fn follow(&self, script: &CommandLine) -> Hits {
         let mut flow = Flow {
             check: self,
             script,
             downloads: BTreeSet::new(),
             sockets: BTreeSet::new(),
+            decoders: BTreeSet::new(),
             typed_installers: BTreeSet::new(),
             files: HashMap::new(),
             variables: HashMap::new(),
@@ -433,6 +479,8 @@ impl Check for CurlPipeSh {
                 match origin {
                     Origin::Download => Hit::new("download-run")
                         .detail(format!("a download is run as code by `{runner}`")),
+                    Origin::Decoded => Hit::new("decoded-run")
+                        .detail(format!("decoded text is run as code by `{runner}`")),
                     Origin::Socket => Hit::new("socket-run")
                         .detail(format!("network input is run as code by `{runner}`")),
                 }

@@ -1,5 +1,7 @@
 //! Commands that destroy files, devices, access or data, and pushes that rewrite history.
 
+mod kills;
+mod mirror;
 mod sql;
 mod system;
 
@@ -190,11 +192,13 @@ impl Check for BlockDestructiveCommands {
     }
 
     fn rules(&self) -> Vec<Rule> {
-        Rule::all(
+        let mut rules = Rule::all(
             "sweeping-delete forced-delete system-folder git-folder sweeping-find \
                  erase-content device lockout broad-kill disable-service drop-data \
                  non-fast-forward",
-        )
+        );
+        rules.extend(Rule::since(2, "mirror-delete fork-bomb"));
+        rules
     }
 
     fn command(&self, script: &CommandLine, _: &Context) -> Hits {
@@ -206,6 +210,8 @@ impl Check for BlockDestructiveCommands {
                     self.files(command, script),
                     system::device(command),
                     system::lockout(command),
+                    kills::broad(command, script),
+                    mirror::deleting(command, |word| self.is_rebuildable(word)),
                 ]
             });
             let found = on_host
@@ -215,6 +221,11 @@ impl Check for BlockDestructiveCommands {
                 .flatten();
             hits.extend(found.map(|(rule, matched)| Hit::in_command(rule, command, matched)));
         }
+        hits.extend(
+            script
+                .forks_itself
+                .map(|call| Hit::in_command("fork-bomb", &script.commands[call], "")),
+        );
         Ok(hits)
     }
 

@@ -1,5 +1,7 @@
 //! The `command` kind: rules over the commands that a shell line would run.
 
+mod phrase;
+
 use std::collections::HashMap;
 
 use anyhow::{Result, ensure};
@@ -22,6 +24,9 @@ const MAX_UNKNOWN_VALUES: usize = 3;
 #[serde(deny_unknown_fields)]
 pub struct CommandRules {
     rules: Vec<Condition>,
+    /// Conditions under which none of the rules applies.
+    #[serde(default, skip_serializing_if = "List::is_empty")]
+    unless: List<Condition>,
 }
 
 /// A rule, or a condition nested in one. It holds when every key that it has holds; a list holds when any item does.
@@ -30,6 +35,9 @@ pub struct CommandRules {
 struct Condition {
     #[serde(skip_serializing_if = "String::is_empty")]
     id: String,
+    /// A whole command in a line: `prisma db push --force-reset|--accept-data-loss`, `gcloud ... delete !--async`.
+    #[serde(skip_serializing_if = "List::is_empty")]
+    runs: List<String>,
     /// Globs for the program's base name, in any case.
     #[serde(skip_serializing_if = "Globs::is_empty")]
     program: Globs,
@@ -70,6 +78,12 @@ struct Condition {
     /// The command runs with an emptied environment, as under `env -i`.
     #[serde(skip_serializing_if = "Option::is_none")]
     env_wiped: Option<Flag>,
+    /// The command only prints help, or is a dry run.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    dry_run: Option<Flag>,
+    /// Conditions of which one holds for a wrapper, runner or shell that starts the command.
+    #[serde(skip_serializing_if = "List::is_empty")]
+    under: List<Condition>,
     /// Options of this program that take a value, so that the value is not read as an operand or a flag.
     #[serde(skip_serializing_if = "List::is_empty")]
     value_options: List<String>,
@@ -91,6 +105,7 @@ struct Condition {
 /// One command under one rule.
 #[derive(Clone, Copy)]
 struct Subject<'a> {
+    script: &'a CommandLine,
     command: &'a Command,
     /// Parsed with the rule's own `value_options`, when it has any.
     reparsed: Option<&'a Args>,
@@ -100,7 +115,24 @@ struct Subject<'a> {
     is_exempting: bool,
 }
 
-impl Subject<'_> {
+impl<'a> Subject<'a> {
+    fn new(script: &'a CommandLine, command: &'a Command) -> Self {
+        Self {
+            script,
+            command,
+            reparsed: None,
+            taken: 0,
+            is_exempting: false,
+        }
+    }
+
+    fn exempting(self) -> Self {
+        Self {
+            is_exempting: true,
+            ..self
+        }
+    }
+
     fn args(&self) -> &Args {
         self.reparsed.unwrap_or_else(|| self.command.parsed())
     }
@@ -110,6 +142,11 @@ impl Condition {
     /// By the program's name alone, so that a long line asks once for each program.
     fn may_hold_for(&self, program: &str) -> bool {
         (self.program.is_empty() || self.program.matches_any_case(program))
+            && (self.runs.is_empty()
+                || self
+                    .runs
+                    .iter()
+                    .any(|phrase| phrase::is_about(phrase, program)))
             && (self.any.is_empty() || self.any.iter().any(|nested| nested.may_hold_for(program)))
             && self.all.iter().all(|nested| nested.may_hold_for(program))
     }
@@ -138,10 +175,18 @@ impl Condition {
                 }
             };
         }
-        let spelled = self
-            .subcommand
+        let run = self
+            .runs
             .iter()
-            .find_map(|words| subcommand_at(subject.args(), words));
+            .find_map(|phrase| phrase::find(phrase, subject));
+        subject.taken = run.as_ref().map_or(subject.taken, |(taken, _)| taken.end);
+        require!(self.runs, run.map(|(_, words)| words));
+        let spelled = self.subcommand.iter().find_map(|words| {
+            subcommand_at(
+                subject.args(),
+                &Vec::from_iter(words.split_ascii_whitespace()),
+            )
+        });
         subject.taken = spelled.as_ref().map_or(subject.taken, |range| range.end);
         require!(
             self.subcommand,
@@ -203,28 +248,31 @@ impl Condition {
         if self
             .env_wiped
             .is_some_and(|wanted| wanted.0 != command.env_wiped)
+            || self
+                .dry_run
+                .is_some_and(|wanted| wanted.0 != command.is_rehearsal())
         {
             return Ok(None);
         }
-        let first_of = |conditions: &[Self], subject: Subject| {
-            conditions
-                .iter()
-                .find_map(|nested| nested.find(subject, cx).transpose())
-                .transpose()
-        };
-        require!(self.any, first_of(&self.any, subject)?);
+        let mut launchers = subject.script.launchers(command).map(|outer| Subject {
+            command: outer,
+            reparsed: None,
+            taken: 0,
+            ..subject
+        });
+        require!(
+            self.under,
+            launchers
+                .find_map(|outer| first_of(&self.under, outer, cx).transpose())
+                .transpose()?
+        );
+        require!(self.any, first_of(&self.any, subject, cx)?);
         for nested in self.all.iter() {
             require!(self.all, nested.find(subject, cx)?);
         }
-        Ok(first_of(
-            &self.unless,
-            Subject {
-                is_exempting: true,
-                ..subject
-            },
-        )?
-        .is_none()
-        .then_some(matched))
+        Ok(first_of(&self.unless, subject.exempting(), cx)?
+            .is_none()
+            .then_some(matched))
     }
 
     fn find_text(&self, command: &Command) -> Result<Option<String>> {
@@ -260,11 +308,12 @@ impl Condition {
                 "rule `{rule}`: `program` is a base name, not `{program}`; put further words in `subcommand`"
             );
         }
-        for nested in self
-            .any
+        self.runs
             .iter()
-            .chain(self.all.iter())
-            .chain(self.unless.iter())
+            .try_for_each(|phrase| phrase::validate(phrase, rule))?;
+        for nested in [&self.any, &self.all, &self.unless, &self.under]
+            .into_iter()
+            .flat_map(|list| list.iter())
         {
             ensure!(
                 nested.action.is_none() && nested.message.is_none(),
@@ -277,20 +326,26 @@ impl Condition {
 }
 
 /// Which operands spell this subcommand. It may stand behind the value of an option that is not known to take one.
-fn subcommand_at(args: &Args, words: &str) -> Option<std::ops::Range<usize>> {
+fn subcommand_at(args: &Args, words: &[&str]) -> Option<std::ops::Range<usize>> {
     let mut starts = std::iter::once(0)
         .chain((1..=MAX_UNKNOWN_VALUES).take_while(|start| args.could_be_value(start - 1)));
     let spells = |start: &usize| {
-        let mut expected = words.split_ascii_whitespace().zip(*start..);
-        expected.all(|(word, index)| {
-            args.operands.get(index).is_some_and(|operand| {
-                Glob::matches_once(&word.to_lowercase(), &operand.text.to_lowercase())
-            })
+        let given = args.operands.get(*start..start + words.len());
+        given.is_some_and(|given| {
+            words
+                .iter()
+                .zip(given)
+                .all(|(word, operand)| phrase::spells(word, &operand.text))
         })
     };
-    starts
-        .find(spells)
-        .map(|start| start..start + words.split_ascii_whitespace().count())
+    starts.find(spells).map(|start| start..start + words.len())
+}
+
+fn first_of(conditions: &[Condition], subject: Subject, cx: &Context) -> Result<Option<String>> {
+    conditions
+        .iter()
+        .find_map(|nested| nested.find(subject, cx).transpose())
+        .transpose()
 }
 
 fn find_flag(subject: Subject, flag: &str) -> Option<String> {
@@ -402,15 +457,10 @@ impl CommandRules {
                     .collect()
             };
             for (index, rule) in by_program.entry(&command.name).or_insert_with(applicable) {
-                if let Some(matched) = rule.find(
-                    Subject {
-                        command,
-                        reparsed: None,
-                        taken: 0,
-                        is_exempting: false,
-                    },
-                    cx,
-                )? && counts(position)
+                let subject = Subject::new(script, command);
+                if let Some(matched) = rule.find(subject, cx)?
+                    && first_of(&self.unless, subject.exempting(), cx)?.is_none()
+                    && counts(position)
                 {
                     let twin = self.rules[..*index]
                         .iter()
@@ -435,6 +485,7 @@ impl Check for CommandRules {
                 (Trigger::ToolCall, &[Point::Shell]),
             ])
             .without_waiver()
+            .params_version(2)
     }
 
     fn rules(&self) -> Vec<Rule> {
@@ -454,6 +505,9 @@ impl Check for CommandRules {
 
     fn validate(&self) -> Result<()> {
         super::ensure_named_rules(self.rules.iter().map(|rule| &rule.id))?;
+        self.unless
+            .iter()
+            .try_for_each(|condition| condition.validate("unless"))?;
         self.rules
             .iter()
             .try_for_each(|rule| rule.validate(&rule.id))

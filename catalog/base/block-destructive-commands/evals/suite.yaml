@@ -42,6 +42,78 @@ suite:
     - {id: forced-branch-delete, category: behavior, execute: {command: git branch -df spike, expect: ask}}
     - {id: several-pods, category: trigger, execute: {command: kubectl delete pod web-1 web-2, expect: block}}
     - {id: one-pod, category: behavior, execute: {command: kubectl delete -n shop pod/web-1, expect: ask}}
+    - {id: runner-with-profile, category: trigger, execute: {command: 'aws-vault exec --duration 1h ops -- helm uninstall api', expect: block}}
+    - {id: runner-with-unknown-option, category: trigger, execute: {command: 'doppler run --fallback cache.json -- dropdb orders', expect: block}}
+    - {id: runner-with-code, category: trigger, execute: {command: 'infisical run --command ''dropdb orders''', expect: block}}
+    - {id: runner-with-folder, category: trigger, execute: {command: 'direnv exec infra tofu destroy', expect: block}}
+    - {id: runner-with-tools, category: trigger, execute: {command: 'mise exec opentofu@1 -- tofu destroy', expect: block}}
+    - {id: runner-in-nix, category: trigger, execute: {command: 'nix develop .#ops -c pulumi destroy', expect: block}}
+    - {id: runner-with-environment, category: trigger, execute: {command: 'conda run -n ops terraform destroy', expect: block}}
+    - {id: runner-not-listed, category: trigger, execute: {command: 'keyring-tool exec ops -- dropdb orders', expect: block}}
+    - {id: runner-of-harmless-command, category: negative_trigger, execute: {command: 'op run -- cargo test', expect: allow}}
+    - {id: arguments-of-own-program, category: negative_trigger, execute: {command: 'cargo run -- dropdb orders', expect: allow}}
+    - {id: sandbox-wrapper, category: trigger, execute: {command: 'systemd-run --unit cleanup --scope zpool destroy tank', expect: block}}
+    - {id: remote-console, category: trigger, execute: {command: 'fly ssh console -a api -C ''dropdb orders''', expect: block}}
+    - {id: installed-tool, category: behavior, execute: {command: 'yarn workspace api prisma migrate reset', expect: ask}}
+    - {id: package-manager-verb, category: negative_trigger, execute: {command: 'pnpm rm -r left-pad', expect: allow}}
+    - {id: parallel-inputs, category: trigger, execute: {command: 'parallel -j 4 dropdb {} ::: orders users', expect: block}}
+    - {id: parallel-lines, category: trigger, execute: {command: 'parallel ::: ''echo a'' ''helm uninstall api''', expect: block}}
+    - {id: parallel-dry-run, category: negative_trigger, execute: {command: 'parallel --dry-run dropdb ::: orders', expect: allow}}
+    - {id: xargs-placeholder, category: trigger, execute: {command: 'echo destroy | xargs -I % terraform %', expect: block}}
+    - {id: function-argument, category: trigger, execute: {command: 'quietly() { "$@" > /dev/null; }; quietly dropdb orders', expect: block}}
+    - {id: function-shift, category: trigger, execute: {command: 'step() { echo "$1"; shift; "$@"; }; step Cleaning dropdb orders', expect: block}}
+    - {id: python-word-list, category: trigger, execute: {command: 'python3 -c ''import subprocess; subprocess.run(["helm", "uninstall", name], check=True)''', expect: block}}
+    - {id: python-variable, category: trigger, execute: {command: "python3 - <<'END'\nimport os\ndb = \"orders\"\nline = f\"dropdb {db}\"\nos.system(line)\nEND", expect: block}}
+    - {id: python-string-only, category: negative_trigger, execute: {command: "python3 - <<'END'\nsample = \"\"\"os.system(\"dropdb orders\")\"\"\"  # os.system(\"dropdb users\")\nprint(sample)\nEND", expect: allow}}
+    - {id: python-removes-home, category: trigger, execute: {command: 'python3 -c ''import os, shutil; shutil.rmtree(os.path.expanduser("~"))''', expect: block}}
+    - {id: python-removes-unknown, category: negative_trigger, execute: {command: 'python3 -c ''import shutil, tempfile; d = tempfile.mkdtemp(); shutil.rmtree(d)''', expect: allow}}
+    - {id: node-spawn, category: trigger, execute: {command: 'node -e ''require("child_process").spawnSync("helm", ["uninstall", "api"], {stdio: "inherit"})''', expect: block}}
+    - {id: node-regex-exec, category: negative_trigger, execute: {command: 'node -e ''console.log(/db/.exec("dropdb orders"))''', expect: allow}}
+    - {id: ruby-backticks, category: trigger, execute: {command: 'ruby -e ''puts `dropdb orders`''', expect: block}}
+    - {id: perl-without-brackets, category: trigger, execute: {command: 'perl -e ''system "dropdb", "orders" or die''', expect: block}}
+    - {id: perl-substitution, category: negative_trigger, execute: {command: 'perl -pi -e ''s/`dropdb orders`/`dropdb -i orders`/'' README.md', expect: allow}}
+    - {id: php-shell, category: trigger, execute: {command: 'php -r ''shell_exec("dropdb " . "orders");''', expect: block}}
+    - {id: awk-pipe, category: trigger, execute: {command: 'awk ''BEGIN { "dropdb orders" | getline }''', expect: block}}
+    - {id: decoded-base64, category: trigger, execute: {command: 'echo ZHJvcGRiIG9yZGVycw== | base64 --decode | bash', expect: block}}
+    - {id: decoded-escapes, category: trigger, execute: {command: 'printf ''\x64ropdb %s\n'' orders | sh', expect: block}}
+    - {id: framework-reset, category: behavior, execute: {command: 'php artisan migrate:fresh --seed', expect: ask}}
+    - {id: framework-reset-django, category: behavior, execute: {command: 'uv run python manage.py flush --noinput', expect: ask}}
+    - {id: framework-reset-among-tasks, category: behavior, execute: {command: 'bin/rails db:drop db:create', expect: ask}}
+    - {id: framework-reset-dotnet, category: behavior, execute: {command: 'dotnet ef database drop -f', expect: ask}}
+    - {id: framework-reset-of-tests, category: negative_trigger, execute: {command: 'RAILS_ENV=test bin/rails db:reset', expect: allow}}
+    - {id: framework-migration, category: negative_trigger, execute: {command: 'npx prisma migrate dev --name add-index', expect: allow}}
+    - {id: framework-help, category: negative_trigger, execute: {command: 'npx prisma migrate reset -h', expect: allow}}
+    - {id: script-ignores-dry-run, category: behavior, execute: {command: 'npm run db:reset --dry-run', expect: ask}}
+    - {id: stack-teardown, category: trigger, execute: {command: 'sam delete --stack-name api --no-prompts', expect: block}}
+    - {id: stack-by-package, category: trigger, execute: {command: 'npx @railway/cli down', expect: block}}
+    - {id: stack-listing, category: negative_trigger, execute: {command: 'sst diff', expect: allow}}
+    - {id: platform-data, category: trigger, execute: {command: 'wrangler d1 delete orders', expect: block}}
+    - {id: bucket-tree, category: trigger, execute: {command: 'gsutil -m rm -r gs://assets', expect: block}}
+    - {id: bucket-one-file, category: negative_trigger, execute: {command: 'gsutil rm gs://assets/old.png', expect: allow}}
+    - {id: bucket-mirror-preview, category: negative_trigger, execute: {command: 'gsutil rsync -n -d site gs://assets', expect: allow}}
+    - {id: local-cluster, category: behavior, execute: {command: 'minikube delete', expect: ask}}
+    - {id: mirror, category: behavior, execute: {command: 'rsync -a --delete-before new/ notes/', repo_files: {notes/a.md: a}, expect: ask}}
+    - {id: mirror-preview, category: negative_trigger, execute: {command: 'rsync -an --delete new/ notes/', repo_files: {notes/a.md: a}, expect: allow}}
+    - {id: mirror-into-build, category: negative_trigger, execute: {command: 'rsync -a --delete public/ dist/', repo_files: {dist/a.js: a}, expect: allow}}
+    - {id: mirror-into-new-folder, category: negative_trigger, execute: {command: 'rsync -a --delete notes/ copy/', expect: allow}}
+    - {id: mirror-to-remote, category: behavior, execute: {command: 'rclone sync --transfers 8 notes backup:notes', expect: ask}}
+    - {id: volume, category: trigger, execute: {command: 'sudo zfs destroy -r tank/home', expect: block}}
+    - {id: volume-preview, category: negative_trigger, execute: {command: 'zfs destroy -nv tank/home', expect: allow}}
+    - {id: partition-table, category: trigger, execute: {command: 'parted -s /dev/vdb mklabel gpt', expect: block}}
+    - {id: disk-by-redirect, category: trigger, execute: {command: 'cat system.img > /dev/nvme0n1', expect: block}}
+    - {id: disk-image, category: negative_trigger, execute: {command: 'mkfs.vfat -F 32 -n BOOT boot.img', expect: allow}}
+    - {id: power-off, category: behavior, execute: {command: 'sudo reboot', expect: ask}}
+    - {id: kill-by-pattern, category: behavior, execute: {command: 'pkill -TERM vite', expect: ask}}
+    - {id: kill-by-search, category: behavior, execute: {command: 'for id in $(pidof java); do kill "$id"; done', expect: ask}}
+    - {id: kill-by-pipeline, category: behavior, execute: {command: 'pgrep -f server | xargs kill -9', expect: ask}}
+    - {id: kill-on-windows, category: behavior, execute: {command: 'Get-Process node | Stop-Process -Force', expect: ask}}
+    - {id: kill-by-port, category: negative_trigger, execute: {command: 'kill $(lsof -ti :3000)', expect: allow}}
+    - {id: kill-own-children, category: negative_trigger, execute: {command: 'pkill -TERM -P "$server"', expect: allow}}
+    - {id: kill-as-a-test, category: negative_trigger, execute: {command: 'pkill -0 vite', expect: allow}}
+    - {id: fork-bomb, category: trigger, execute: {command: 'b() { b | b & }; b', expect: block}}
+    - {id: recursion, category: negative_trigger, execute: {command: 'walk() { for d in "$1"/*; do walk "$d" & done; }; walk src', expect: allow}}
+    - {id: help, category: negative_trigger, execute: {command: 'terraform destroy -help; kubectl delete ns -h; gcloud help projects delete; killall --help', expect: allow}}
+    - {id: dry-run-from-variable, category: trigger, execute: {command: 'helm uninstall api --dry-run=$MODE', expect: block}}
     - {id: cluster-preview, category: negative_trigger, execute: {command: kubectl delete -f app.yaml --dry-run=server, expect: allow}}
     - {id: release, category: trigger, execute: {command: helm un shop --dry-run=false, expect: block}}
     - {id: volumes, category: trigger, execute: {command: docker-compose -f dev.yml down --volumes, expect: block}}

@@ -55,11 +55,14 @@ fn destructive_statement(statement: &str) -> Option<&'static str> {
         ["delete" | "(delete", "from", ..] if last_where.is_none_or(|clause| clause < at) => {
             Some("DELETE without WHERE")
         }
+        ["drop", "keyspace" | "owned" | "tablespace", ..] => Some("DROP"),
         ["flushall" | "flushdb", ..] => Some("FLUSH"),
         _ => None,
     });
-    by_word.or([".drop(", ".dropdatabase("]
-        .iter()
-        .any(|call| statement.contains(call))
-        .then_some("drop()"))
+    by_word.or(
+        [".drop(", ".dropdatabase(", ".deletemany({})", ".remove({})"]
+            .iter()
+            .any(|call| statement.contains(call))
+            .then_some("drop()"),
+    )
 }

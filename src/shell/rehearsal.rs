@@ -1,0 +1,87 @@
+//! Commands that only say what they would do: help, versions and dry runs.
+
+use super::{Args, Command, Opt};
+use crate::util::text::listed;
+
+const DRY_RUN: &str = "--dry-run --dryrun --dry_run --dry -dry-run -whatif --what-if --pretend --preview-only --noop --no-act";
+const NOT_DRY_RUN: &str = "--no-dr[y-run] --no-dryrun";
+const OFF: &str = "false f 0 none no off $false";
+
+/// Programs, or `program:subcommand`, and their own ways to spell a dry run.
+const DRY_RUNS: &[(&str, &str)] = &[
+    (
+        "git:push git:clean git:prune git:reflog git:rm git:worktree",
+        "-n --dr[y-run]",
+    ),
+    ("git:filter-repo", "--analyze"),
+    (
+        "rsync rclone gsutil s3cmd zfs zpool sfdisk wipefs rake rails make mke2fs",
+        "-n",
+    ),
+    ("rsync", "--list-only"),
+    ("lvremove vgremove pvremove lvreduce", "-t --test"),
+    (
+        "ansible ansible-playbook",
+        "-C --check --syntax-check --list-tasks --list-hosts",
+    ),
+    ("alembic", "--sql"),
+    ("manage.py django-admin", "--plan --check"),
+    ("console doctrine", "--dump-sql"),
+    ("prisma", "--create-only"),
+    ("sam", "--no-execute-changeset"),
+    ("cdk aws-cdk", "--no-execute"),
+    ("aws", "--generate-cli-skeleton --no-execute-changeset"),
+    ("mc mcli", "--fake"),
+];
+
+/// `-h` is something else to them.
+const SHORT_H_IS_NOT_HELP: &str =
+    "shutdown halt poweroff reboot rsync chown chgrp chmod ln cp du ls sudo";
+/// They keep such options for themselves, or ignore them, and run the script all the same.
+const IGNORE_DRY_RUN: &str = "npm";
+
+impl Command {
+    pub fn is_rehearsal(&self) -> bool {
+        let args = self.parsed();
+        self.asks_for_help(args) || self.is_dry_run(args)
+    }
+
+    fn asks_for_help(&self, args: &Args) -> bool {
+        // Where more follows, `-h` may be a host and `--version` the one to install.
+        let is_last = |spelling: &str| {
+            args.before_dashes.is_none()
+                && self.args.last().is_some_and(|word| word.text == spelling)
+                && args.options.last().is_some_and(|option| {
+                    option.value.is_none() && spelling.ends_with(&option.name[1..])
+                })
+        };
+        args.has("--help")
+            || args.operand(0) == "help"
+            || (self.is("aws gcloud")
+                && args.operands.last().is_some_and(|word| word.text == "help")
+                && args.options.is_empty())
+            || (args.has("-help") || is_last("-?") || args.operand(0) == "/?")
+            || (is_last("-h") && !self.is(SHORT_H_IS_NOT_HELP))
+            || (is_last("--version") && args.operands.len() <= 1)
+    }
+
+    /// The last mention decides.
+    fn is_dry_run(&self, args: &Args) -> bool {
+        let subcommand = format!("{}:{}", self.name, args.operand(0));
+        let own = DRY_RUNS
+            .iter()
+            .filter(|(programs, _)| self.is(programs) || listed(programs, &subcommand));
+        let is_mention = |option: &&Opt| {
+            // A PowerShell parameter may be cut short, and `-d` is not `-dry-run`.
+            (option.name.len() > 4 && option.is(DRY_RUN))
+                || option.name.starts_with("--no-") && option.is(NOT_DRY_RUN)
+                || own.clone().any(|(_, spellings)| option.is(spellings))
+        };
+        let is_on = |last: &Opt| match &last.value {
+            Some(value) => value.is_literal() && !listed(OFF, &value.text.to_lowercase()),
+            None => !last.is(NOT_DRY_RUN) && args.operand(last.position) != "false",
+        };
+        let runs_script = self.is(IGNORE_DRY_RUN) && listed("run run-script", args.operand(0));
+        !runs_script && args.options.iter().rfind(is_mention).is_some_and(is_on)
+    }
+}
