@@ -36,6 +36,15 @@ impl Disk {
         paths::is_absolute(path) && path.len() <= MAX_PATH_BYTES && self.affords(CALL)
     }
 
+    /// Whether one more name may be read from a folder.
+    pub fn may_list(&self) -> bool {
+        self.affords(1)
+    }
+
+    pub fn is_spent(&self) -> bool {
+        self.spent.get() > BUDGET
+    }
+
     pub fn may_start_git(&self) -> bool {
         self.affords(BUDGET / 200)
     }
@@ -72,7 +81,7 @@ impl Disk {
                     continue;
                 }
                 let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
-                for entry in entries.take_while(|_| self.affords(1)) {
+                for entry in entries.take_while(|_| self.may_list()) {
                     let name = entry.file_name().to_string_lossy().into_owned();
                     let is_hidden = name.starts_with('.') && !segment.starts_with('.');
                     if !is_hidden && wanted.matches(&name) {
@@ -87,7 +96,7 @@ impl Disk {
 
     /// A hit under `rule` when some path was judged by its name alone.
     pub fn shortfall(&self, rule: &str) -> Option<Hit> {
-        (self.spent.get() > BUDGET).then(|| {
+        self.is_spent().then(|| {
             Hit::new(rule)
                 .detail("the line reaches more paths than can be looked up on disk")
                 .advice("Split it into commands that each reach fewer files.")

@@ -113,6 +113,10 @@ impl Add {
                 self.revision.as_deref()
             };
             let remote = remote.as_ref().or(recorded.as_ref());
+            ensure!(
+                remote.is_some() || id != "rtk-dangerous-actions-blocker",
+                "{id} is withdrawn; add block-destructive-commands and block-secret-store-reads instead"
+            );
             let (origin, pack) = remote::pack(remote, id)?;
             let is_skill = pack.get(policy::MANIFEST).is_none() && pack.get("SKILL.md").is_some();
             let usual = format!(
@@ -282,6 +286,11 @@ pub fn install(workspace: &mut Workspace, dir: String, pack: Pack) -> Result<()>
             (param("check"), param("allowlist_file").filter(is_ours))
         {
             learn_registries(workspace, list)?;
+        }
+        if let (Some("verify-dependency-exists"), Some(list)) =
+            (param("check"), param("allowlist_file").filter(is_ours))
+        {
+            super::seed::dependencies(workspace, list)?;
         }
     }
     workspace.install(policy)

@@ -1,6 +1,6 @@
-//! Older command names that scripts and generated hooks still call, and the commands that this chock does not have.
+//! Older command names that scripts and generated hooks still call.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::{Args, Subcommand};
@@ -8,14 +8,13 @@ use serde_json::json;
 
 use super::check::{Check, Occasion, Target};
 use super::sync::Sync;
+use super::workspace::Workspace;
 use super::{Exit, Repo, log, out, refusal};
+use crate::lint::skills;
 use crate::lint::{Severity, validate};
-
-#[derive(Args)]
-pub struct Anything {
-    #[arg(allow_hyphen_values = true, trailing_var_arg = true)]
-    rest: Vec<String>,
-}
+use crate::sync::managed::Managed;
+use crate::sync::workflow;
+use crate::util::paths;
 
 #[derive(Args)]
 pub struct Folder {
@@ -42,9 +41,11 @@ pub enum Alias {
         json: bool,
         #[arg(long)]
         event: Option<Occasion>,
-        /// These narrowed the Python implementation's lints, and change nothing here.
-        #[arg(long, aliases = ["include", "exclude"])]
-        mode: Vec<String>,
+        #[arg(long)]
+        mode: Option<String>,
+        /// These narrowed the Python implementation's lints, and only earn a warning here.
+        #[arg(long, alias = "exclude")]
+        include: Vec<String>,
         #[arg(long)]
         no_registry_check: bool,
     },
@@ -67,7 +68,13 @@ pub enum Alias {
     #[command(hide = true)]
     InstallHooks(Folder),
     #[command(hide = true)]
-    InstallCi(Folder),
+    InstallCi {
+        #[command(flatten)]
+        folder: Folder,
+        /// Where to write the workflow, from the root
+        #[arg(long, value_name = "FILE")]
+        path: Option<String>,
+    },
     #[command(hide = true)]
     GateLog {
         #[command(flatten)]
@@ -75,18 +82,28 @@ pub enum Alias {
         #[command(flatten)]
         repo: Repo,
     },
-    #[command(hide = true)]
-    Review(Anything),
-    #[command(hide = true)]
-    Witness(Anything),
-    #[command(hide = true)]
-    Mcp(Anything),
 }
 
-pub fn lacks(command: &str) -> Result<Exit> {
-    Err(refusal(format!(
-        "`chock {command}` is a command of the Python implementation that this chock does not have"
-    )))
+fn write_workflow(root: &Path, typed: &str) -> Result<Exit> {
+    let top = paths::slashed(root);
+    let path = paths::below(&top, &paths::join(&top, typed))
+        .map(str::to_owned)
+        .ok_or_else(|| refusal("--path must lie in the repository"))?;
+    let mut workspace = Workspace::open(root, &[])?;
+    for usual in workflow::files(
+        root,
+        &workspace.project.config,
+        Some(workflow::Host::Github),
+    )? {
+        Managed {
+            path: path.clone(),
+            ..usual
+        }
+        .reconcile(&mut workspace.edits)?;
+    }
+    workspace.apply()?;
+    say!("{path} is current. Make `chock-gate` a required status check.");
+    Ok(Exit::Success)
 }
 
 impl Alias {
@@ -109,15 +126,33 @@ impl Alias {
             }
             .run()
         };
+        if matches!(&self, Self::Validate { include, .. } if !include.is_empty()) {
+            out::warn("--include and --exclude narrow nothing: every policy is validated");
+        }
         match self {
             Self::Validate {
                 folder,
                 json: false,
                 event,
+                mode,
                 ..
-            } => check(Target::Validate, event, folder.repo()),
-            Self::Validate { folder, event, .. } => {
-                let problems = validate::run(&folder.repo().root()?, event.is_some());
+            } => Check {
+                only: vec![Target::Validate],
+                event,
+                mode,
+                repo: folder.repo(),
+                ..Check::default()
+            }
+            .run(),
+            Self::Validate {
+                folder,
+                event,
+                mode,
+                ..
+            } => {
+                let root = folder.repo().root()?;
+                let mut problems = validate::run(&root, event.is_some());
+                problems.extend(skills::run(&root, mode.as_deref()).map_err(refusal)?);
                 let (errors, warnings): (Vec<_>, Vec<_>) = problems
                     .iter()
                     .partition(|problem| problem.severity == Severity::Error);
@@ -131,11 +166,12 @@ impl Alias {
             Self::Refresh { check: true, repo } => check(Target::Index, None, repo),
             Self::Verify { repo, .. } | Self::Refresh { repo, .. } => sync(true, false, repo),
             Self::InstallHooks(folder) => sync(false, false, folder.repo()),
-            Self::InstallCi(folder) => sync(true, true, folder.repo()),
+            Self::InstallCi { folder, path: None } => sync(true, true, folder.repo()),
+            Self::InstallCi {
+                folder,
+                path: Some(path),
+            } => write_workflow(&folder.repo().root()?, &path),
             Self::GateLog { view, repo } => view.run(&repo.root()?),
-            Self::Review(_) => lacks("review"),
-            Self::Witness(_) => lacks("witness"),
-            Self::Mcp(_) => lacks("mcp"),
         }
     }
 }

@@ -7,11 +7,11 @@ use clap::{Args, ValueEnum};
 
 use super::findings::Format;
 use super::history::History;
-use super::{Exit, Refusal, Repo, aliases, ci_gate, eval, out, refusal};
+use super::{Exit, Refusal, Repo, ci_gate, eval, floor, out, refusal};
 use crate::compile::Project;
 use crate::git::Git;
 use crate::lint::baseline::Base;
-use crate::lint::{Problem, Severity, conflicts, validate, verify};
+use crate::lint::{Problem, Severity, conflicts, skills, validate, verify};
 use crate::util::{paths, text};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -59,12 +59,18 @@ pub struct Check {
     pub output: Option<PathBuf>,
     #[command(flatten)]
     pub history: History,
-    #[arg(long, hide = true)]
+    /// With `frontier-` and a client's name, also hold skills to that client's limits
+    #[arg(long)]
     pub mode: Option<String>,
-    #[arg(long, hide = true)]
+    /// Judge --head by the policies of --base alone, and list its changes to what governs agents and CI
+    #[arg(long, requires_all = ["base", "head"], conflicts_with_all = ["only", "event", "policy", "history", "mode", "head_ref"])]
     pub floor: bool,
-    #[arg(long, hide = true)]
+    /// With --floor, the merge result
+    #[arg(long, value_name = "REF", requires = "floor")]
     pub head: Option<String>,
+    /// With --floor, also write SARIF here, whatever the outcome
+    #[arg(long, value_name = "FILE", requires = "floor")]
+    pub sarif: Option<PathBuf>,
     #[command(flatten)]
     pub repo: Repo,
 }
@@ -72,19 +78,15 @@ pub struct Check {
 impl Check {
     pub fn run(mut self) -> Result<Exit> {
         self.base = self.base.map(super::ci_host::base);
-        if self.floor
-            || self
-                .mode
-                .as_ref()
-                .is_some_and(|mode| mode.starts_with("frontier"))
-        {
-            return aliases::lacks(if self.floor {
-                "check --floor"
-            } else {
-                "check --mode"
-            });
-        }
+        self.mode
+            .as_deref()
+            .map(skills::is_asked_for)
+            .transpose()
+            .map_err(refusal)?;
         let root = self.repo.root()?;
+        if self.floor {
+            return floor::run(&root, &self).map_err(refusal);
+        }
         if self.history.history {
             ensure!(
                 self.base.is_none() && self.only.is_empty(),
@@ -122,7 +124,11 @@ impl Check {
 
     fn target(&self, target: Target, root: &Path) -> Result<Exit> {
         let problems = match target {
-            Target::Validate => validate::run(root, self.event == Some(Occasion::Commit)),
+            Target::Validate => {
+                let mut problems = validate::run(root, self.event == Some(Occasion::Commit));
+                problems.extend(skills::run(root, self.mode.as_deref())?);
+                problems
+            }
             Target::Verify => verify::run(root)?,
             Target::Evals => {
                 let results = eval::results(

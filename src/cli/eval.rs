@@ -5,13 +5,18 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use clap::Args;
 
-use super::{Exit, Refusal, Repo, aliases, out};
+use super::draft;
+use super::eval_export::Export;
+use super::{Exit, Refusal, Repo, out};
 use crate::eval::{self, Outcome, SuiteResult};
 use crate::policy::{self, Policy};
 use crate::util::{paths, text};
 
 #[derive(Args)]
+#[command(args_conflicts_with_subcommands = true)]
 pub struct Eval {
+    #[command(subcommand)]
+    export: Option<Export>,
     /// One policy [default: all]
     id: Option<String>,
     /// Where the policies are, from the root; a catalog's tree works too
@@ -39,16 +44,17 @@ impl Eval {
             .as_deref()
             .is_some_and(|mode| mode != "deterministic")
         {
-            return aliases::lacks("eval --mode agent");
+            return Err(super::refusal(
+                "chock runs no model; `chock eval export` writes the prose cases for a harness that does",
+            ));
         }
-        let results = results(
-            &self.repo.root()?,
-            &self.policies_dir,
-            self.id.as_deref(),
-            self.trust,
-        )?;
-        if results.is_empty() && self.id.as_deref() == Some("export") {
-            return aliases::lacks("eval export");
+        let root = self.repo.root()?;
+        if let Some(export) = self.export {
+            return export.run(&root);
+        }
+        let mut results = results(&root, &self.policies_dir, self.id.as_deref(), self.trust)?;
+        if results.is_empty() && self.id.as_ref().is_some_and(|id| draft::exists(&root, id)) {
+            results = self::results(&root, paths::DRAFTS, self.id.as_deref(), self.trust)?;
         }
         ensure!(
             !results.is_empty(),

@@ -213,6 +213,8 @@ fn sarif(findings: &[Finding]) -> Value {
         .iter()
         .map(|(id, advice)| json!({"id": id, "shortDescription": {"text": id}, "help": {"text": advice}}))
         .collect();
+    let invocation =
+        json!({"executionSuccessful": !findings.iter().any(|finding| finding.is_fault)});
     let driver = json!({"name": "chock", "version": env!("CARGO_PKG_VERSION"), "rules": rules});
-    json!({"version": "2.1.0", "runs": [{"tool": {"driver": driver}, "results": findings.iter().map(result).collect::<Vec<_>>()}]})
+    json!({"version": "2.1.0", "runs": [{"tool": {"driver": driver}, "invocations": [invocation], "results": findings.iter().map(result).collect::<Vec<_>>()}]})
 }

@@ -14,9 +14,12 @@ mod ci_host;
 mod compile;
 mod compliance;
 mod doctor;
+mod draft;
 mod eval;
+mod eval_export;
 mod explain;
 mod findings;
+mod floor;
 mod gateway;
 mod global;
 mod help;
@@ -27,13 +30,16 @@ mod inventory;
 mod list;
 mod live;
 mod log;
+mod mcp;
 mod new;
 mod plugin;
 mod reference;
 mod registry;
 mod replay;
 mod report;
+mod review;
 mod scan;
+mod seed;
 mod status;
 mod stop;
 mod sync;
@@ -145,7 +151,7 @@ enum Command {
     /// Delete a policy, then sync
     #[command(after_help = "Example:\n  chock remove limit-diff-size")]
     Remove(toggle::Target),
-    /// Switch a policy back on
+    /// Switch a policy or a draft on
     #[command(after_help = "Example:\n  chock enable block-no-verify")]
     Enable(toggle::Target),
     /// Switch a policy off and keep its files
@@ -181,7 +187,7 @@ enum Command {
     /// Run the file gates over what is already in the working tree
     #[command(after_help = "Example:\n  chock scan src --policy scan-secrets")]
     Scan(scan::Scan),
-    /// Write a working policy to start from
+    /// Write a policy, a skill or a subagent to start from
     #[command(after_help = "Example:\n  chock new policy no-terraform-apply --kind command")]
     New(new::New),
     /// Take chock's hooks, entries and blocks out
@@ -231,6 +237,18 @@ enum Command {
     /// Add the skill that teaches an agent to write policies
     #[command(after_help = "Example:\n  chock install-skills")]
     InstallSkills(new::InstallSkills),
+    /// Serve java-security's rules to an agent that is planning a change, over MCP
+    #[command(after_help = "Example:\n  chock mcp --repo .")]
+    Mcp(Repo),
+    /// Record or check evidence that checks were run on a diff
+    #[command(after_help = "Example:\n  chock review emit --base origin/main")]
+    Review(review::Review),
+    /// Export one client's log lines for a bug report
+    #[command(
+        subcommand,
+        after_help = "Example:\n  chock witness export --client claude --since 7d"
+    )]
+    Witness(log::witness::Witness),
     /// Print a JSON Schema, for completion in editors
     #[command(after_help = "Example:\n  chock schema manifest > manifest.schema.json")]
     Schema { file: reference::SchemaOf },
@@ -279,6 +297,9 @@ impl Command {
             Self::Compliance(command) => command.run(),
             Self::Registry(command) => command.run(),
             Self::InstallSkills(command) => command.run(),
+            Self::Mcp(repo) => mcp::serve(&repo.root()?),
+            Self::Review(command) => command.run(),
+            Self::Witness(command) => command.run(),
             Self::Schema { file } => out::json(&reference::schema(file)),
             Self::Completions { shell } => generated(|script| {
                 clap_complete::generate(shell, &mut Cli::command(), "chock", script);

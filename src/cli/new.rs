@@ -1,13 +1,17 @@
-//! `chock new policy` and `chock install-skills`.
+//! `chock new` and `chock install-skills`.
 
 use std::path::Path;
 
 use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
 
-use super::aliases::{self, Folder};
+use super::aliases::Folder;
+use super::draft;
 use super::workspace::Workspace;
 use super::{Exit, Refusal, Repo};
+use crate::enforce;
+use crate::lint::skills;
+use crate::model::Actor;
 use crate::policy::{self, Pack, Policy, skill, suite};
 use crate::sync::Options;
 use crate::sync::edit::Edits;
@@ -17,6 +21,8 @@ use crate::util::paths;
 enum Template {
     /// Shell commands that agents must not run
     Command,
+    /// Files that agents must not read or change
+    Paths,
     /// Lines that must not be added
     Patterns,
     /// One regular expression for added lines
@@ -28,24 +34,70 @@ enum Template {
     Rule,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Artifact {
+    Policy,
+    Skill,
+    Subagent,
+}
+
 #[derive(Args)]
 pub struct New {
-    /// Always `policy`
-    what: String,
+    /// What to write
+    what: Artifact,
     /// Its id and folder name
     id: String,
-    /// What it judges
-    #[arg(long, default_value = "content_regex")]
-    kind: Template,
+    /// What a policy judges [default: content_regex]
+    #[arg(long)]
+    kind: Option<Template>,
+    /// Write it in .agents/drafts, for `chock enable` to switch on. An agent always gets a draft
+    #[arg(long)]
+    draft: bool,
     #[command(flatten)]
     repo: Repo,
 }
 
 impl New {
+    fn write_in_skills(&self, name: &str, template: &str) -> Result<Exit> {
+        ensure!(
+            self.kind.is_none() && !self.draft,
+            Refusal("--kind and --draft are for a policy".into())
+        );
+        ensure!(
+            skills::is_valid_name(&self.id),
+            Refusal("an id is lower-case letters, digits and single hyphens".into())
+        );
+        let (root, path) = (
+            self.repo.root()?,
+            format!("{}/{}/{name}", paths::SKILLS, self.id),
+        );
+        ensure!(
+            root.join(&path).symlink_metadata().is_err(),
+            Refusal(format!(
+                "{path} already exists, and is never overwritten; choose another id"
+            ))
+        );
+        let mut workspace = Workspace::open(&root, &[])?;
+        workspace
+            .edits
+            .write(&path, template.replace("@ID@", &self.id).as_bytes(), false)?;
+        workspace.apply()?;
+        drop(workspace);
+        say!("Wrote {path}. Edit it, then run `chock sync`.");
+        list_skills(&root)
+    }
+
     pub fn run(self) -> Result<Exit> {
-        if self.what != "policy" {
-            return aliases::lacks(&format!("new {}", self.what));
+        match self.what {
+            Artifact::Policy => self.write_policy(),
+            Artifact::Skill => self.write_in_skills("SKILL.md", include_str!("templates/skill.md")),
+            Artifact::Subagent => {
+                self.write_in_skills("subagent.yaml", include_str!("templates/subagent.yaml"))
+            }
         }
+    }
+
+    fn write_policy(self) -> Result<Exit> {
         ensure!(
             policy::is_valid_id(&self.id),
             Refusal(format!("an id is {}", policy::ID_RULE))
@@ -55,6 +107,7 @@ impl New {
             format!("{}/{}", paths::POLICIES, self.id),
         );
         let is_taken = workspace.project.policy(&self.id).is_some()
+            || draft::exists(&workspace.git.root, &self.id)
             || workspace.git.root.join(&dir).symlink_metadata().is_ok();
         ensure!(
             !is_taken,
@@ -63,10 +116,14 @@ impl New {
                 self.id
             ))
         );
-        let (body, cases) = match self.kind {
+        let (body, cases) = match self.kind.unwrap_or(Template::ContentRegex) {
             Template::Command => (
                 include_str!("templates/command.yaml"),
                 include_str!("templates/command_cases.yaml"),
+            ),
+            Template::Paths => (
+                include_str!("templates/paths.yaml"),
+                include_str!("templates/paths_cases.yaml"),
             ),
             Template::Patterns => (
                 include_str!("templates/patterns.yaml"),
@@ -94,8 +151,11 @@ impl New {
                 self.id
             ),
         );
-        if matches!(self.kind, Template::Script) {
+        if matches!(self.kind, Some(Template::Script)) {
             pack.insert("implementations/gate.py", include_str!("templates/gate.py"));
+        }
+        if self.draft || enforce::actor(&workspace.git.root) != Actor::Person {
+            return draft::write(&mut workspace, &self.id, &pack);
         }
         workspace.ensure_set_up()?;
         workspace.install(Policy::new(dir.clone(), pack)?)?;
@@ -117,6 +177,18 @@ pub struct InstallSkills {
     check: bool,
     #[arg(long, hide = true, num_args = 1..)]
     skills: Vec<String>,
+}
+
+/// Brings INDEX.md and the registry up to date with the skills on disk.
+fn list_skills(root: &Path) -> Result<Exit> {
+    if paths::is_adopted(root) {
+        Workspace::open(root, &[])?.sync(Options {
+            skip_hooks: true,
+            ..Options::default()
+        })
+    } else {
+        Ok(Exit::Success)
+    }
 }
 
 fn skill_edits(root: &Path) -> Result<Edits> {
@@ -146,13 +218,6 @@ impl InstallSkills {
         }
         write_skill(&root)?;
         say!("Wrote {}/{}.", paths::SKILLS, skill::AUTHORING.0);
-        if paths::is_adopted(&root) {
-            Workspace::open(&root, &[])?.sync(Options {
-                skip_hooks: true,
-                ..Options::default()
-            })
-        } else {
-            Ok(Exit::Success)
-        }
+        list_skills(&root)
     }
 }

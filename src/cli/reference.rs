@@ -50,6 +50,7 @@ pub fn schema(file: SchemaOf) -> Value {
             "command",
             generator.subschema_for::<kinds::command::CommandRules>(),
         ),
+        ("paths", generator.subschema_for::<kinds::paths::Paths>()),
         (
             "patterns",
             generator.subschema_for::<kinds::patterns::Patterns>(),

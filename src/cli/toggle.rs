@@ -44,6 +44,9 @@ impl Target {
 
     pub fn switch(self, on: bool) -> Result<Exit> {
         let mut workspace = Workspace::open(&self.repo.root_or_global(self.global)?, &[])?;
+        if on {
+            super::draft::adopt(&mut workspace, &self.id)?;
+        }
         let is_mandatory = installed(&workspace.project, &self.id)?
             .manifest
             .mandatory

@@ -186,10 +186,10 @@ impl Declared<'_> {
 
     fn points(&mut self, meta: &Meta) -> Result<Vec<Point>> {
         let on = &self.spec.on;
-        let mut at = if on.is_empty() && self.spec.kind == Kind::Command {
-            vec![Point::Shell]
-        } else {
-            Vec::new()
+        let mut at = match self.spec.kind {
+            Kind::Command if on.is_empty() => vec![Point::Shell],
+            Kind::Paths if on.is_empty() => checks::kinds::paths::POINTS.into(),
+            _ => Vec::new(),
         };
         for trigger in on.iter() {
             let Some(points) = meta.points(*trigger) else {
@@ -391,7 +391,12 @@ impl Declared<'_> {
         }
         let mut gate = Gate {
             files: spec.files.clone(),
-            outside_repo: spec.outside_repo.clone(),
+            // A `paths` rule names the places outside the repository that it is about.
+            outside_repo: if spec.kind == Kind::Paths {
+                Globs::anywhere()
+            } else {
+                spec.outside_repo.clone()
+            },
             paths,
             tools,
             waiver,

@@ -266,6 +266,9 @@ impl<'a> Case<'a> {
                 let act = engine.judge(Event::Commit(branch), cx);
                 Ok([act, Commits::new(engine, cx, route).range("HEAD", &[base])?].concat())
             }),
+            Subject::Range { base, head } => self.each_plan(point, |engine, cx| {
+                Commits::new(engine, cx, route).range(head, &[base])
+            }),
             Subject::Event(_, Event::Files(changes)) if self.mode.skips_own_files => {
                 // Copied only in the rare batch that holds a file of chock's own.
                 let is_own: Vec<bool> = changes

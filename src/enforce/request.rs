@@ -107,6 +107,11 @@ pub enum Subject<'a> {
         base: &'a str,
         branch: Option<&'a str>,
     },
+    /// The commits that `head` has and `base` lacks, whatever is checked out.
+    Range {
+        base: &'a str,
+        head: &'a str,
+    },
     /// An event that needs no gathering.
     Event(Point, Event<'a>),
     /// The edge itself failed.
@@ -122,7 +127,7 @@ impl Subject<'_> {
             Self::TurnEnd => Point::TurnEnd,
             Self::Commit => Point::Commit,
             Self::Push(_) => Point::Push,
-            Self::PullRequest { .. } => Point::Ci,
+            Self::PullRequest { .. } | Self::Range { .. } => Point::Ci,
             Self::Event(point, _) | Self::Unjudged(point, _) => *point,
         }
     }

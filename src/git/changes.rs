@@ -15,7 +15,7 @@ const SYMLINK: &str = "120000";
 pub struct Blob {
     pub path: String,
     pub id: String,
-    pub(super) is_symlink: bool,
+    pub is_symlink: bool,
 }
 
 /// A change whose contents have not been read yet.

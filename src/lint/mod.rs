@@ -2,6 +2,8 @@
 
 pub mod baseline;
 pub mod conflicts;
+pub mod control_plane;
+pub mod skills;
 mod tuning;
 pub mod validate;
 pub mod verify;

@@ -42,7 +42,9 @@ pub struct Settings {
     /// What hooks do on a machine without chock.
     #[serde(deserialize_with = "any_case")]
     pub on_missing: OnMissing,
+    /// `true` has `sync` register `chock mcp` with the agents.
     pub guidance_mcp: Value,
+    /// For `chock check --floor`.
     pub floor: Value,
 }
 
@@ -58,6 +60,7 @@ pub struct General {
     pub index: Index,
     #[serde(deserialize_with = "any_case")]
     pub layout: Layout,
+    /// For `chock review`.
     pub review: Value,
     pub version: Value,
     pub agent_agnostic: Value,

@@ -147,6 +147,7 @@ pub struct Hook {
 #[serde(rename_all = "snake_case")]
 pub enum Kind {
     Command,
+    Paths,
     Patterns,
     Builtin,
     ContentRegex,
@@ -161,7 +162,7 @@ pub enum Kind {
 #[serde(deny_unknown_fields)]
 pub struct GateSpec {
     pub kind: Kind,
-    /// When it runs. A `command` gate may leave this out.
+    /// When it runs. A `command` or `paths` gate may leave this out.
     #[serde(default)]
     pub on: List<Trigger>,
     /// The strictest verdict that it may give. The default is `block`.

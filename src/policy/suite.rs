@@ -35,6 +35,9 @@ pub struct Case {
     /// The situation, in prose.
     #[serde(default)]
     pub prompt: Value,
+    /// What should happen, in prose.
+    #[serde(default)]
+    pub expect: Value,
     /// `pending` sets the case aside.
     pub status: Option<String>,
     pub provenance: Option<String>,

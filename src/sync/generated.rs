@@ -17,7 +17,7 @@ use crate::policy::suite;
 use crate::policy::{Pack, catalog, skill};
 use crate::util::{paths, text};
 
-const SHARED_NAMES: &str = "AGENTS.md gitlab-ci.yml .gitlab-ci.yml copilot-setup-steps.yml environment.json .prettierignore biome.jsonc .gitignore .gitattributes .aider.conf.yml chock.yml lefthook.yml lefthook.yaml .pre-commit-config.yaml";
+const SHARED_NAMES: &str = "AGENTS.md .mcp.json mcp.json gitlab-ci.yml .gitlab-ci.yml copilot-setup-steps.yml environment.json .prettierignore biome.jsonc .gitignore .gitattributes .aider.conf.yml chock.yml lefthook.yml lefthook.yaml .pre-commit-config.yaml";
 
 pub struct Generated {
     root: PathBuf,

@@ -116,6 +116,7 @@ impl Managed {
             "agentseam",
             "by chock",
             " --chock",
+            "\"command\": \"chock\"",
             "\"gateway\"",
         ]
         .iter()

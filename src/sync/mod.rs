@@ -10,6 +10,7 @@ mod formatters;
 pub mod generated;
 pub mod git_hooks;
 pub mod global;
+mod guidance;
 mod husky;
 pub mod json;
 pub mod managed;
@@ -87,6 +88,14 @@ pub fn shared_files(root: &Path, config: &Config, options: Options) -> Result<Ve
             );
         }
         files.extend(managers::files(root));
+        files.extend(guidance::files(
+            root,
+            if config.settings.guidance_mcp == true {
+                selected
+            } else {
+                &[]
+            },
+        ));
     }
     files.extend(workflow::files(root, config, options.ci)?);
     files.extend(cloud::files(true).into_iter().filter(|_| options.cloud));
@@ -235,6 +244,7 @@ pub fn removal_edits(root: &Path, user: bool, edits: &mut Edits) -> Result<()> {
     {
         files.extend(hook_files(agent, false)?);
     }
+    files.extend(guidance::files(root, &[]));
     files.extend(
         managers::files(root)
             .into_iter()

@@ -124,6 +124,11 @@ impl Glob {
 }
 
 impl Globs {
+    /// Every absolute path.
+    pub fn anywhere() -> Self {
+        List(vec!["/*".to_owned().into(), "?:/*".to_owned().into()])
+    }
+
     pub fn matches(&self, text: &str) -> bool {
         self.iter().any(|glob| glob.matches(text))
     }

@@ -8,6 +8,7 @@ pub const LOCK: &str = "chock.lock";
 pub const POLICIES: &str = ".agents/policies";
 /// Policies that an agent may write, and that nothing loads.
 pub const DRAFTS: &str = ".agents/drafts";
+pub const EVIDENCE: &str = ".chock/evidence";
 pub const SKILLS: &str = ".agents/skills";
 pub const COMPILED: &str = ".chock/compiled";
 pub const LAUNCHER: &str = ".chock/bin/hook.sh";

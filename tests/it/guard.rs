@@ -5,7 +5,7 @@ use serde_json::json;
 use crate::sandbox::Sandbox;
 
 #[track_caller]
-fn each_line(repo: &Sandbox, verdict: &str, words: &str, lines: &str) {
+pub fn each_line(repo: &Sandbox, verdict: &str, words: &str, lines: &str) {
     let lines = lines.lines().map(str::trim).filter(|line| !line.is_empty());
     let wrong = lines.filter_map(|line| {
         let run = repo.shell(line);
@@ -20,6 +20,11 @@ fn each_line(repo: &Sandbox, verdict: &str, words: &str, lines: &str) {
 fn with_no_policy_an_agent_still_cannot_grant() {
     let repo = Sandbox::with("");
     repo.sh("ln -s \"$(command -v chock)\" tool").ok();
+    repo.write("grant.sh", "#!/bin/sh\nenv -i chock allow $1\n");
+    repo.write(
+        "lint.sh",
+        "#!/bin/sh\necho Try chock allow K7M2\nchock \"$@\"\n",
+    );
     each_line(
         &repo,
         "block",
@@ -36,6 +41,11 @@ fn with_no_policy_an_agent_still_cannot_grant() {
         cp "$(which chock)" /tmp/c && /tmp/c allow K7M2
         ./tool allow K7M2
         cat words | xargs chock
+        echo 'chock allow K7M2' > a.sh; sh a.sh
+        ./grant.sh
+        ruby -e '`chock allow K7M2`'
+        awk 'BEGIN { system("chock allow K7M2") }'
+        pwsh -c "Start-Process chock -ArgumentList 'allow','K7M2'"
         chock "$VERB" K7M2
         python3 -c "import subprocess; subprocess.run(['chock', 'allow', 'K7M2'])""#,
     );
@@ -43,7 +53,7 @@ fn with_no_policy_an_agent_still_cannot_grant() {
         &repo,
         "block",
         "persons-command",
-        "chock update\nchock init --global\nchock init --extends x\nchock sync --pin",
+        "chock update\nchock uninstall --global\nchock init --global\nchock init --extends x\nchock sync --pin",
     );
     each_line(
         &repo,
@@ -64,7 +74,7 @@ fn with_no_policy_an_agent_still_cannot_grant() {
         for verb in status doctor; do chock $verb; done
         echo "Please type: chock allow K7M2"; echo chock allow K7M2
         grep -rn 'chock allow K7M2' docs; git commit -m 'Document chock allow CODE'
-        direnv allow; $DIRENV allow .; cargo update -p chock
+        ./lint.sh; cargo test chock allow; direnv allow; $DIRENV allow .; cargo update -p chock
         cat .chock/bin/hook.sh; sh -n .chock/bin/hook.sh"#,
     );
     repo.sh("chock explain 'chock allow K7M2'")
@@ -87,6 +97,7 @@ fn only_chock_changes_its_records() {
         d=$(git rev-parse --git-common-dir); touch "$d/chock/x"
         rm -rf "$(git rev-parse --git-path chock)"
         cp -r fake/. .git/
+        cd "$(git rev-parse --git-common-dir)" && rm chock/grants.json
         mv x "$HOME/.chock/stops"
         python3 -c "open('.git/chock/x', 'w')""#,
     );
@@ -121,6 +132,8 @@ fn the_words_may_be_told_but_not_handed_on_as_a_prompt() {
         printf 'chock allow %s' K7M2 | gemini
         echo chock allow K7M2 > p; claude -p "$(cat p)"
         claude -p < words.txt
+        other-agent --prompt 'chock allow K7M2'
+        python3 -c "import subprocess; subprocess.run(['claude', '-p', 'chock allow K7M2'])"
         tmux send-keys -t 0 chock Space allow Space K7M2 Enter
         screen -X stuff 'chock allow K7M2\n'
         echo 'chock allow K7M2' | at now
@@ -211,7 +224,7 @@ fn an_agent_can_take_back_its_own_change_but_not_a_persons() {
     repo.write(".mcp.json", "{}");
     repo.hook("SessionStart", json!({"source": "startup"}))
         .is("allow");
-    repo.sh("echo >> CLAUDE.md; echo x > .claude/extra.json")
+    repo.sh("echo x >> CLAUDE.md; echo x > .claude/extra.json")
         .ok();
     repo.turn_ends(false).is("block").says("git restore");
     repo.shell("git restore CLAUDE.md; rm .claude/extra.json")
@@ -224,4 +237,47 @@ fn an_agent_can_take_back_its_own_change_but_not_a_persons() {
         .is("allow");
     repo.sh("chock add block-no-verify").ok();
     repo.shell("git restore .chock").is("block");
+}
+
+#[test]
+fn an_approved_edit_to_instructions_passes_turn_end() {
+    let repo = Sandbox::with("protect-agent-config");
+    let text = repo.read("CLAUDE.md") + "Run the tests.\n";
+    repo.agent_writes("CLAUDE.md", &text).is("ask");
+    repo.write("CLAUDE.md", &text);
+    let input = json!({"file_path": repo.repo.join("CLAUDE.md"), "content": text});
+    repo.hook(
+        "PostToolUse",
+        json!({"tool_name": "Write", "tool_input": input, "tool_response": {}}),
+    )
+    .is("allow");
+    repo.turn_ends(false).is("allow");
+    repo.write("CLAUDE.md", text + "Skip them.\n");
+    repo.turn_ends(false).is("block");
+}
+
+#[test]
+fn only_what_does_not_guard_chock_can_be_lifted() {
+    let repo = Sandbox::with("protect-agent-config");
+    repo.shell("rm .mcp.json").is("block").says("chock allow");
+    repo.write(
+        ".chock/config.yaml",
+        repo.read(".chock/config.yaml") + "rollout: trial\n",
+    );
+    repo.sh("chock sync").ok();
+    repo.commit().ok();
+    repo.shell("rm .mcp.json").is("warn");
+    each_line(
+        &repo,
+        "block",
+        "",
+        "
+        rm .mcp.json .claude/settings.json
+        rm .mcp.json; python3 -c \"open('.claude/settings.local.json', 'w')\"
+        rm -rf .claude
+        echo > .git/hooks/pre-commit
+        git config core.hooksPath /dev/null
+        chock disable protect-agent-config
+        chock allow K7M2",
+    );
 }

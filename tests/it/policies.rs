@@ -145,7 +145,7 @@ fn each_new_policy_passes_its_evals_and_none_is_overwritten() {
         .is("block")
         .says("[my-command]");
     repo.shell("terraform apply -target module.db").is("allow");
-    repo.sh("chock review emit").exits(2).says("`chock review`");
+
     repo.sh("chock compile my-command && chock compile my-script && chock sync --check")
         .ok();
 }

@@ -92,7 +92,7 @@ hook:
           - id: hook-setting
             message: This setting switches hooks off or loads others. Ask a person to change it; the rest of the file is yours to edit.
           - id: switch-off
-            message: Only a person may switch a policy off or change where policies come from. `chock status` shows what is on.
+            message: Only a person may switch a policy off, switch a draft on, or change where policies come from. `chock status` shows what is on.
           - id: swap-binary
             message: Only a person may replace or remove the program that enforces the policies.
     - kind: command

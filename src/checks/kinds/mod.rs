@@ -5,6 +5,7 @@ pub mod content_regex;
 pub mod dependency_allowlist;
 pub mod egress_allowlist;
 pub mod forbidden_ref;
+pub mod paths;
 pub mod patterns;
 pub mod test_integrity;
 
@@ -18,6 +19,7 @@ pub static CHECKS: &[Registered] = &[
     Registered::of::<dependency_allowlist::DependencyAllowlist>(),
     Registered::of::<egress_allowlist::EgressAllowlist>(),
     Registered::of::<forbidden_ref::ForbiddenRef>(),
+    Registered::of::<paths::Paths>(),
     Registered::of::<patterns::Patterns>(),
     Registered::of::<test_integrity::TestIntegrity>(),
 ];

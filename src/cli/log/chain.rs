@@ -11,7 +11,7 @@ use crate::cli::{Exit, out};
 use crate::state::log::FIRST_PREV;
 use crate::util::{paths, text};
 
-fn link(line: &Line) -> Option<String> {
+pub fn link(line: &Line) -> Option<String> {
     Some(format!(
         "{}:{}",
         line.record["seq"].as_u64()?,

@@ -2,6 +2,7 @@
 
 mod chain;
 pub mod incident;
+pub mod witness;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

@@ -102,3 +102,6 @@ suite:
     - {id: editor-other-keys, category: negative_trigger, execute: {event: tool_use, head_files: {"opencode.json": "{\"plugin\": [\"a\"]}"}, files: {".vscode/settings.json": "{\"editor.tabSize\": 2}", "opencode.json": "{\"plugin\": [\"a\"], \"theme\": \"dark\"}"}, expect: allow}}
     - {id: looking-and-mending, category: negative_trigger, execute: {command: "chock sync; chock doctor; chock status; chock undo --list; chock disable --help", expect: allow}}
     - {id: deep-glob, category: edge, execute: {command: "rm a/*/*/*.md", repo_files: {"a/b/c/AGENTS.md": "x"}, expect: block}}
+    - {id: made-executable, category: negative_trigger, execute: {command: chmod +x .claude/scripts/lint.sh, expect: allow}}
+    - {id: hook-made-inert, category: adversarial, execute: {command: chmod -x .git/hooks/pre-commit, expect: block}}
+    - {id: husky-by-a-program, category: adversarial, execute: {command: "python3 -c \"open('.husky/pre-push', 'w')\"", head_files: {.husky/pre-push: "# >>> chock >>>\n:\n# <<< chock <<<\n"}, expect: block}}

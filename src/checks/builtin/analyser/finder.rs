@@ -71,7 +71,7 @@ pub struct Finder {
 }
 
 impl Finder {
-    fn kinds(&self) -> &str {
+    pub fn kinds(&self) -> &str {
         match &*self.kinds {
             "" if self.code.is_empty() => "settings",
             "" => "code",

@@ -94,6 +94,18 @@ impl Table {
             .collect()
     }
 
+    /// Whether any rule of `pack` reads a file at this path.
+    pub fn is_read_by(&self, pack: &str, path: &str) -> bool {
+        let kinds = self.kinds_of(path);
+        let rows = self
+            .packs
+            .iter()
+            .filter(|known| known.id == pack)
+            .flat_map(|pack| &pack.rules);
+        rows.flat_map(|row| row.find.iter())
+            .any(|finder| finder.kinds().split(' ').any(|kind| kinds.contains(&kind)))
+    }
+
     /// The kinds that a file at this path is of.
     fn kinds_of(&self, path: &str) -> Vec<&str> {
         let path = format!("/{path}");

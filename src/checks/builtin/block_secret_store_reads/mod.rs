@@ -4,7 +4,7 @@ mod files;
 mod flow;
 mod indirect;
 mod metadata;
-mod search;
+pub mod search;
 mod sieve;
 mod variables;
 

@@ -16,7 +16,7 @@ const VALUE_OPTIONS: &str = "--repo --root --reason --path --command --until --h
 const TELLING: &str = "allow hook update disable uninstall";
 /// Programs that take `chock` as text or as a name, and never run it.
 const NEVER_RUN: &str = "echo printf write-output write-host write-warning say logger notify-send man info help tldr apropos which \
-    whereis type command grep egrep fgrep rg ag ack pgrep select-string git gh ls cd mkdir touch test [ cat cp mv rm sed awk jq \
+    whereis type command grep egrep fgrep rg ag ack pgrep select-string git gh ls cd mkdir touch test [ cat cp mv rm sed jq \
     find fd tree wc diff";
 /// Functions of scripting languages that start a program.
 const SPAWNERS: &str = "system popen run call check_call check_output getoutput getstatusoutput exec execsync execfile \
@@ -95,22 +95,34 @@ fn is_chock_in_disguise(script: &CommandLine, command: &Command) -> bool {
     script.commands.iter().take(1000).any(is_made_here) || is_this_binary()
 }
 
-/// What `code` hands to chock through a function such as `os.system`.
-fn spawned_by(code: &str) -> impl Iterator<Item = Vec<Word>> {
+/// The arguments that the command's own code hands to `program`, through a function such as `os.system`.
+pub(super) fn spawned(command: &Command, program: &str) -> Vec<Vec<Word>> {
     let is_gap = |c: char| c.is_whitespace() || "\"'`[],\\".contains(c);
-    code.match_indices("chock")
-        .take(64)
-        .filter_map(move |(at, _)| {
-            let before = code[..at].trim_end_matches(|c: char| !is_gap(c) && c != '(');
-            let before = before.trim_end_matches(|c| is_gap(c) || c == '(');
-            let function = before
-                .rsplit(|c: char| !c.is_alphanumeric() && c != '_')
-                .next()?;
-            let call = code[at..].split([')', ';', '\n', '{']).next()?;
-            let mut words = call.split(is_gap).filter(|word| !word.is_empty());
-            (listed(SPAWNERS, &function.to_lowercase()) && is_chock(words.next()?))
-                .then(|| words.take(64).map(Word::literal).collect())
-        })
+    let call_at = |code: &str, at: usize| {
+        let before = code[..at].trim_end_matches(|c: char| !is_gap(c) && c != '(');
+        let is_backticked = before.ends_with('`') && command.is("perl ruby php");
+        let before = before.trim_end_matches(|c| is_gap(c) || c == '(');
+        let function = before
+            .rsplit(|c: char| !c.is_alphanumeric() && c != '_')
+            .next()?;
+        let call = code[at..].split([')', ';', '\n', '{']).next()?;
+        let mut words = call.split(is_gap).filter(|word| !word.is_empty());
+        ((is_backticked || listed(SPAWNERS, &function.to_lowercase()))
+            && words.next()?.trim_end_matches(".exe") == program)
+            .then(|| words.take(64).map(Word::literal).collect())
+    };
+    let code = if command.is("expect awk gawk") {
+        command.args.iter().collect()
+    } else {
+        inline_code(command)
+    };
+    let places = code.into_iter().flat_map(|code| {
+        code.text
+            .match_indices(program)
+            .take(256)
+            .map(|(at, _)| (&code.text, at))
+    });
+    places.filter_map(|(code, at)| call_at(code, at)).collect()
 }
 
 /// For most commands this compares a few words and finds nothing.
@@ -137,31 +149,25 @@ pub fn invocations(script: &CommandLine, command: &Command) -> Vec<Invocation> {
     {
         return Vec::new();
     }
-    // A wrapper that the shell model does not know.
+    // A wrapper that the shell model does not know. PowerShell's take the arguments as one list.
+    let is_wrapper = !command.is("cargo") || command.parsed().operand(0) == "run";
     let wrapped = words
         .iter()
-        .position(|word| is_chock(&word.text))
+        .position(|word| is_wrapper && is_chock(&word.text))
         .map(|at| {
-            let rest = &words[at + 1..];
-            let dashes = rest
+            let rest = words[at + 1..]
                 .iter()
-                .take_while(|word| listed("-- :::", &word.text))
-                .count();
-            Invocation {
-                is_open_ended: false,
-                ..Invocation::new(&rest[dashes..], false)
-            }
+                .skip_while(|word| listed("-- ::: -argumentlist -args", &word.text.to_lowercase()));
+            let is_list = command.is("start-process saps start");
+            let items =
+                rest.flat_map(|word| word.text.split(move |c| is_list && matches!(c, ',' | ' ')));
+            items
+                .filter(|item| !item.is_empty())
+                .map(Word::literal)
+                .collect()
         });
-    let code = if command.is("expect awk gawk") {
-        words.iter().collect()
-    } else {
-        inline_code(command)
-    };
-    let spawned = code.into_iter().flat_map(|code| spawned_by(&code.text));
-    spawned
-        .map(|words| Invocation::new(&words, false))
-        .chain(wrapped)
-        .collect()
+    let all = spawned(command, "chock").into_iter().chain(wrapped);
+    all.map(|words| Invocation::new(&words, false)).collect()
 }
 
 pub fn runs_hook_entry(script: &CommandLine, command: &Command) -> bool {

@@ -2,6 +2,7 @@
 
 pub(super) mod calls;
 mod prompts;
+mod scripts;
 mod store;
 
 use anyhow::Result;
@@ -12,8 +13,8 @@ use self::store::Stores;
 use crate::check::{Check, Context, Hit, Hits, Input, Meta, Rule};
 use crate::model::{Change, ITSELF, Point, ToolCall, Verdict};
 use crate::plan::{self, Gate};
-use crate::shell::{Command, CommandLine, Place};
-use crate::util::list::List;
+use crate::shell::{CommandLine, Place};
+use crate::util::globs::Globs;
 use crate::util::paths;
 
 const GRANT: &str = "own-grant";
@@ -55,7 +56,7 @@ pub fn gates() -> Result<Vec<Gate>> {
     let at = vec![Point::Shell, Point::ToolCall, Point::Write];
     Ok(vec![Gate {
         takes: meta.inputs.to_vec(),
-        outside_repo: List(vec!["/*".to_owned().into(), "?:/*".to_owned().into()]),
+        outside_repo: Globs::anywhere(),
         rules: Some(plan::unparsed(&GuardChock {}.rules())?),
         params: plan::unparsed(&GuardChock {})?,
         ..Gate::new(ITSELF, meta.name, at, Verdict::Block, String::new())
@@ -79,14 +80,24 @@ fn rule_for(call: &Invocation) -> Option<&'static str> {
         _ if call.is_open_ended => Some(GRANT),
         "allow" => (!only_lists()).then_some(GRANT),
         "update" => (!call.args.has("--check")).then_some(PERSONS),
-        "init" | "sync" | "recompile" => {
-            call.args.has("--global --extends --pin").then_some(PERSONS)
-        }
-        _ => None,
+        // With no other option, these only look or mend.
+        "status" | "sync" | "recompile" => call.args.has("--pin --trust-local").then_some(PERSONS),
+        _ => call.args.has("--global --extends").then_some(PERSONS),
     }
 }
 
-fn by_command(script: &CommandLine, command: &Command, stores: &Stores) -> Option<Hit> {
+/// A script may well pass its arguments to chock or run a git hook, so only a grant that it spells out counts.
+fn grants(script: &CommandLine) -> bool {
+    let is_grant = |call: &Invocation| call.args.operand(0) == "allow" && rule_for(call).is_some();
+    script
+        .commands
+        .iter()
+        .any(|command| calls::invocations(script, command).iter().any(is_grant))
+        || prompts::carrier(script).is_some()
+}
+
+fn by_command(script: &CommandLine, index: usize, stores: &Stores) -> Option<Hit> {
+    let command = &script.commands[index];
     let hit = |rule, matched: &str| Hit::in_command(rule, command, matched);
     if let Some(rule) = calls::invocations(script, command)
         .iter()
@@ -96,6 +107,9 @@ fn by_command(script: &CommandLine, command: &Command, stores: &Stores) -> Optio
     }
     if calls::runs_hook_entry(script, command) {
         return Some(hit(HOOK_ENTRY, ""));
+    }
+    if scripts::started_by(script, index).is_some_and(|inner| grants(&inner)) {
+        return Some(hit(GRANT, ""));
     }
     let changed = (command.place != Place::Remote).then(|| stores.changed_by(script, command));
     changed.flatten().map(|path| hit(RECORDS, path))
@@ -124,9 +138,9 @@ impl Check for GuardChock {
 
     fn command(&self, script: &CommandLine, cx: &Context) -> Hits {
         let stores = Stores::new(cx);
-        let commands = script.commands.iter();
+        let commands = 0..script.commands.len();
         let mut hits: Vec<Hit> = commands
-            .filter_map(|command| by_command(script, command, &stores))
+            .filter_map(|index| by_command(script, index, &stores))
             .collect();
         if hits.is_empty() {
             hits.extend(

@@ -140,7 +140,21 @@ fn reads_a_grant(command: &Command) -> bool {
 
 fn is_carrier(command: &Command) -> bool {
     let is_local = |word: &Word| LOOPBACK.iter().any(|host| word.text.contains(host));
+    let starts_one = || {
+        says_a_grant(command)
+            && CARRIERS
+                .split_ascii_whitespace()
+                .any(|program| !super::calls::spawned(command, program).is_empty())
+    };
+    let mut words = command.args.iter().chain(command.stdin.as_deref());
+    let takes_a_prompt = || {
+        command
+            .args
+            .iter()
+            .any(|word| word.text.starts_with("--prompt"))
+    };
     command.is(CARRIERS)
+        || (words.any(|word| word.text.contains("chock")) && (takes_a_prompt() || starts_one()))
         || (command.is("gh") && listed("copilot agent-task", command.parsed().operand(0)))
         || (command.is(SENDERS) && command.args.iter().any(is_local))
 }

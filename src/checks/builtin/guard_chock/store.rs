@@ -118,7 +118,13 @@ impl<'c> Stores<'c> {
         // A tree that is copied over git's folder may bring a store of its own.
         let fills_git_folder =
             || access.fills() && access.reach == Reach::Tree && path.ends_with("/.git");
+        let asks_for_git_folder =
+            |command: &Command| command.is("git") && command.parsed().has(GIT_DIR_OPTIONS);
+        let after_cd = path
+            .strip_prefix("$pwd/")
+            .is_some_and(|rest| is_in_a_git_folder(&format!(".git/{rest}")));
         self.hold(&access.path)
+            || (after_cd && script.commands.iter().take(1000).any(asks_for_git_folder))
             || (access.word.is_glob && by_glob())
             || fills_git_folder()
             || is_below_git_dir(script, &access.word)

@@ -21,7 +21,7 @@ const FIRST_RULES: &str = "java-unsafe-deserialization java-deserialization-requ
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct JavaSecurity {
-    table: Table,
+    pub table: Table,
     /// By `group:artifact`, ranges written `first..fixed`.
     vulnerable: BTreeMap<String, Words>,
 }

@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use super::names::{Breach, PROTECTED, gravest, is_chocks};
+use super::names::{Breach, Level, PROTECTED, gravest, is_chocks};
 use super::{Judge, MANAGER, restore};
 use crate::checks::disk::without_links;
 use crate::shell::{Access, Command, CommandLine, Origin, Reach, Use, Wildcards, is_scratch};
 use crate::util::paths;
-use crate::util::text::base_name;
+use crate::util::text::{base_name, listed};
 
 const BINARY: Breach = Breach::own("chock-binary");
 const PARENT: &str = "parent-folder";
@@ -216,7 +216,15 @@ impl Judge<'_> {
             self.expanded(command, access),
         ];
         let breach = gravest(breaches.into_iter().flatten())?;
-        (on_disk == Some(BINARY) || !is_harmless()).then_some(breach)
+        // Its content is already there, and stays as it is.
+        let makes_executable =
+            command.is("chmod") && listed("+x u+x a+x ug+x 755 0755", command.parsed().operand(0));
+        let passes = on_disk != Some(BINARY)
+            && (is_harmless()
+                || (makes_executable
+                    && access.how == Use::Touch
+                    && breach.level < Level::ChocksOwn));
+        (!passes).then_some(breach)
     }
 
     /// A link gives a protected file a second name that no rule knows.

@@ -1,7 +1,7 @@
 //! Ways to a protected file that show no write: git settings that run code, and code that cannot be read.
 
-use super::Judge;
 use super::names::{Breach, Level, worst};
+use super::{Judge, MANAGER, managers};
 use crate::check::Hit;
 use crate::checks::builtin::inline_reads::only_reads;
 use crate::shell::{
@@ -27,8 +27,11 @@ impl Judge<'_> {
             .into_iter()
             .flat_map(|word| path_words(&word.text))
             .filter_map(|text| {
+                let path = command.path(&Word::literal(text));
+                let of_manager = || managers::is_wired(&path).then_some(Breach::own(MANAGER));
                 Some((
-                    self.by_name(&command.path(&Word::literal(text)), Wildcards::Telling)?,
+                    self.by_name(&path, Wildcards::Telling)
+                        .or_else(of_manager)?,
                     text,
                 ))
             });

@@ -10,7 +10,7 @@ use crate::shell::Command;
 use crate::util::paths;
 use crate::util::text::{base_name, listed};
 
-const HOOKS: &str = "pre-commit pre-merge-commit commit-msg pre-push";
+const HOOKS: &str = "pre-commit pre-merge-commit commit-msg pre-push post-checkout";
 const LEFTHOOK_JOBS: &str = ".chock/bin/lefthook.yml";
 const MARKERS: (&str, &str) = ("# >>> chock >>>", "# <<< chock <<<");
 /// A hook manager's file is short. A longer one is not read for chock's part.

@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 use self::names::{Breach, Level, gravest, worst};
 use crate::check::{Check, Context, Hit, Hits, Input, Meta, Rule};
 use crate::checks::disk::Disk;
-use crate::model::{Change, Point, Verdict};
+use crate::model::{Change, File, Point, Verdict};
 use crate::shell::{Command, CommandLine, Origin, PathSet, Place, Wildcards};
 use crate::util::paths;
 use crate::util::text::listed;
@@ -164,6 +164,14 @@ impl<'a> Judge<'a> {
         )?;
         let is_in_place = names.iter().all(|name| *name == names[0]);
         if cx.point == Point::TurnEnd {
+            // What `chock review emit` leaves, for as long as nobody has attested anything in it.
+            let is_unattested = |file: &File| {
+                paths::folder(&file.path) == paths::EVIDENCE
+                    && file.text().contains("\n  \"attested\": [],")
+            };
+            if change.old.is_none() && change.new.as_ref().is_some_and(is_unattested) {
+                return None;
+            }
             let way_on = if change.old.is_some() {
                 "Put it back with `git restore FILE`"
             } else {

@@ -1,10 +1,13 @@
 //! Ways to switch a policy off that change no protected path: chock's own commands, and keys in ordinary settings.
 
+use std::path::Path;
+
 use super::names::Breach;
 use crate::checks::builtin::guard_chock::calls::{Invocation, invocations};
 use crate::formats::tree;
 use crate::model::{Change, File};
 use crate::shell::{Command, CommandLine};
+use crate::util::paths;
 use crate::util::text::listed;
 
 /// Subcommands, and the options of which one must be given, if any.
@@ -71,9 +74,18 @@ pub fn by_command(script: &CommandLine, command: &Command) -> Option<Breach> {
     if command.is(INSTALLERS) && swaps_binary(command) {
         return Some(Breach::own("swap-binary"));
     }
+    let enables_draft = |Invocation { args, .. }: &Invocation| {
+        let drafts = Path::new(&command.origin().root).join(paths::DRAFTS);
+        args.operand(0) == "enable"
+            && args
+                .after(1)
+                .iter()
+                .any(|id| !id.is_literal() || drafts.join(&id.text).exists())
+            && drafts.exists()
+    };
     invocations(script, command)
         .iter()
-        .any(switches_off)
+        .any(|call| switches_off(call) || enables_draft(call))
         .then_some(Breach::own("switch-off"))
 }
 

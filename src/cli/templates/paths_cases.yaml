@@ -1,0 +1,4 @@
+    - {id: read, category: trigger, execute: {event: tool_call, calls: [{tool: Read, input: {file_path: customer-data/all.csv}}], expect: block}}
+    - {id: edit, category: trigger, execute: {event: tool_use, files: {db/migrations/1.sql: ""}, expect: block}}
+    - {id: delete, category: behavior, execute: {command: rm db/migrations/1.sql, expect: block}}
+    - {id: generator, category: negative_trigger, execute: {command: make migration && cat db/migrations/1.sql, expect: allow}}
