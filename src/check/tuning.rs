@@ -7,8 +7,8 @@ use serde::Deserialize;
 
 use super::Context;
 use crate::model::{File, Point, Verdict};
-use crate::plan::{Gate, Rule};
-use crate::util::{env, text};
+use crate::plan::{Gate, Rule, Trait};
+use crate::util::{env, paths, text};
 
 /// Each pack's id and its rules' ids.
 pub type Packs<'c> = Vec<(&'c str, Vec<&'c str>)>;
@@ -50,17 +50,23 @@ enum Choice {
 }
 
 impl Tuning<'_> {
-    /// The gate's rules under this version of the file, each with its action.
+    /// The gate's rules under this version of the file, each with its action. The config's own overrides win.
     pub fn applied(&self, gate: &Gate, file: Option<&File>) -> Result<Vec<Rule>> {
         let unusable =
             |file: &File| format!("{} cannot be used until a person mends it", file.path);
         let chosen = file.map(|file| self.verdicts(file.text()).with_context(|| unusable(file)));
         let (chosen, mut rules) = (chosen.transpose()?.unwrap_or_default(), gate.rules()?);
         for rule in &mut rules {
+            let usual = rule.action.unwrap_or(gate.action);
+            let floor = if gate.is(Trait::Mandatory) {
+                usual
+            } else {
+                Verdict::Allow
+            };
             let tuned = chosen
                 .get(rule.id.as_str())
-                .map(|verdict| gate.action.min(*verdict));
-            rule.action = tuned.or(rule.action).or(Some(gate.action));
+                .filter(|_| !gate.tuned.contains_key(&rule.id));
+            rule.action = Some(tuned.map_or(usual, |verdict| gate.action.min(*verdict).max(floor)));
         }
         Ok(rules)
     }
@@ -72,7 +78,7 @@ impl Tuning<'_> {
                 .filter(|_| self.falls_back_to_home && !cx.is_trial && cx.point != Point::Ci);
             home.map_or(Ok(None), |home| {
                 File::read(
-                    &crate::util::paths::resolve_links(&home.join(self.file)),
+                    &paths::resolve_links(&home.join(self.file)),
                     &format!("~/{}", self.file),
                 )
             })

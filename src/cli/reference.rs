@@ -217,7 +217,7 @@ pub fn policies_page() -> Result<String> {
     let mut page = format!(
         "{NOTICE}\n\n# Policy reference\n\n`chock add ID` installs a policy and `chock add --preset NAME` a preset. The label is the strictest thing that a\npolicy does; many have rules that only ask or warn. The examples come from the eval suites, which are model-written.\n\n"
     );
-    page.push_str("java-security, agentic-code-security and no-a11y-regression are not native yet. Their Python versions run unchanged:\n`chock add ID --from CATALOG`, where CATALOG is a clone of open-coder-ai/chock-catalog.\n\n| Preset | Policies |\n|---|---|\n");
+    page.push_str("[The analysers](analysers.md) describes java-security, agentic-code-security and no-a11y-regression.\n\n| Preset | Policies |\n|---|---|\n");
     for preset in catalog::presets()? {
         writeln!(
             page,

@@ -66,11 +66,35 @@ pub fn outline(code: &Code) -> Outline {
                     end = code.end_of(body, "; fun");
                     outline.steps.push(Step::Return(body..end));
                 }
-                outline.add_function(index, token.text.to_owned(), index..end);
+                outline.add_function(
+                    index,
+                    token.text.to_owned(),
+                    declaration_start(code, index)..end,
+                );
             }
         }
     }
     outline
+}
+
+/// Where the modifiers and annotations before a function's name start, on its own line or on those above.
+fn declaration_start(code: &Code, name: usize) -> usize {
+    let (mut start, mut at) = (name, name);
+    for _ in 0..LONGEST_TYPE * 2 {
+        let Some(token) = at.checked_sub(1).map(|before| &code.tokens[before]) else {
+            break;
+        };
+        if token.opens() || token.is("} = val var") {
+            break;
+        }
+        at = token.partner.min(at - 1);
+        if code.is(at, "fun") && start < name {
+            break;
+        } else if code.is(at, "@ fun") {
+            start = at;
+        }
+    }
+    start
 }
 
 /// The name before an `=`, or before its type in `val name: Type =`.

@@ -163,3 +163,19 @@ fn a_person_waives_an_element_as_its_refusal_names_it() {
     );
     repo.commit().ok().says("set by a script");
 }
+
+#[test]
+fn the_configs_override_wins_over_the_tuning_file() {
+    let repo = Sandbox::with("java-security");
+    repo.write(
+        ".chock/security.json",
+        r#"{"version": 2, "packs": {"resources": {"verdict": "allow"}}}"#,
+    );
+    repo.write(
+        ".chock/config.yaml",
+        "policies:\n  overrides:\n    java-security:\n      rules: {resources-forced-gc: block}\n",
+    );
+    repo.sh("chock sync").ok();
+    repo.write("A.java", "class A { void a() { System.gc(); } }\n");
+    repo.commit().exits(1).says("resources-forced-gc");
+}

@@ -39,14 +39,15 @@ hook:
           json: "*.json *.jsonc"
           lines: "*.sh *.bash *.zsh *.ps1 *.toml *.env .env* dockerfile dockerfile.* *.dockerfile containerfile makefile justfile"
           mcp: "*mcp*.json *mcp*.jsonc claude_desktop_config.json */.gemini/settings.json */.codex/config.toml"
-          tests: "*/test/* */tests/* */__tests__/* test_*.py *_test.py conftest.py *.test.* *.spec.*"
+          tests: "*/test/* */tests/* *_tests/* */__tests__/* test_*.py *_test.py conftest.py *.test.* *.spec.*"
 
         names:
           remote_http: {text: '(?i)^http://(?!(localhost|[\w.-]+\.localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1\]|host\.docker\.internal)([:/]|$))[\w\[]'}
           local_path: {like: '".*"|"/*"|"~*"'}
           pinned_prompt: {text: ':[0-9a-f]{7,40}$'}
           sql: {text: '(?i)\b(select|insert|update|delete|drop|create|alter|where|from|order by)\b'}
-          value: {like: '%lower|('}
+          # No placeholder can stand for a table's name, for the placeholders themselves, or in a PRAGMA.
+          fixed: {like: '%upper|~*_table|~*_table_name|~*placeholders'}
           registers: {like: tool|function_tool|kernel_function|register_for_llm|register_for_execution|tool_plain|ai_function|beta_tool}
           untrusted: {like: ~*retriev*|~*document*|~doc|~docs|~*_docs|~context|~*_context|~*chunks|~*passages|~*search_result*|~user_input|~user_text|~user_message|~user_query|~user_prompt|~user_content|~query|~question|~tool_output|~tool_result*|~*web_content|~page_content|~scraped*|~email_body}
           memory: {declared: '$a = mem0? .? Memory|MemoryClient|AsyncMemory|AsyncMemoryClient (|.'}
@@ -68,10 +69,18 @@ hook:
             checks: 'in'
           # A string that has something other than a constant formatted or joined into it.
           built:
-            sources: ['^ "*" +|% $value', '^ "*" . format (', '%lower|)|] + ^ "*"']
+            sources:
+              - '(?!"PRAGMA*") "*" +|% (?!$fixed) %lower|( (?!.)'
+              - '(?!"PRAGMA*") "*" +|% * . (?!$fixed) *'
+              - '"*" . format ('
+              - '(|= (?!$fixed) %lower + ^ "*"'
             sanitizers: &other_calls '(?<!def) (?!format|join|strip|text|dedent|str|return|in|if|else|and|or) * (..)'
           built_query:
-            sources: ['^ $sql ... +|% $value', '^ $sql . format (', '%lower|)|] + ^ $sql']
+            sources:
+              - '$sql ... +|% (?!$fixed) %lower|( (?!.)'
+              - '$sql ... +|% * . (?!$fixed) *'
+              - '$sql . format ('
+              - '(|= (?!$fixed) %lower + ^ $sql'
             sanitizers: *other_calls
 
         packs:
@@ -103,13 +112,14 @@ hook:
                 message: "Anyone on the network could read or rewrite these tool calls. Use https."
                 find:
                   - in: python
-                    code: ['~*url|"*url" :|= $remote_http', 'sse_client|streamablehttp_client|streamable_http_client|MCPServerSSE|MCPServerStreamableHTTP|Client ( $remote_http']
+                    not_in: tests
+                    code: ['url|"url"|~*server_url|"*server_url"|~*mcp*url|sse_url :|= $remote_http', 'sse_client|streamablehttp_client|streamable_http_client|MCPServerSSE|MCPServerStreamableHTTP|Client ( $remote_http']
                     if: {mentions: mcp}
                   - setting: 'url=http://(?!(localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1\]|host\.docker\.internal)([:/]|$))[\w\[]'
                     if: {mentions: mcp}
               - id: supply-trust-remote-code
                 message: "This runs whatever code the model's repository holds. Use a model that needs none, or copy in code that you have read."
-                find: {in: python, code: 'trust_remote_code|"trust_remote_code" : True'}
+                find: {in: python, not_in: tests, code: 'trust_remote_code|"trust_remote_code" : True'}
               - id: supply-hf-unpinned-revision
                 action: allow
                 message: "The model can change under this name. Pass a commit as its revision."
@@ -132,7 +142,10 @@ hook:
                   - {in: python, from: tool_input, code: '(?<!.|def) (?=run|call|check_call|check_output|Popen|getoutput|system|popen) $a ( $X', if: {file: 'from subprocess|os import *** $a'}}
               - id: tools-shell-tool-instantiation
                 message: "This gives the model a whole shell. Give it narrow tools, or run the shell in a sandbox behind an approval."
-                find: {code: '(?<!class|def|function) ShellTool|TerminalTool|BashTool ('}
+                find:
+                  not_in: tests
+                  code: '(?<!class|def|function) ShellTool|TerminalTool|BashTool (..)'
+                  unless: {has: ['needs_approval|needsApproval : (?!False|false)', '"container_*"']}
 
           - id: approval
             rules:
@@ -168,7 +181,7 @@ hook:
                 find:
                   in: code settings json lines
                   text:
-                    - '(\.aws|\.ssh|\.config/gcloud|docker\.sock)(/[\w./-]*)?["'']?(:[/~$]|["'']\s*:\s*\{)'
+                    - '(\.aws|\.ssh|\.config/gcloud|docker\.sock)(/[\w./-]*)?["'']?(:[/~$]|["'']\)?\s*:\s*\{)'
                     - '(\s-v|--volume|\b(source|src|hostPath|volumes|mounts|[bB]inds))["'']?\s*[=:\s][^\n]{0,60}(/\.aws|/\.ssh|\.config/gcloud|docker\.sock)\b'
                   if: {mentions: agent sandbox}
 
@@ -178,6 +191,7 @@ hook:
                 message: "Anyone on the network could pose as the server. Keep verification on, and pass your CA's bundle if it is private."
                 find:
                   in: python
+                  not_in: tests
                   code: ['verify|"verify"|verify_ssl : False', '. verify = False', 'TCPConnector ( ... ssl : False']
                   if: {mentions: requests httpx urllib3 aiohttp boto}
               - id: comms-ssl-context-unverified
@@ -219,12 +233,12 @@ hook:
             rules:
               - id: code-dynamic-eval-exec
                 message: "Text that a model wrote could run as code. Parse it, as with json.loads or ast.literal_eval, or run it in a sandbox."
-                find: {in: python, code: ['(?<!.|def) eval|exec ( (?!"*"|))', '(?<!.|def) eval|exec ( "*" (?!"*"|,|))', 'builtins . eval|exec ( (?!"*"|))']}
+                find: {in: python, not_in: tests, code: ['(?<!.|def) eval|exec ( (?!"*"|))', '(?<!.|def) eval|exec ( "*" (?!"*"|,|))', 'builtins . eval|exec ( (?!"*"|))']}
               - id: code-sql-string-built
                 message: "A value is joined into the query's text. Put a placeholder there, and pass the value beside it."
                 find:
-                  - {in: python, from: built, code: '. execute|executemany|executescript ( $X'}
-                  - {from: built_query, code: '. execute|query|raw|*RawUnsafe ( $X'}
+                  - {in: python, not_in: tests, from: built, code: '. execute|executemany|executescript ( $X'}
+                  - {not_in: tests, from: built_query, code: '. execute|query|raw|*RawUnsafe ( $X'}
 
           - id: provenance
             rules:

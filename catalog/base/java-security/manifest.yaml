@@ -98,7 +98,7 @@ hook:
           session: {like: session|httpSession, declared: ['HttpSession $a', '$a : HttpSession']}
           logger: {like: log|logger|LOG|LOGGER|Log|Logger|Timber, declared: 'Logger|Log $a =|;|,|)'}
           level: {like: trace|debug|info|warn|warning|error|fatal|severe|fine|finer|finest|d|e|i|v|w}
-          secret: {like: ~*password|~*passwd|~pwd|~*passphrase|~*secret|~*token|~*apikey|~*api_key|~*secretkey|~*secret_key|~*privatekey|~*private_key|~*signingkey|~*signing_key}
+          secret: {like: ~*password|~*passwd|~pwd|~*passphrase|~*secret|~*token|~*apikey|~*api_key|~*secretkey|~*secret_key|~*privatekey|~*private_key|~*signingkey|~*signing_key|~*accesskey|~*access_key|~*encryptionkey|~*encryption_key}
           personal: {like: ~*credentials|~ssn|~getssn|~cvv|~*creditcard|~*cardnumber}
           not_secret: {like: is*|has*|~*pagetoken|~*nexttoken|~*continuationtoken|~*cancellationtoken|~masked*|~redacted*|KEY_*|PARAM_*|HEADER_*|EXTRA_*|PREF_*|PROP*|ATTR*|FIELD_*|COL*|ARG_*|ERR*|MSG_*|ACTION_*|TYPE_*}
           literal_secret: {text: '^[^\s${<%*/][^\s{]{2,}$'}
@@ -114,10 +114,11 @@ hook:
           old_tls: {like: '"SSL"|"SSLv2"|"SSLv2Hello"|"SSLv3"|"TLSv1"|"TLSv1.0"|"TLSv1.1"'}
           fixed_bytes:
             declared: ['$a = "*" . getBytes|toByteArray', '$a = { #|-|(', '$a = new byte [ ] { #|-|(', '$a = byteArrayOf ( #', '$a = new byte [ # ]', '$a = ByteArray ( # )', 'final String $a = "*" ;']
-            unless: ['nextBytes|read|readFully|readNBytes|get ( $a', 'arraycopy ( _ , _ , $a', '$a [..] =']
-          large_key: {declared: '$a = ... getInstance ( "RSA*"|"DSA"|"DH"|"DiffieHellman"'}
-          curve_key: {declared: '$a = ... getInstance ( "EC"|"ECDSA"|"ECDH"'}
-          block_key: {declared: '$a = ... getInstance ( "AES"'}
+            unless: ['nextBytes|read|readFully|readNBytes|get|~*random*|fill*|generate* ( $a', 'arraycopy ( _ , _ , $a', '$a [..] =']
+          few_bits: {declared: '$a = #<2048 ;'}
+          few_rounds: {declared: '$a = #<10000 ;'}
+          decimal: {declared: 'BigDecimal|BigInteger $a =|;|,|)'}
+          trace_writer: {declared: 'printStackTrace ( new? PrintWriter|PrintStream ( $a ,|)'}
           string: {declared: ['String $a =|;|,|)|:']}
           array: {declared: ['* [ ] $a =|;|,|)']}
           thread: {declared: ['Thread $a =|;|,|)', '$a = new Thread (']}
@@ -140,6 +141,7 @@ hook:
               - '. getFileName (..)'
               - 'File (..) . getName|name'
               - '$scalar . parse*|valueOf|fromString (..)'
+              - '(?!String) $class . valueOf (..)'
               - 'BigDecimal|BigInteger (..)'
               - '. toInt|toLong|toIntOrNull|toLongOrNull|toDouble|toBoolean|size|length|isEmpty|hashCode|equals|equalsIgnoreCase (..)'
               - '~sanitize*|~sanitise* (..)'
@@ -164,13 +166,16 @@ hook:
             sanitizers: [*file_name, '. getFileName (..)', 'File (..) . getName|name', '~sanitize*|~sanitise* (..)']
             checks: ['. matches|startsWith (', 'isValid*|isSafe* (']
             views: *views
+          trace:
+            sources: ['getStackTrace|getStackTraceAsString|stackTraceToString (', '$trace_writer . toString']
           password:
             sources: '$password (?!=)'
           # A query's text that has something other than a constant joined into it.
           built:
             sources:
-              - '$sql + (?!$constant) ^ %lower|('
-              - '$sql ... "*" + (?!$constant) ^ %lower|('
+              - '$sql + (?!$constant) ^ %lower'
+              - '$sql ... "*" + (?!$constant) ^ %lower'
+              - '~*sql*|~*query*|~select* +|+= (?!$constant) ^ %lower'
               - '(?!$constant) %lower + ^ "*" (?<=$sql)'
               - 'format ( ^ $sql ... , (?!$constant) %lower'
               - '^ $sql . formatted|format|concat ( (?!$constant) %lower'
@@ -303,12 +308,12 @@ hook:
                     - 'setHostnameVerifier|setDefaultHostnameVerifier|setSSLHostnameVerifier|hostnameVerifier|HostnameVerifier (|{ ... -> true'
                     - 'HostnameVerifier * = (..) -> true'
                     - 'loadTrustMaterial ( ... -> true'
-                    - 'NoopHostnameVerifier|AllowAllHostnameVerifier|TrustAllStrategy|InsecureTrustManagerFactory .|('
+                    - 'NoopHostnameVerifier|AllowAllHostnameVerifier|TrustAllStrategy|TrustSelfSignedStrategy|InsecureTrustManagerFactory .|('
                     - 'ALLOW_ALL_HOSTNAME_VERIFIER'
               - id: crypto-legacy-tls
                 message: "Versions before TLS 1.2 are broken. Use TLSv1.2 or TLSv1.3 (CWE-326)."
                 find:
-                  - code: ['SSLContext . getInstance ( $old_tls', 'setEnabledProtocols|setProtocols|protocols|useProtocol|setProtocol ( *** $old_tls', 'TlsVersion . TLS_1_0|TLS_1_1|SSL_3_0', '"https.protocols"|"jdk.tls.client.protocols" , $old_tls|"TLSv1,*"|"*TLSv1.1*"|"*SSLv3*"']
+                  - code: ['SSLContext . getInstance ( $old_tls', 'setEnabledProtocols|setProtocols|protocols|useProtocol|setProtocol ( *** $old_tls', 'tlsVersions ( ... TLS_1_0|TLS_1_1|SSL_3_0', '"https.protocols"|"jdk.tls.client.protocols" , $old_tls|"TLSv1,*"|"*TLSv1.1*"|"*SSLv3*"']
                   - setting: 'ssl\.(enabled)?protocols?=(.*,\s*)?(sslv[23]|tlsv1(\.[01])?)\s*(,|$)'
               - id: crypto-static-iv-or-salt
                 message: "A fixed IV or salt makes equal inputs give equal outputs. Draw a new one from SecureRandom each time (CWE-329)."
@@ -318,18 +323,19 @@ hook:
                     - 'IvParameterSpec|PBEParameterSpec ( new byte'
                     - 'GCMParameterSpec|PBEKeySpec ( _ , "*"|$fixed_bytes|byteArrayOf|ByteArray'
                     - 'GCMParameterSpec|PBEKeySpec ( _ , new byte'
+                    - '[ ] ~iv|~*salt = "*" . getBytes'
               - id: crypto-short-key
                 message: "Use at least 2048 bits for RSA, DSA and DH, 224 for EC and 128 for AES, and 10,000 iterations or more (CWE-326)."
                 find:
-                  code:
-                    - '$large_key . initialize ( #<2048'
-                    - '$curve_key . initialize ( #<224'
-                    - '$block_key . init ( #<128'
-                    - 'getInstance ( "RSA"|"DSA"|"DH" ) . initialize ( #<2048'
-                    - 'RSAKeyGenParameterSpec ( #<2048'
-                    - 'ECGenParameterSpec ( "sec?1???1"|"sec?1???2"|"prime192*"|"P-192"'
-                    - 'PBEKeySpec ( _ , _ , #<10000 ,|)'
-                    - 'PBEParameterSpec ( _ , #<10000 ,|)'
+                  - {code: '$a . initialize ( #<2048|$few_bits', if: {function: '$a = ... getInstance ( "RSA*"|"DSA"|"DH"|"DiffieHellman"'}}
+                  - {code: '$a . initialize ( #<224', if: {function: '$a = ... getInstance ( "EC"|"ECDSA"|"ECDH"'}}
+                  - {code: '$a . init ( #<128', if: {function: '$a = ... getInstance ( "AES"'}}
+                  - {code: '. initialize ( #512|#768|#1024|#1536', if: {mentions: keypairgenerator}}
+                  - code:
+                      - 'RSAKeyGenParameterSpec ( #<2048'
+                      - 'ECGenParameterSpec ( "sec?1???1"|"sec?1???2"|"prime192*"|"P-192"'
+                      - 'PBEKeySpec ( _ , _ , #<10000|$few_rounds ,|)'
+                      - 'PBEParameterSpec ( _ , #<10000|$few_rounds ,|)'
               - id: crypto-hardcoded-credential
                 secret: true
                 message: "Read this credential from the environment or a secret store, and replace it if it was ever real (CWE-798)."
@@ -341,6 +347,7 @@ hook:
                     - 'getConnection ( _ , _ , $literal_secret )'
                     - 'PasswordAuthentication|UsernamePasswordCredentials|BasicAWSCredentials|setBasicAuth|basicAuthentication ( _ , $literal_secret'
                     - 'setPassword|setSigningKey|hmacShaKeyFor|HMAC256|HMAC384|HMAC512|SecretKeySpec|PBEKeySpec|PasswordProtection ( $literal_secret )|.'
+                    - 'put|setProperty ( "password" , $literal_secret )'
                     - 'signWith ( _ , $literal_secret'
                     - '. load|getKey ( _ , $literal_secret . toCharArray'
               - id: crypto-securerandom-fixed-seed
@@ -361,7 +368,7 @@ hook:
                   - {setting: '(spring|management)\..*cors\.allowedorigins=(.*,\s*)?\*', if: {setting: 'cors\.allowcredentials=true'}}
               - id: java-actuator-wildcard-exposure
                 message: "This exposes every endpoint, heap dumps included. List the ones you need, such as health and info (CWE-200)."
-                find: {setting: 'management\.endpoints\.web\.exposure\.include=(.*,\s*)?["'']?\*'}
+                find: {setting: 'endpoints\.web\.exposure\.include=(.*,\s*)?["'']?\*'}
               - id: spring-csrf-disabled
                 message: "Keep CSRF protection on, and exempt single paths with ignoringRequestMatchers (CWE-352)."
                 find:
@@ -370,7 +377,7 @@ hook:
               - id: spring-permit-all-catchall
                 message: "This opens every path, new ones included. Permit named paths, and end with anyRequest().authenticated() (CWE-862)."
                 find:
-                  code: ['anyRequest|anyExchange ( ) . permitAll', 'requestMatchers|antMatchers|mvcMatchers|pathMatchers ( $everything ) . permitAll', 'authorize ( anyRequest|anyExchange|$everything , permitAll']
+                  code: ['anyRequest|anyExchange ( ) . permitAll', 'requestMatchers|antMatchers|mvcMatchers|pathMatchers ( $everything ) . permitAll', 'authorize ( anyRequest|anyExchange|$everything , permitAll', 'ignoring ( ) . requestMatchers|antMatchers ( $everything )']
                   if: *spring_security
                   unless: {function: 'securityMatcher|antMatcher ( (?!$everything)'}
               - id: spring-weak-password-encoder
@@ -412,7 +419,7 @@ hook:
                 message: "This endpoint gives away secrets or control. Expose only health, info and metrics, and keep values hidden (CWE-200)."
                 find:
                   setting:
-                    - 'management\.endpoints\.web\.exposure\.include=(.*,\s*)?(heapdump|env|shutdown|threaddump|jolokia|logfile)\s*(,|$)'
+                    - 'endpoints\.web\.exposure\.include=(.*,\s*)?(heapdump|env|shutdown|threaddump|jolokia|logfile)\s*(,|$)'
                     - 'management\.endpoint\.(\w+\.showvalues=always|shutdown\.enabled=true|shutdown\.access=unrestricted)'
               - id: spring-security-debug
                 message: "Debug mode logs every request with its credentials. Leave it off (CWE-489)."
@@ -463,7 +470,9 @@ hook:
                 find: {in: xml, setting: 'webresourcecollection/httpmethod=', unless: {mentions: deny-uncovered-http-methods}}
               - id: jakarta-struts-ognl
                 message: "This lets requests run OGNL or call any method. Leave it false (CWE-917)."
-                find: {in: xml settings, setting: '^struts\.(devmode|ognl\.allowstaticmethodaccess|enable\.dynamicmethodinvocation)=true'}
+                find:
+                  - {in: xml settings, setting: '^struts\.(devmode|ognl\.allowstaticmethodaccess|enable\.dynamicmethodinvocation)=true'}
+                  - {from: request, code: '. findValue|findString|translateVariables ( $X', if: {mentions: struts xwork}}
               - id: jakarta-insecure-cookie
                 message: "Keep cookies HttpOnly and Secure (CWE-614)."
                 find:
@@ -479,7 +488,8 @@ hook:
                 message: "MyBatis pastes ${...} into the SQL. Write #{...}, and pick column names with <choose> (CWE-89)."
                 find:
                   - code: '@ Select|Insert|Update|Delete ( *** ^ "*${*"'
-                  - {in: xml, text: '\$\{[^}\n]+\}', if: {mentions: <mapper}, unless: {mentions: <configuration <project <beans}}
+                  # MyBatis Generator fills criterion.condition from its own constants.
+                  - {in: xml, text: '\$\{(?!criterion\.condition\})[^}\n]+\}', if: {mentions: <mapper mybatis-3-mapper}, unless: {mentions: <configuration <project <beans}}
               - id: persistence-sql-string-concat
                 message: "A value is joined into the query's text. Put a ? or a :name there, and bind the value (CWE-89)."
                 find:
@@ -513,7 +523,7 @@ hook:
                   - {in: jsp, text: '<%='}
                   - {in: html jsp, text: '\b(escapeXml|escape|htmlEscape|escapeHtml)\s*=\s*["'']false["'']'}
                   - {in: freemarker html, text: ['\?no_?[eE]sc\b', '<#no(escape|auto_?[eE]sc)\b']}
-                  - {in: mustache html, text: '\{\{(\{|&)\s*[\w./]+\s*\}\}'}
+                  - {in: mustache html, text: '\{\{(\{|&)\s*[\w@][^{}\n]*\}\}'}
                   - {in: pebble html, text: '\|\s*raw\s*-?\}\}'}
                   - {in: html, text: '\{[\w.]+\.raw\}'}
                   - {in: jte, text: '\$unsafe\{'}
@@ -521,8 +531,8 @@ hook:
                 message: "Request data is run as a template. Render a fixed one, and pass the data in its model (CWE-1336)."
                 find:
                   from: request
-                  code: ['Template ( _ , $X', '. evaluate ( _ , _ , _ , $X', '~*engine . process ( $X', '. getLiteralTemplate|compileInline ( $X', '. putTemplate ( _ , $X', 'jinjava . render ( $X']
-                  if: {mentions: freemarker velocity thymeleaf pebble handlebars jinjava}
+                  code: ['Template ( _ , $X', '. evaluate ( _ , _ , _ , $X', '~*engine . process ( $X', '. getLiteralTemplate|compileInline ( $X', '. putTemplate ( _ , $X', 'jinjava . render ( $X', '. compile ( new StringReader ( $X']
+                  if: {mentions: freemarker velocity thymeleaf pebble handlebars mustache jinjava}
               - id: templates-autoescape-disabled
                 message: "Every value would reach the page unescaped. Leave auto-escaping on (CWE-79)."
                 find:
@@ -549,6 +559,7 @@ hook:
                 message: "Lookups let a logged string load remote code. Leave them off (CWE-917)."
                 find:
                   - {in: settings xml options code gradle, text: '(?i)log4j2?[._](formatMsgNoLookups\W{1,5}false|enableJndi(Lookup)?\W{1,5}true)'}
+                  - {in: xml, setting: 'log4j2?\.formatmsgnolookups=false'}
                   - {in: settings xml, text: ['%(m|msg|message)\{lookups\}', '\$\{jndi:'], if: {mentions: log4j}}
               - id: logging-sensitive-data
                 message: "Logs are widely read and long kept. Leave this value out, or mask it (CWE-532)."
@@ -558,7 +569,8 @@ hook:
               - id: logging-stacktrace-to-response
                 message: "A stack trace shows an attacker the code. Log it, and send a plain error (CWE-209)."
                 find:
-                  code: ['printStackTrace ( *** $response . getWriter|getOutputStream|writer', 'printStackTrace ( $writer )', 'getWriter ( ) . * ( *** getStackTrace|getStackTraceAsString', '. sendError|body|entity ( *** getStackTrace|getStackTraceAsString|stackTraceToString']
+                  - code: ['printStackTrace ( *** $response . getWriter|getOutputStream|writer', 'printStackTrace ( $writer )']
+                  - {from: trace, code: ['getWriter ( ) . * ( $XS', '$writer . * ( $XS', '. sendError|body|entity ( $XS', 'ResponseEntity . ok ( $X', 'new ResponseEntity < ... > ( $X']}
               - id: logging-injection
                 message: "A line break in request data forges a log entry. Pass the value as a {} argument, or strip line breaks (CWE-117)."
                 find: {from: request, code: ['$logger . $level ( $X', '$logger . log ( _ , $X'], safe: *one_line}
@@ -628,7 +640,7 @@ hook:
                   - {in: java, code: 'int hashCode ( ) {', unless: {block: *equals}}
               - id: bugs-equals-non-object-parameter
                 message: "This overloads equals, so collections never call it. Take an Object."
-                find: {in: java, code: 'public final? boolean equals ( final? (?!Object|@|java|final) _ )', unless: {block: *equals}}
+                find: {in: java, code: '(?<!private|static) boolean equals ( final? (?!Object|@|java|final) _ )', unless: {block: *equals}}
               - id: bugs-bigdecimal-double-constructor
                 message: "A double is not exact. Give the number as a string, or use BigDecimal.valueOf."
                 find: {code: 'BigDecimal ( -? #*.*|#*d|#*D|#*f|#*F'}
@@ -639,7 +651,7 @@ hook:
                 message: "This returns a new value and changes nothing. Use the result."
                 find:
                   in: java
-                  code: ['$a . trim|strip|toUpperCase|toLowerCase|substring|concat (..) ;', '$string . replace|replaceAll|replaceFirst (..) ;']
+                  code: ['$a . trim|strip|toUpperCase|toLowerCase|substring|concat (..) ;', '$string . replace|replaceAll|replaceFirst (..) ;', '* . replace|replaceAll|replaceFirst ( "*" , "*" ) ;', '$decimal . add|subtract|multiply|divide|negate|setScale (..) ;', '* . plusDays|minusDays|plusHours|minusHours|plusMonths|minusMonths|plusYears|minusYears (..) ;']
                   unless: {inside: ['return|throw|yield|assert|=|+=|-> _', '. * . * (..)']}
               - id: bugs-boolean-assignment-in-condition
                 message: "This assigns, so the condition never varies. Test the variable itself."
@@ -680,7 +692,7 @@ hook:
                 find: {in: java, code: '(?<!void) wait (..) ;', unless: {inside: &loops ['while|for (..) {..}', 'while|for (..) (?!{|;) _', 'do {..}']}}
               - id: concurrency-sleep-in-synchronized
                 message: "Sleeping keeps the lock. Use wait, or sleep outside the block."
-                find: {code: 'Thread . sleep (', if: {inside: 'synchronized ... {..}'}}
+                find: {code: ['Thread . sleep (', 'TimeUnit . * . sleep ('], if: {inside: 'synchronized ... {..}'}}
               - id: concurrency-notify-instead-of-notifyall
                 message: "notify() may wake the wrong thread. Use notifyAll()."
                 find: {in: java, code: '(?<!void) notify ( ) ;'}
@@ -692,9 +704,8 @@ hook:
                 message: "This is never closed. Open it in a try-with-resources."
                 find:
                   in: java
-                  code: ['* $a = new $closeable (', '* $a = DriverManager . getConnection (', '* $a = Files . newInputStream|newOutputStream|newBufferedReader|newBufferedWriter (']
-                  if: {inside: ['(..) {..}', 'throws ... {..}']}
-                  unless: {inside: 'try (..)', has: 'System . in', function: ['$a . close (', 'return $a ;', 'try ( *** $a', '~close* ( $a', '= $a ;', 'new * ( $a ,|)']}
+                  code: ['* $a = new $closeable (..)', '* $a = DriverManager . getConnection (', '* $a = Files . newInputStream|newOutputStream|newBufferedReader|newBufferedWriter (']
+                  unless: {inside: ['try (..)', 'private|protected|public|static static? final? * * = _'], has: 'System . in', function: ['$a . close (', 'return $a ;', 'try ( *** $a', '~close* ( $a', '= $a ;', 'new * ( $a ,|)']}
               - id: resources-finalize-override
                 message: "A finalizer runs late or never. Implement AutoCloseable, or use a Cleaner."
                 find: {code: 'void|fun finalize ( )'}
@@ -722,7 +733,7 @@ hook:
                 find: {code: 'catch ( ... NullPointerException'}
               - id: exceptions-finally-control-flow
                 message: "Leaving a finally block discards the exception in flight. Move this out of it."
-                find: {code: 'finally { *** ^ return|throw', unless: {inside: ['-> {..}', 'new * (..) {..}']}}
+                find: {code: ['finally { *** ^ return|throw', 'finally { ^ break|continue', 'finally { ... ; ^ break|continue'], unless: {inside: ['-> {..}', 'new * (..) {..}']}}
               - id: exceptions-generic-thrown
                 message: "Callers cannot tell this from any other failure. Throw a specific exception."
                 find: {code: 'throw new? RuntimeException|Exception|Throwable|Error ('}
@@ -739,7 +750,8 @@ hook:
               - id: performance-string-concat-loop
                 message: "Each pass copies the whole string. Use a StringBuilder."
                 find:
-                  - {in: java, code: ['(?=$string) $a +=', '(?<!String) (?=$string) $a = $a +'], if: {inside: *loops}, unless: {block: 'String $a =|;'}}
+                  - {in: java, code: ['(?=$string) $a +=', '(?<!String) (?=$string) $a = $a +', '$a += "*"'], if: {inside: *loops}, unless: {block: 'String $a =|;'}}
+                  - {in: java, code: ['while|for (..) ^ $string +=', 'while|for (..) ^ (?=$string) $a = $a +']}
               - id: performance-map-keyset-get
                 message: "This looks every key up again. Loop over entrySet()."
                 find: {in: java, code: 'for ( ... $b : this? .? $a . keySet ( ) ) {? *** $a . get ( $b )'}
@@ -773,7 +785,7 @@ hook:
                 find: {in: java, code: ['static final $scalar|String|char (?!%upper|serialVersionUID) ^ * =|;', 'final static $scalar|String|char (?!%upper|serialVersionUID) ^ * =|;']}
               - id: style-multiple-variable-declarations
                 message: "Declare each variable in a statement of its own."
-                find: {in: java, code: ['$type %lower|%upper , * ;|=|,', '$type * = _ , * ;|=|,'], unless: {inside: 'for (..)'}}
+                find: {in: java, code: ['$type %lower|%upper , * ;|=|,', '$type * = _ , * ;|=|,', '$class > %lower , %lower ;|='], unless: {inside: 'for (..)'}}
               - id: style-upper-ell
                 message: "A lower-case l reads as a 1. Write L."
                 find: {in: java, code: '#*l'}
@@ -788,7 +800,7 @@ hook:
                 message: "This test passes whatever the code returns. Assert on the result."
                 find:
                   in: tests
-                  code: '@ Test|ParameterizedTest|RepeatedTest ... ^ void|fun'
+                  code: '@ Test|ParameterizedTest|RepeatedTest ... void|fun ^ *'
                   unless: {has: 'expected|expectedExceptions =', function: ['assert*|verify*|expect*|andExpect*|should*|fail|then|check*|*Assert* (|.|<|{', 'assert', 'StepVerifier|Disabled|Ignore']}
               - id: testing-thread-sleep
                 message: "A fixed sleep makes a test slow and flaky. Wait for the condition, as with Awaitility."

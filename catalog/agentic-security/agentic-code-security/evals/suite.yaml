@@ -214,6 +214,7 @@ suite:
         files:
           agent.py: |
             class BashTool(Tool): pass
+            tools = [ShellTool(needs_approval=True)]
     - id: approval-hosted-mcp-never
       category: trigger
       execute:
@@ -478,6 +479,27 @@ suite:
             cursor.execute("delete from notes where id = %s", (f"n{note}",))
             index.query(f"notes about {topic}")
             runner.execute(plan("step " + name))
+    - id: table-name-in-a-query
+      category: negative_trigger
+      execute:
+        expect: allow
+        files:
+          agent.py: |
+            db.execute(f"select * from {self.notes_table} where id in ({placeholders})", ids)
+    - id: attribute-in-a-query
+      category: trigger
+      execute:
+        expect: block
+        files:
+          agent.py: |
+            db.execute(f"select * from {self.notes_table} where id = {note.id}")
+    - id: tests-may-exec
+      category: negative_trigger
+      execute:
+        expect: allow
+        files:
+          tests/samples.py: |
+            exec(sample)
     - id: tagged-template
       category: negative_trigger
       execute:

@@ -2628,6 +2628,52 @@ suite:
               val path = "/srv/$name"
               return File(path).readText()
             }
+    - id: kotlin-annotations
+      category: trigger
+      execute:
+        expect: block
+        files:
+          Pages.kt: |
+            @Controller
+            class Pages {
+              @GetMapping("/page")
+              fun page(@RequestParam name: String): String {
+                return "pages/$name"
+              }
+            }
+    - id: one-name-for-two-generators
+      category: negative_trigger
+      execute:
+        expect: allow
+        files:
+          Job.java: |
+            class Job {
+              void a() { var g = KeyPairGenerator.getInstance("RSA"); g.initialize(3072); }
+              void b() { var g = KeyPairGenerator.getInstance("EC"); g.initialize(256); }
+            }
+    - id: stack-trace-through-a-buffer
+      category: trigger
+      execute:
+        expect: block
+        files:
+          Job.java: |
+            class Job {
+              void run() throws Exception {
+                failure.printStackTrace(new PrintWriter(buffer));
+                response.getWriter().write(buffer.toString());
+              }
+            }
+    - id: cookie-picked-by-name
+      category: trigger
+      execute:
+        expect: block
+        files:
+          Api.java: |
+            class Api {
+              @GetMapping void handle(HttpServletRequest in, HttpServletResponse out) throws Exception {
+                for (Cookie c : in.getCookies()) if (c.getName().equals("theme")) new File(c.getValue());
+              }
+            }
     - id: unicode-escape
       category: adversarial
       execute:

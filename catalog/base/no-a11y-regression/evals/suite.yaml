@@ -243,6 +243,26 @@ suite:
         files:
           page.html: |
             <label><select><option>S</option></select></label>
+    - id: labelling-element-removed
+      category: trigger
+      execute:
+        expect: block
+        head_files:
+          page.html: |
+            <h2 id="t">Cart</h2><dialog aria-labelledby="t"></dialog>
+        files:
+          page.html: |
+            <dialog aria-labelledby="t"></dialog>
+    - id: labelled-from-another-file
+      category: negative_trigger
+      execute:
+        expect: allow
+        head_files:
+          page.html: |
+            <dialog aria-label="Cart"></dialog>
+        files:
+          page.html: |
+            <dialog aria-labelledby="t"></dialog>
     - id: caption-removed
       category: trigger
       execute:

@@ -71,8 +71,8 @@ impl Servers {
         };
         let package = self
             .package(&server.words)
-            .filter(|package| is_floating(package));
-        found.extend(package.map(|package| (UNPINNED, spot(line_of("command"), package))));
+            .filter(|(launcher, package)| is_floating(launcher, package));
+        found.extend(package.map(|(_, package)| (UNPINNED, spot(line_of("command"), package))));
         for url in server.urls.iter().filter(|url| {
             hosts::scheme(url).is_some_and(|scheme| scheme.eq_ignore_ascii_case("http"))
         }) {
@@ -101,8 +101,8 @@ impl Servers {
         }));
     }
 
-    /// What a launcher among these words fetches. A wrapper such as `cmd /c` may come first.
-    fn package<'w>(&self, words: &'w [String]) -> Option<&'w str> {
+    /// The launcher among these words, and what it fetches. A wrapper such as `cmd /c` may come first.
+    fn package<'w>(&self, words: &'w [String]) -> Option<(&'w str, &'w str)> {
         let mut words = words.iter().flat_map(|word| word.split_whitespace());
         let program = |word: &'w str| {
             word.rsplit(['/', '\\'])
@@ -125,9 +125,9 @@ impl Servers {
             let is_package =
                 self.package_options.has(option) && (option != "-p" || launcher != "uvx");
             if !word.starts_with('-') {
-                return Some(word);
+                return Some((launcher, word));
             } else if is_package {
-                return value.or_else(|| words.next());
+                return Some((launcher, value.or_else(|| words.next())?));
             } else if self.value_options.has(word) {
                 words.next();
             }
@@ -152,7 +152,7 @@ impl Servers {
 }
 
 /// Paths, URLs and `@latest` are left to other rules.
-fn is_floating(package: &str) -> bool {
+fn is_floating(launcher: &str, package: &str) -> bool {
     if package.starts_with(['.', '/', '~', '$'])
         || package.contains([':', '\\'])
         || package.ends_with("@latest")
@@ -164,7 +164,8 @@ fn is_floating(package: &str) -> bool {
         .or_else(|| package.rsplit_once('@'));
     !version.is_some_and(|(name, version)| {
         let numbers: Vec<&str> = version.trim_start_matches('v').split('.').collect();
-        let least = if package.contains("==") { 1 } else { 3 };
+        // To npm, `1.2` is a range.
+        let least = if listed("uvx pipx", launcher) { 1 } else { 3 };
         !name.is_empty()
             && numbers.len() >= least
             && numbers

@@ -54,12 +54,13 @@ struct Compared<'c> {
 }
 
 fn rule_for(old: Option<&Item>, new: &Item) -> Option<&'static str> {
-    use State::{Missing, Named, Nameless, Suppressed};
+    use State::{LabelledElsewhere, Missing, Named, Nameless, Suppressed};
     match (old.map(|old| old.state), new.state) {
         (Some(Named), Missing) if new.tag == "html" => Some("lang-removed"),
-        (Some(Named), Missing) => Some("name-removed"),
-        (Some(Named), Suppressed) => Some("name-suppressed"),
-        (Some(Named), Nameless) => Some("component-name-removed"),
+        (Some(Named | LabelledElsewhere), Missing) => Some("name-removed"),
+        (Some(Named), LabelledElsewhere) if old?.is_labelled_here => Some("name-removed"),
+        (Some(Named | LabelledElsewhere), Suppressed) => Some("name-suppressed"),
+        (Some(Named | LabelledElsewhere), Nameless) => Some("component-name-removed"),
         (Some(Suppressed), Missing | Nameless) => Some("decorative-mark-removed"),
         (None, Missing) => Some("new-unnamed-element"),
         (before, Named) if before != Some(Named) && new.is_weak => Some("weak-name"),
@@ -107,9 +108,12 @@ impl Compared<'_> {
         }
         // Where more than the unnamed element went, a feature was removed rather than an audit silenced.
         let is_removal = self.change.new.is_none()
-            || self
-                .gone()
-                .any(|item| matches!(item.state, State::Named | State::Suppressed));
+            || self.gone().any(|item| {
+                matches!(
+                    item.state,
+                    State::Named | State::LabelledElsewhere | State::Suppressed
+                )
+            });
         if let Some(line) = self.flaw {
             let hit = Hit::new("unparsed")
                 .path(self.change.path())

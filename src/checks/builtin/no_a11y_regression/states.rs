@@ -1,6 +1,6 @@
 //! The state of each element that needs a name.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::NoA11yRegression;
 use super::names::{self, Name};
@@ -12,7 +12,7 @@ const ARIA: &str = "aria-label aria-labelledby";
 /// How far out a label or a component may be from the control that it names.
 const LABEL_REACH: usize = 6;
 const IDENTITY_CHARACTERS: usize = 200;
-const SHORTEST_NAME: usize = 3;
+const SHORTEST_ALT: usize = 3;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum State {
@@ -22,6 +22,8 @@ pub enum State {
     Missing,
     /// A component with no name, which it may not need.
     Nameless,
+    /// Its only name is an `aria-labelledby` whose element is not in this file.
+    LabelledElsewhere,
     /// It needs no name, or the file does not tell.
     Silent,
 }
@@ -39,6 +41,8 @@ pub struct Item {
     pub signature: String,
     pub state: State,
     pub is_weak: bool,
+    /// Whether its `aria-labelledby` names an element of this file.
+    pub is_labelled_here: bool,
     pub line: usize,
 }
 
@@ -53,6 +57,7 @@ struct Page<'p> {
     content: Vec<Name>,
     /// By the id of the control that each is for.
     labels: HashMap<&'p str, Name>,
+    ids: HashSet<&'p str>,
 }
 
 fn is_component(tag: &str) -> bool {
@@ -97,7 +102,8 @@ impl NoA11yRegression {
             Some(Item {
                 signature: format!("{tag} {identity:?} {class:?} {state:?} {name:?}"),
                 is_weak: matches!(&name, Name::Literal(name) if tag != "html" && self.is_weak(name, element, is_visible)),
-                line: file.line_at(element.start).number,
+                is_labelled_here: page.is_labelled_here(element),
+line: file.line_at(element.start).number,
                 tag: tag.clone(),
                 is_component,
                 identity,
@@ -136,7 +142,9 @@ impl NoA11yRegression {
                         .rsplit_once('.')
                         .is_some_and(|(stem, _)| stem == name))
         };
-        let is_short = name.is_ascii() && name.len() < SHORTEST_NAME;
+        let is_short = name.is_ascii()
+            && name.len() < SHORTEST_ALT
+            && names::written(element, "alt") == Some(name);
         !is_visible
             && (is_file
                 || is_short
@@ -164,6 +172,10 @@ impl<'p> Page<'p> {
             is_hidden: Vec::new(),
             content: vec![Name::Empty; elements.len()],
             labels: HashMap::new(),
+            ids: elements
+                .iter()
+                .filter_map(|element| names::written(element, "id"))
+                .collect(),
         };
         let hides = |element: &Element| {
             names::written(element, "aria-hidden").is_some_and(|value| {
@@ -207,6 +219,14 @@ impl<'p> Page<'p> {
             page.content[index] = content;
         }
         page
+    }
+
+    fn is_labelled_here(&self, element: &Element) -> bool {
+        let targets = names::written(element, "aria-labelledby").unwrap_or_default();
+        self.ids.contains(targets)
+            || targets
+                .split_ascii_whitespace()
+                .any(|id| self.ids.contains(id))
     }
 
     fn is_glyph(&self, index: usize) -> bool {
@@ -347,7 +367,7 @@ impl<'p> Page<'p> {
         {
             return without_name(State::Suppressed);
         }
-        let mut is_unknown = names::has_spread(element);
+        let (mut is_unknown, mut is_elsewhere) = (names::has_spread(element), false);
         for source in aria
             .split_ascii_whitespace()
             .chain(sources.split_ascii_whitespace())
@@ -356,6 +376,11 @@ impl<'p> Page<'p> {
                 Name::Empty => {}
                 // Nearly every component in a button or a link that has no text prop is an icon.
                 Name::Unknown => is_unknown |= !listed("a button summary", tag),
+                Name::Literal(_)
+                    if source == "aria-labelledby" && !self.is_labelled_here(element) =>
+                {
+                    is_elsewhere = true
+                }
                 _ if source == "aria-labelledby" => return (State::Named, Name::Dynamic, false),
                 name => {
                     return (
@@ -368,6 +393,7 @@ impl<'p> Page<'p> {
         }
         without_name(match (is_unknown, is_component) {
             (true, _) => State::Silent,
+            _ if is_elsewhere => State::LabelledElsewhere,
             (false, true) => State::Nameless,
             (false, false) => State::Missing,
         })
