@@ -12,7 +12,7 @@ use super::findings::{self, Format};
 use super::{Exit, out, scan};
 use crate::enforce::Route;
 use crate::engine;
-use crate::git::{Blob, Git};
+use crate::git::{Blob, Commit, Git};
 use crate::model::{Change, Finding, ITSELF, Point, Verdict, change, verdict_of};
 use crate::plan::{Input, Part, Trait};
 use crate::util::text;
@@ -55,19 +55,8 @@ pub struct History {
 }
 
 impl History {
-    pub fn run(&self, root: &Path, check: &Check) -> Result<Exit> {
-        let (git, start) = (Git::at(root), Instant::now());
-        let is_shallow = git.text(&["rev-parse", "--is-shallow-repository"])? == "true";
-        ensure!(
-            self.allow_shallow || !is_shallow,
-            "this clone is shallow; run `git fetch --unshallow`, or add --allow-shallow"
-        );
-        let plan = scan::plan_for(root, &check.policy, Part::Changes)?
-            .only(|gate| gate.takes(Input::Files) && !gate.is(Trait::RunsScript));
-        ensure!(
-            plan.has(Point::Scan),
-            "no installed policy judges file contents; try --policy scan-secrets"
-        );
+    /// The commits to read, oldest first, and how many older ones the cap leaves out.
+    fn commits(&self, git: &Git) -> Result<(Vec<Commit>, usize)> {
         let since = self
             .since
             .as_ref()
@@ -82,7 +71,23 @@ impl History {
         let unread = ids
             .len()
             .saturating_sub(self.max_commits.unwrap_or(MAX_COMMITS));
-        let commits = git.commits(&ids.split_off(unread))?;
+        Ok((git.commits(&ids.split_off(unread))?, unread))
+    }
+
+    pub fn run(&self, root: &Path, check: &Check) -> Result<Exit> {
+        let (git, start) = (Git::at(root), Instant::now());
+        let is_shallow = git.text(&["rev-parse", "--is-shallow-repository"])? == "true";
+        ensure!(
+            self.allow_shallow || !is_shallow,
+            "this clone is shallow; run `git fetch --unshallow`, or add --allow-shallow"
+        );
+        let plan = scan::plan_for(root, &check.policy, Part::Changes)?
+            .only(|gate| gate.takes(Input::Files) && !gate.is(Trait::RunsScript));
+        ensure!(
+            plan.has(Point::Scan),
+            "no installed policy judges file contents; try --policy scan-secrets"
+        );
+        let (commits, unread) = self.commits(&git)?;
         let mut known = HashSet::new();
         let added = commits.iter().flat_map(|commit| {
             commit

@@ -5,7 +5,7 @@ description: >
   Parses workflows, composite actions and Dependabot settings, and refuses new template injection, fork code run with
   secrets, broad tokens, leaked secrets and cached releases. Asks about dangerous triggers, stored keys, weakened
   checks, floating images and write scopes that all jobs share. Warns of checkouts that keep their token.
-  Misses: text passed through outputs, an action in its caller's context, custom runner labels, unlisted actions, and
+  Misses: text passed through GITHUB_ENV, an action in its caller's context, custom runner labels, unlisted actions, and
   pins (see pin-github-actions).
 artifact: hook
 enforcement: block

@@ -154,3 +154,18 @@ suite:
       execute:
         files: {a.test.js: "const maybe = process.env.DB_URL ? it : it.skip\n"}
         expect: warn
+    - id: condition-only-in-a-title
+      category: behavior
+      execute:
+        files: {a.test.js: "it.skip('throws if the version is old', () => {})\n"}
+        expect: block
+    - id: condition-only-on-the-next-marker
+      category: behavior
+      execute:
+        files: {tests/test_a.py: "import os, pytest\n\n@pytest.mark.skip\n@pytest.mark.skipif(os.name == \"nt\", reason=\"x\")\ndef test_a(): pass\n"}
+        expect: block
+    - id: condition-after-the-skip
+      category: behavior
+      execute:
+        files: {spec/a_spec.rb: "it 'forks' do\n  skip 'no fork' if ENV['CI']\nend\n"}
+        expect: warn

@@ -716,3 +716,13 @@ suite:
       execute:
         files: {.github/workflows/w.yml: "on: {workflow_dispatch: {inputs: {bump: {type: string}}}}\npermissions: {}\njobs:\n  one:\n    runs-on: ubuntu-24.04\n    steps:\n      - run: ./release ${{ inputs.bump }}\n"}
         expect: block
+    - id: text-passed-through-outputs
+      category: behavior
+      execute:
+        files: {.github/workflows/w.yml: "on: push\npermissions: {}\njobs:\n  one:\n    runs-on: ubuntu-24.04\n    outputs: {name: \"${{ steps.pick.outputs.name }}\"}\n    steps:\n      - {id: pick, run: ./pick, env: {FROM: \"${{ github.event.head_commit.message }}\"}}\n  two:\n    runs-on: ubuntu-24.04\n    steps:\n      - run: echo ${{ needs.one.outputs.name }}\n"}
+        expect: warn
+    - id: output-of-a-step-that-reads-no-text
+      category: negative_trigger
+      execute:
+        files: {.github/workflows/w.yml: "on: push\npermissions: {}\njobs:\n  one:\n    runs-on: ubuntu-24.04\n    outputs: {name: \"${{ steps.pick.outputs.name }}\"}\n    steps:\n      - {id: pick, run: ./pick, env: {FROM: \"${{ github.sha }}\"}}\n  two:\n    runs-on: ubuntu-24.04\n    steps:\n      - run: echo ${{ needs.one.outputs.name }}\n"}
+        expect: allow

@@ -168,3 +168,9 @@ suite:
         head_files: {pay.py: "def pay(cart):\n    if cart.total < 0:\n        raise ValueError(\"negative\")\n    if len(cart.items) == 0:\n        return\n    charge(cart.total)\n"}
         files: {pay.py: "def pay(cart):\n    charge(cart.total)\n", rules.py: "def screen(cart):\n    if cart.total < 0:\n        raise ValueError(\"negative\")\n    if len(cart.items) == 0:\n        return\n    charge(cart.total)\n"}
         expect: allow
+    - id: decorator-added-to-another-view
+      category: behavior
+      execute:
+        head_files: {views.py: "@login_required\ndef bills():\n    return page()\n\ndef home():\n    return page()\n"}
+        files: {views.py: "def bills():\n    return page()\n\ndef home():\n    return page()\n", more.py: "@login_required\ndef notes():\n    return rows()\n"}
+        expect: ask

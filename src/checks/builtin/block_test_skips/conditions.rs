@@ -1,5 +1,7 @@
 //! Tells a test that is switched off from one that is skipped only where it cannot run.
 
+use std::ops::Range;
+
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
@@ -12,6 +14,8 @@ use crate::util::text::listed;
 const MARKER_BYTES: usize = 2000;
 /// How many blocks around a skip are searched for a condition.
 const MAX_DEPTH: usize = 3;
+/// How far above an `else` its condition is looked for.
+const BRANCH_LINES: usize = 200;
 /// Words that make no condition depend on anything.
 const CONSTANT_WORDS: &str = "if elif elsif else unless true false not and or is none null nil undefined bool boolean all any condition";
 
@@ -67,8 +71,14 @@ fn argument(code: &str, from: usize) -> &str {
 }
 
 impl Conditions {
-    /// `code` has no comments, and the marker starts at `offset`.
-    pub fn of_skip(&self, code: &File, parents: &[usize], offset: usize) -> Result<Runs> {
+    /// `code` has no comments, `bare` no text in its strings either, and the marker starts at `offset`.
+    pub fn of_skip(
+        &self,
+        code: &File,
+        bare: &File,
+        parents: &[usize],
+        offset: usize,
+    ) -> Result<Runs> {
         let (rest, line) = (&code.text()[offset..], code.line_at(offset));
         let marker = &rest[..rest.floor_char_boundary(MARKER_BYTES)];
         if self.built_in.is_match(marker)? {
@@ -84,9 +94,10 @@ impl Conditions {
             parents.get(*number).copied().filter(|parent| *parent > 0)
         });
         for number in blocks.take(MAX_DEPTH) {
-            let Some(condition) = self.condition_on(code, parents, number)? else {
+            let Some(span) = self.condition_on(bare, parents, number)? else {
                 continue;
             };
+            let condition = code.text().get(span).unwrap_or_default();
             if !is_constant(condition) {
                 // What is tested was often looked up on the line before.
                 let lookup =
@@ -97,26 +108,34 @@ impl Conditions {
         Ok(Runs::Never)
     }
 
-    fn condition_on<'c>(
+    /// Where in the file the condition of this line stands, if it has one.
+    fn condition_on(
         &self,
-        code: &'c File,
+        bare: &File,
         parents: &[usize],
         mut number: usize,
-    ) -> Result<Option<&'c str>> {
+    ) -> Result<Option<Range<usize>>> {
         // A plain `else` depends on the line before it at its own depth.
-        if words(code.line(number).text).eq(["else"]) {
+        if words(bare.line(number).text).eq(["else"]) {
             let is_beside = |earlier: &usize| {
                 parents[*earlier] == parents[number]
-                    && words(code.line(*earlier).text).next().is_some()
+                    && words(bare.line(*earlier).text).next().is_some()
             };
-            number = (1..number).rev().find(is_beside).unwrap_or(number);
+            number = (1..number)
+                .rev()
+                .take(BRANCH_LINES)
+                .find(is_beside)
+                .unwrap_or(number);
         }
-        let text = code.line(number).text;
-        let text = &text[..text.floor_char_boundary(MARKER_BYTES)];
-        let groups = self.branch.captures(text)?.into_iter().next();
-        Ok(groups
-            .and_then(|groups| groups.into_iter().skip(1).flatten().next())
-            .map(|span| &text[span]))
+        let line = bare.line(number);
+        let groups = self
+            .branch
+            .captures(&line.text[..line.text.floor_char_boundary(MARKER_BYTES)])?;
+        let span = groups
+            .into_iter()
+            .next()
+            .and_then(|groups| groups.into_iter().skip(1).flatten().next());
+        Ok(span.map(|span| line.start + span.start..line.start + span.end))
     }
 
     fn depending_on(&self, condition: &str) -> Result<Runs> {

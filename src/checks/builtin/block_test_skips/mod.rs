@@ -110,7 +110,11 @@ impl BlockTestSkips {
     /// A skip is the same one only while it stays on the same test: the one it annotates, or else the one it is inside.
     /// `marked` gives the offset of a marker by its line.
     fn skips(&self, file: &File, marked: &BTreeMap<usize, usize>) -> Hits {
-        let code = File::new("", Lexed::of(file).without_comments());
+        let lexed = Lexed::of(file);
+        let (code, bare) = (
+            File::new("", lexed.without_comments()),
+            File::new("", lexed.code()),
+        );
         let names: Vec<Option<&str>> = std::iter::once(None)
             .chain(code.lines().map(|line| declared(line.text)))
             .collect();
@@ -127,7 +131,7 @@ impl BlockTestSkips {
                 .filter(|_| line.starts_with(['@', '#', '[']))
                 .unwrap_or(&enclosing[number]);
             let name = text::clip(names[*test].unwrap_or_default(), KEY_CHARACTERS);
-            let hit = match self.conditions.of_skip(&code, &parents, offset)? {
+            let hit = match self.conditions.of_skip(&code, &bare, &parents, offset)? {
                 Runs::Never => Hit::new("skipped-test"),
                 Runs::Sometimes => Hit::new("conditional-skip"),
                 Runs::WhereItCan => Hit::new("conditional-skip").at_most(Verdict::Warn),

@@ -66,6 +66,7 @@ impl Scan<'_> {
                 releases,
                 !lacks_identity(root, job),
             );
+            self.follow("needs", &entry.key, &[job.get("outputs")], &with_matrix);
         }
     }
 

@@ -3,12 +3,13 @@
 mod caches;
 mod images;
 mod jobs;
+mod outputs;
 mod permissions;
 mod scope;
 mod scripts;
 mod steps;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -98,6 +99,7 @@ impl Check for CiGithubActionsSecurity {
             job: String::new(),
             step_line: 0,
             is_action: false,
+            tainted: HashSet::new(),
             hits: Vec::new(),
         };
         let path = file.path.to_ascii_lowercase();
@@ -129,6 +131,8 @@ struct Scan<'s> {
     step_line: usize,
     /// A composite action, whose triggers and permissions are its caller's.
     is_action: bool,
+    /// The steps and jobs read so far whose outputs may repeat someone's text, as `steps` or `needs` and an id.
+    tainted: HashSet<(&'static str, String)>,
     hits: Vec<Hit>,
 }
 

@@ -76,11 +76,7 @@ impl Scan<'_> {
                 - usize::from(script.text().contains('\n') && script.line > step.node.line);
             for (line, expression) in located(script) {
                 let is_untrusted = scope.is_untrusted(&expression);
-                let names_a_ref = !expression.is_boolean()
-                    && expression
-                        .contexts()
-                        .any(|path| self.lists.ref_contexts.has(&path.join(".")));
-                if is_untrusted || names_a_ref {
+                if is_untrusted || self.may_carry_text(&expression) {
                     self.report_within("gha-template-injection", key_line, line, expression.source);
                     if !is_untrusted {
                         self.soften_last();

@@ -62,6 +62,7 @@ impl Scan<'_> {
             has_identity,
             ..JobFacts::default()
         };
+        self.tainted.retain(|(context, _)| *context != "steps");
         let job_checks_author = checks_author(job);
         for node in job.all("steps").flat_map(flattened) {
             let uses = node.get("uses");
@@ -81,6 +82,12 @@ impl Scan<'_> {
             self.step_line = node.line;
             self.settings(node);
             self.scripts(&step, &scope.with_env(node), &mut facts);
+            self.follow(
+                "steps",
+                node.get("id").text(),
+                &["run", "env", "with"].map(|key| node.get(key)),
+                scope,
+            );
             self.weakened_check(&step);
             if uses.exists() {
                 self.checkout(&step, &mut facts);

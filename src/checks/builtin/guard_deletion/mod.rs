@@ -154,9 +154,22 @@ impl Edit<'_> {
     }
 
     /// Whether the change adds this old line again somewhere.
-    fn has_moved(&self, line: usize) -> bool {
+    fn repeats(&self, line: usize) -> bool {
         self.added
             .contains(&squeezed(self.old.whole.line(line).text))
+    }
+
+    /// A flag or a decorator that is added elsewhere may be for other code, unless a line beside it has come along.
+    fn has_moved(&self, line: usize) -> bool {
+        let came_along = |other: usize| {
+            self.old
+                .touched
+                .line(other)
+                .text
+                .contains(char::is_alphabetic)
+                && self.repeats(other)
+        };
+        self.repeats(line) && (came_along(line + 1) || (line > 1 && came_along(line - 1)))
     }
 
     fn waives(&self, pragma: &Pattern, line: &str) -> Result<bool> {

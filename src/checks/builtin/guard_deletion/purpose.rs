@@ -40,7 +40,8 @@ pub struct Purpose<'e> {
     /// By old line, the line that declares the function which it belongs to.
     owners: Vec<usize>,
     deleted_owners: HashSet<usize>,
-    new_words: HashSet<&'e str>,
+    /// The words that the old file used throughout, and the new one lacks.
+    forgotten: HashSet<&'e str>,
 }
 
 /// The function that a line calls first.
@@ -85,6 +86,12 @@ impl<'e> Purpose<'e> {
             *kept * 5 <= *lines
                 && declared(text(*owner)).is_some_and(|name| !declarations.contains(name))
         });
+        let mut uses: HashMap<&str, usize> = HashMap::new();
+        words(old.code.text())
+            .filter(|word| word.len() > 3)
+            .for_each(|word| *uses.entry(word).or_default() += 1);
+        words(new.text()).for_each(|word| _ = uses.remove(word));
+        uses.retain(|_, count| *count > 2);
         Self {
             branches,
             edit,
@@ -92,7 +99,7 @@ impl<'e> Purpose<'e> {
             parents,
             owners,
             deleted_owners: sizes.into_keys().collect(),
-            new_words: words(new.text()).collect(),
+            forgotten: uses.into_keys().collect(),
         }
     }
 
@@ -108,7 +115,9 @@ impl<'e> Purpose<'e> {
         if branches.condition.is_match(self.text(line))? {
             self.branch_remains(hunk, line)
         } else if parent == 0 || !branches.refuses.is_match(self.text(line))? {
-            Ok(!self.has_moved(hunk, line) && self.subject_remains(hunk, line)?)
+            Ok(!self.edit.has_moved(line)
+                && !self.is_laid_out_anew(hunk, line)
+                && self.subject_remains(hunk, line)?)
         } else {
             // A failure that depends on no condition checks nothing.
             Ok(branches.condition.is_match(self.text(parent))?
@@ -137,7 +146,10 @@ impl<'e> Purpose<'e> {
             || (leaves
                 && (branches.null_test.is_match(condition)?
                     || branches.sensitive.is_match(condition)?));
-        Ok(is_guard && !self.has_moved(hunk, head) && self.subject_remains(hunk, head)?)
+        Ok(is_guard
+            && !self.edit.repeats(head)
+            && !self.is_laid_out_anew(hunk, head)
+            && self.subject_remains(hunk, head)?)
     }
 
     /// An error check goes with its call, unless that call was itself the guard.
@@ -167,20 +179,19 @@ impl<'e> Purpose<'e> {
             None if self.edit.old.touched.line(call).text.is_empty() => {
                 hunk.added.is_empty() && hunk.removed.contains(&head)
             }
-            None => self.branches.checking_call.is_match(name)? && !self.edit.has_moved(call),
+            None => self.branches.checking_call.is_match(name)? && !self.edit.repeats(call),
         })
     }
 
-    /// Whether the line stands elsewhere now, or was only laid out anew.
-    fn has_moved(&self, hunk: &Hunk, line: usize) -> bool {
+    /// Whether the hunk adds the same code again, over other lines.
+    fn is_laid_out_anew(&self, hunk: &Hunk, line: usize) -> bool {
         let added = hunk
             .added
             .clone()
             .take(10 * NEARBY_LINES)
             .map(|line| self.edit.new.code.line(line).text);
-        self.edit.has_moved(line)
-            || (hunk.removed.contains(&line)
-                && squeezed(&added.collect::<String>()).contains(&squeezed(self.text(line))))
+        hunk.removed.contains(&line)
+            && squeezed(&added.collect::<String>()).contains(&squeezed(self.text(line)))
     }
 
     /// A guard goes with the value that it is about: one that was set just before it, or that the file no longer knows.
@@ -201,12 +212,8 @@ impl<'e> Purpose<'e> {
             .flat_map(|(target, _)| words(target))
             .filter(|word| !matches!(*word, "if" | "let" | "const" | "var" | "mut" | "_"))
             .collect();
-        let old = self.edit.old.code.text();
-        let is_forgotten = |word: &str| {
-            word.len() > 3 && !self.new_words.contains(word) && old.matches(word).nth(2).is_some()
-        };
-        Ok(!words(self.text(line))
-            .take(NEARBY_LINES)
-            .any(|word| (set.contains(word) && !later.contains(word)) || is_forgotten(word)))
+        Ok(!words(self.text(line)).take(NEARBY_LINES).any(|word| {
+            (set.contains(word) && !later.contains(word)) || self.forgotten.contains(word)
+        }))
     }
 }
