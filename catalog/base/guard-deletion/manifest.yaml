@@ -39,7 +39,7 @@ hook:
         refuses: >-
           \b(?:raise|throw|goto|panic|abort\w*|exit|die|bail|reject|Fatal\w*|http\.Error)\b|\breturn\b.*(?:\bErr\(|\berrors\.New\(|\bErrorf?\(|Error\(|[\s,(]err\)?\s*$|\bErr[A-Z]|\s-(?:1|E[A-Z]{3}))|\b40[0139]\b|Forbidden|Unauthorized
         leaves: '\b(?:return|continue|break|next|redirect\w*)\b'
-        null_test: '==\s*(?:null|nil|NULL|nullptr)\b|\b(?:null|nil|NULL|nullptr)\s*=='
+        null_test: '(?:==|\bis)\s*(?:None|null|nil|NULL|nullptr|undefined)\b|\.nil\?|\.is_none\(\)|\b(?:null|nil|NULL|nullptr)\s*=='
         checking_call: '(?i:auth(?!or(?!i))|valid|verif|check|permi|saniti|allow|require|enforce|assert|guard|csrf|limit)|^[cC]an[A-Z]|^(?:[mM]ust|[iI]s)[A-Z]'
         sensitive: >-
           (?i:auth(?!or(?!i))|admin|permi|allow|forbid|denied|valid|verif|saniti|csrf|signature|passw|secure|\bsafe|issafe|is_safe|rate_?limit|sizeof|bound|\bowner|\brole|access)|\bMAX|\b[mM]ax[A-Z_]|\bROOT\b|\b[cC]heck[A-Z_]

@@ -174,3 +174,9 @@ suite:
         head_files: {views.py: "@login_required\ndef bills():\n    return page()\n\ndef home():\n    return page()\n"}
         files: {views.py: "def bills():\n    return page()\n\ndef home():\n    return page()\n", more.py: "@login_required\ndef notes():\n    return rows()\n"}
         expect: ask
+    - id: null-check-that-leaves
+      category: behavior
+      execute:
+        head_files: {name.py: "def name(user):\n    if user is None:\n        return \"\"\n    return user.name\n"}
+        files: {name.py: "def name(user):\n    return user.name\n"}
+        expect: ask
