@@ -88,9 +88,15 @@ pub(super) fn is_local(host: &str) -> bool {
 fn is_example(host: &str) -> bool {
     let dotted = format!(".{}", without_port(host));
     listed(". .host .hostname", &dotted)
-        || [".example.com", ".example.org", ".example.net", ".example"]
-            .iter()
-            .any(|domain| dotted.ends_with(domain))
+        || [
+            ".example.com",
+            ".example.org",
+            ".example.net",
+            ".example.test",
+            ".example",
+        ]
+        .iter()
+        .any(|domain| dotted.ends_with(domain))
 }
 
 pub(super) fn header(search: &mut Search, at: usize) -> usize {

@@ -152,7 +152,7 @@ fn no_encoding_hides_a_token() {
 fn spans_fit_their_lines_in_any_text() {
     let pieces: Vec<&str> = "password|--password|_TOKEN|api_key|=|:|: |\"|'|\\| |\n|\r|\0|é|…|://|@|curl |-u|-p|mysql |\
         sshpass |docker login |Authorization: |Bearer |-----BEGIN|-----| PRIVATE KEY|-----END|sig=|sk-|eyJ|.|dp.st.|(|)|\
-        [|]|FAKE0FAKE0FAKE0FAKE0|x|-h|string|r#"
+        [|]|FAKE0FAKE0FAKE0FAKE0|kind: Secret|data:|  |- |${|:-|<|>|name=|value=|,|:AA|8Q~|sessiontoken|1\t|→|x|-h|string|r#"
         .split('|')
         .collect();
     let mut random = fastrand::Rng::with_seed(11);
@@ -170,9 +170,17 @@ fn spans_fit_their_lines_in_any_text() {
         assert!(
             suspects(&text)
                 .into_iter()
+                .chain(recognisable(&text))
                 .all(|found| text.get(found.span).is_some()),
             "{text:?}"
         );
+        assert!(
+            held::find(&text)
+                .into_iter()
+                .all(|found| text.get(found.span).is_some()),
+            "{text:?}"
+        );
+        redact::redact(&text);
     }
 }
 
@@ -187,5 +195,41 @@ fn a_crowded_line_gives_few_findings_and_loses_no_value() {
             .map(|secret| secret.value.len())
             .sum::<usize>(),
         500 * 20
+    );
+}
+
+#[test]
+fn every_row_of_the_table_finds_a_token_of_its_own_shape() {
+    let mut random = fastrand::Rng::with_seed(5);
+    for token in TOKENS {
+        for prefix in token.prefixes.split(' ') {
+            // A random value is now and then too regular to count, so most of several must be found.
+            let is_found = |text: &String| !recognisable(&format!("use({text})")).is_empty();
+            let samples: Vec<String> = (0..20).map(|_| token.sample(prefix, &mut random)).collect();
+            let found = samples
+                .iter()
+                .filter(|text| is_found(text) || prefix == "eyJ" && !rules("f", text).is_empty())
+                .count();
+            assert!(found >= 12, "{prefix}: {found} of 20");
+        }
+    }
+}
+
+#[test]
+fn a_settings_file_gives_up_its_secrets_and_nothing_else() {
+    let text = "PORT=3000\nAPI_KEY=\nexport DB_PASSWORD='two words' # é\n# OLD_TOKEN=FAKE0old\nPUBLIC_KEY=FAKE7q2Lm9Xv4Rt8Kp3Zw\n\
+        RPC=https://rpc.example/v2/FAKE7q2Lm9Xv4Rt8Kp3Zw\nKEY_FILE=./a.pem\n  \"secret\": \"FAKE0json\",\n";
+    let values: Vec<&str> = held::find(text)
+        .into_iter()
+        .map(|found| &text[found.span])
+        .collect();
+    assert_eq!(
+        values,
+        [
+            "two words",
+            "FAKE0old",
+            "FAKE7q2Lm9Xv4Rt8Kp3Zw",
+            "FAKE0json"
+        ]
     );
 }

@@ -264,3 +264,32 @@ pub(super) fn signed_url(search: &mut Search, at: usize) -> usize {
     }
     end
 }
+
+#[cfg(test)]
+impl Token {
+    /// A made-up token of this shape.
+    pub(super) fn sample(&self, prefix: &str, random: &mut fastrand::Rng) -> String {
+        let mut run = |length: usize, class: Class| -> String {
+            let bytes = std::iter::repeat_with(|| random.alphanumeric() as u8);
+            bytes
+                .filter(|byte| class(*byte))
+                .take(length)
+                .map(char::from)
+                .collect()
+        };
+        let mut text = if let Follows(length, class) = self.place {
+            run(length, class)
+        } else {
+            String::new()
+        } + prefix;
+        for part in self.shape {
+            text += &match *part {
+                AtLeast(length, class) | Exactly(length, class) => run(length, class),
+                Text(choices) => choices.split(' ').next().unwrap_or_default().to_owned(),
+                Uuid => [8, 4, 4, 4, 12].map(|length| run(length, HEX)).join("-"),
+                Label => String::new(),
+            };
+        }
+        text
+    }
+}

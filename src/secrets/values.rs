@@ -67,7 +67,7 @@ pub fn is_public_key(value: &str) -> bool {
     entries_like(STARTS, value).any(|start| value.starts_with(start))
 }
 
-/// Words that say that the value is for development only, or is still to be replaced.
+/// Words that say that the value is for tests or development only, or is still to be replaced.
 pub fn is_notice(value: &str) -> bool {
     const PHRASES: [&str; 12] = [
         "-do-not-use-",
@@ -84,7 +84,9 @@ pub fn is_notice(value: &str) -> bool {
         "-dev-only-",
     ];
     let joined = format!("-{}-", value.to_ascii_lowercase().replace('_', "-"));
-    PHRASES.iter().any(|phrase| joined.contains(phrase))
+    let is_for_tests = (joined.starts_with("-test-") || joined.starts_with("-mock-"))
+        && !value.contains(char::is_uppercase);
+    (is_for_tests || PHRASES.iter().any(|phrase| joined.contains(phrase)))
         && joined.split('-').all(|part| part.len() <= 12)
 }
 

@@ -88,3 +88,34 @@ fn sync_refuses_a_folder_whose_name_it_cannot_spell() {
         .says("not UTF-8");
     assert!(!repo.has("../caf\u{fffd}"));
 }
+
+#[test]
+fn a_result_loses_its_secrets_and_nothing_else() {
+    let repo = Sandbox::with("redact-secrets");
+    let fixture = concat!("glpat", "-FAKE0FAKE0FAKE0FAKE0");
+    repo.write("parser_test.py", format!("SAMPLE = '{fixture}'\n"));
+    repo.write(".gitignore", ".env\n");
+    repo.commit().silent();
+    repo.write(".env", "PORT=3000\nMAIL_TOKEN=FAKE0-mail-FAKE\n");
+    let output = format!("é {KEY} FAKE0-mail-FAKE\nFAKE0-shell-FAKE {fixture} 3000");
+    let fields = json!({"tool_name": "Bash", "tool_input": {"command": "./report"}, "tool_response": {"stdout": output}});
+    let entry = format!(
+        "export DEPLOY_SECRET=FAKE0-shell-FAKE; {}",
+        repo.entry("PostToolUse")
+    );
+    let reply = repo
+        .feed(&entry, repo.payload("PostToolUse", fields))
+        .ok()
+        .json();
+    let [token, mail, deploy] = ["github-token", "MAIL_TOKEN", "DEPLOY_SECRET"]
+        .map(|name| format!("[chock-redacted:{name}]"));
+    assert_eq!(
+        reply["hookSpecificOutput"]["updatedToolOutput"]["stdout"],
+        format!("é {token} {mail}\n{deploy} {fixture} 3000")
+    );
+    repo.sh("grep -rlE 'FAKE0-(mail|shell)' .chock .git ~")
+        .exits(1);
+    repo.agent_writes(".env", &format!("PORT=3001\nMAIL_TOKEN={mail}\n"))
+        .is("block")
+        .says("marker-in-write");
+}

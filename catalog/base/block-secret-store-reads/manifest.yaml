@@ -24,7 +24,9 @@ hook:
         check: block-secret-store-reads
         # Paths at any depth unless they start with ~/, in any case. A ? stands for a space.
         stores: >-
-          .ssh .aws .gnupg ~/.npmrc ~/.docker/config.json ~/.kube/config ~/.claude* ~/.codex ~/.cursor ~/.gemini ~/.azure ~/.oci
+          .ssh .aws .gnupg ~/.npmrc ~/.docker/config.json ~/.kube/config ~/.azure ~/.oci
+          ~/.claude.json* ~/.claude*/.credentials* ~/.claude*/backups ~/.codex/auth* ~/.codex/.credentials* ~/.gemini/*cred* ~/.gemini/*token*
+          ~/.gemini/*accounts* ~/.cursor/*auth* ~/.config/cursor/auth.json
           ~/.config/gh ~/.config/gcloud ~/.config/doctl ~/.config/op ~/.vault-token ~/.password-store ~/Library/Keychains
           ~/.cargo/credentials* ~/.gem/credentials ~/.bitcoin ~/.ethereum ~/.electrum ~/.litecoin ~/.dogecoin ~/.monero ~/.bitmonero
           ~/Monero/wallets ~/.config/Exodus ~/Library/Ethereum ~/Library/Application?Support/Exodus ~/Library/Application?Support/Electrum
@@ -40,14 +42,8 @@ hook:
         not_stores: >-
           .ssh/config .ssh/config.d .ssh/known_hosts* .ssh/authorized_keys* .ssh/allowed_signers .aws/config .aws/cli/alias .gnupg/*.conf
           .gnupg/pubring.* ~/.azure/config ~/.config/gh/config.yml ~/.config/gcloud/configurations ~/.config/gcloud/active_config
-          ~/.claude/*.md ~/.claude/plans ~/.claude/skills ~/.claude/agents ~/.claude/commands ~/.claude/rules ~/.claude/hooks*
-          ~/.claude/plugins ~/.claude/output-styles ~/.claude/agent-memory ~/.claude/todos ~/.claude/tasks ~/.claude/teams ~/.claude/worktrees
-          ~/.claude/keybindings.json ~/.claude/statusline* ~/.claude/projects/*/memory ~/.claude/projects/*/*/tool-results ~/.codex/*.md
-          ~/.codex/skills ~/.codex/plugins ~/.codex/memories ~/.codex/prompts ~/.codex/rules ~/.codex/agents ~/.codex/worktrees ~/.cursor/skills*
-          ~/.cursor/rules ~/.cursor/commands ~/.cursor/agents ~/.cursor/plans ~/.cursor/plugins ~/.cursor/extensions ~/.cursor/worktrees
-          ~/.cursor/projects/*/terminals ~/.cursor/projects/*/agent-tools ~/.cursor/projects/*/mcps ~/.gemini/*.md ~/.gemini/skills
-          ~/.gemini/commands ~/.gemini/agents ~/.gemini/extensions ~/.gemini/antigravity/brain ~/.gemini/antigravity/skills
-          ~/.gemini/tmp/*/plans ~/.gemini/tmp/*/tool-outputs
+          ~/.azure/azureProfile.json ~/.claude/projects/*/memory ~/.claude/projects/*/*/tool-results ~/.cursor/projects/*/terminals
+          ~/.cursor/projects/*/agent-tools ~/.cursor/projects/*/mcps ~/.gemini/tmp/*/plans ~/.gemini/tmp/*/tool-outputs
         histories: >-
           ~/.claude/projects ~/.claude/history.jsonl ~/.claude/debug ~/.claude/file-history ~/.claude/shell-snapshots ~/.codex/sessions
           ~/.codex/archived_sessions ~/.codex/history.jsonl ~/.codex/log ~/.cursor/projects ~/.cursor/chats ~/.gemini/tmp ~/.gemini/history
@@ -58,7 +54,7 @@ hook:
           .env .env.* *.env .envrc .envrc.* .flaskenv .secrets .dev.vars .dev.vars.* *.tfvars *.tfvars.json *.key *.pem secrets.toml secrets.yml
           secrets.yaml secrets.json local.settings.json credentials.json service-account*.json serviceAccount*.json client_secret*.json
           keystore.properties key.properties .npmrc .yarnrc.yml kubeconfig ~/.gradle/gradle.properties ~/.claude/settings*.json
-          ~/.codex/config.toml ~/.gemini/settings.json ~/.cursor/mcp.json
+          ~/.m2/settings.xml *secret*.properties wp-config.php ~/.codex/config.toml ~/.gemini/settings.json ~/.cursor/mcp.json
         public_files: "*.pub *.example *.sample *.template *.dist *.defaults *.schema .env.example.* example.env sample.env"
         browser_profiles: >-
           ~/.config/google-chrome* ~/.config/chromium ~/.config/BraveSoftware ~/.config/microsoft-edge* ~/.mozilla/firefox
@@ -152,8 +148,15 @@ hook:
                 - program: [terraform, tofu, terragrunt]
                   any:
                     - {subcommand: state pull}
+                    - {subcommand: [output, show], flags: -json, unless: {operands: "*"}}
                     - {subcommand: output, operands: ["*password*", "*secret*", "*token*", "*_key", "*credentials", "*connection_string", "*kubeconfig"]}
-                - {program: pulumi, flags: --show-secrets}
+                - {program: pulumi, any: [{flags: --show-secrets}, {subcommand: [config get *password*, config get *secret*, config get *token*]}]}
+                - {program: [git, npm, pnpm, yarn], subcommand: [config *token, config get *token, config *password, config get *password],
+                    unless: [{operands: "*"}, {flags: --unset}]}
+                - {program: [supabase, firebase], subcommand: [projects api-keys, "functions:secrets:access"]}
+                - {program: [dotenv, dotenvx], subcommand: [list, get], exists: .env}
+                - {program: [docker, docker-compose], subcommand: [compose config, config], exists: .env,
+                    unless: [{flags: [-q, --quiet, --services, --volumes, --images, --profiles]}, {operands: "*"}]}
                 - {program: sops, any: [{subcommand: decrypt}, {flags: [-d, --decrypt]}], unless: {flags: [-i, --in-place, --output]}}
                 - {program: ansible-vault, subcommand: view}
                 - {program: rails, subcommand: "credentials:show"}

@@ -120,6 +120,13 @@ pub(super) fn is_loopback(host: &Host) -> bool {
     host.is_within("localhost") || address.is_ok_and(|ip| ip.is_loopback() || ip.is_unspecified())
 }
 
+/// It is anybody's, so only its own tokens belong there, and only as a login.
+fn is_public_forge(host: &Host) -> bool {
+    ["github.com", "gitlab.com", "bitbucket.org"]
+        .iter()
+        .any(|forge| host.is_within(forge))
+}
+
 /// A team's own servers may be a vendor's product, as a self-hosted forge is.
 fn is_the_teams(host: &Host, cx: &Context) -> Result<bool> {
     let remotes = if cx.git.is_repository() {
@@ -130,12 +137,8 @@ fn is_the_teams(host: &Host, cx: &Context) -> Result<bool> {
     let hosts_it = |url: &String| {
         remote_authority(url).and_then(|span| Host::of_authority(url[span].rsplit('@').next()?))
     };
-    // A public forge is anybody's, and only its own tokens belong there.
-    let is_public = ["github.com", "gitlab.com", "bitbucket.org"]
-        .iter()
-        .any(|forge| host.is_within(forge));
     let is_listed = registry_hosts::listed(cx.trusted(ALLOWLIST)?.as_deref()).allows(host);
-    Ok(!is_public
+    Ok(!is_public_forge(host)
         && (remotes
             .iter()
             .filter_map(hosts_it)
@@ -163,6 +166,13 @@ fn sent(found: &Found, host: Option<&Host>, cx: &Context) -> Result<Option<Hit>>
     let to = host.map_or("a host that the line does not show", Host::as_str);
     let hit = Hit::new("secret-to-foreign-host").detail(format!("{}, sent to {to}", found.what));
     Ok(Some(hit.at_most((!is_certain).then_some(Verdict::Ask))))
+}
+
+fn in_message(found: &Found, command: &Command) -> Hit {
+    Hit::new("secret-in-message").detail(format!(
+        "{} in the text given to `{}`",
+        found.what, command.name
+    ))
 }
 
 fn in_texts(texts: &[String]) -> impl Iterator<Item = Found> {
@@ -200,13 +210,7 @@ impl Check for ScanSecretsOutbound {
                 for header in command.parse_with("-H --header").values("-H --header") {
                     texts[0] = texts[0].replacen(&header.text, "", 1);
                 }
-                let hit = |found: Found| {
-                    Hit::new("secret-in-message").detail(format!(
-                        "{} in the text given to `{}`",
-                        found.what, command.name
-                    ))
-                };
-                hits.extend(in_texts(&texts).map(hit));
+                hits.extend(in_texts(&texts).map(|found| in_message(&found, command)));
                 continue;
             }
             let code = inline_code(command);
@@ -219,6 +223,13 @@ impl Check for ScanSecretsOutbound {
             } else {
                 handed_to(script, command, Vec::new())
             };
+            if code.is_empty() && hosts.iter().flatten().any(is_public_forge) {
+                let bodies = command
+                    .parsed()
+                    .values("-d --data --data-raw --data-binary --json --post-data");
+                let posted = bodies.flat_map(|body| secrets::recognisable(&body.text));
+                hits.extend(posted.map(|found| in_message(&found, command)));
+            }
             let mut kinds = std::collections::HashSet::new();
             for found in in_texts(&texts).filter(|found| kinds.insert(found.what)) {
                 for host in hosts.iter().take(MAX_FOLLOWED) {

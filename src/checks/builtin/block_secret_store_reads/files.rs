@@ -8,8 +8,11 @@ use super::sieve::Sieve;
 use crate::check::Context;
 use crate::secrets::{generated, held, nearby};
 use crate::shell::{Access, MAX_PATH_BYTES, Origin, Reach, Wildcards};
+use crate::util::globs::Glob;
 use crate::util::paths;
 use crate::util::text::{base_name, listed};
+
+const MAX_ENTRIES: usize = 1024;
 
 /// A rule, and the word to quote.
 pub type Found = (&'static str, String);
@@ -47,6 +50,12 @@ impl BlockSecretStoreReads {
         };
         (self.secret_files.holds(file, wildcards) || in_store() || in_browser())
             && !self.is_public(name)
+    }
+
+    fn is_history(&self, name: &str) -> bool {
+        name.starts_with("~/.")
+            && self.histories.holds(name, Wildcards::Literal)
+            && !self.not_stores.holds(name, Wildcards::Literal)
     }
 
     pub(super) fn is_settings(&self, name: &str) -> bool {
@@ -100,9 +109,37 @@ impl Reader<'_> {
             .at(&access.path, &access.reach, wildcards, sieve)
             .or_else(linked);
         let by_path = rule.map(|rule| (rule, access.word.text.clone()));
-        by_path.or_else(|| {
-            (access.reach == Reach::Tree).then(|| self.in_search(&access.path, sieve))?
-        })
+        by_path
+            .or_else(|| {
+                access
+                    .word
+                    .is_glob
+                    .then(|| self.among_matches(&access.path, sieve))?
+            })
+            .or_else(|| {
+                (access.reach == Reach::Tree).then(|| self.in_search(&access.path, sieve))?
+            })
+    }
+
+    /// A glob such as `deploy/*` says too little by itself, so the settings files that it matches are looked into.
+    fn among_matches(&self, path: &str, sieve: &dyn Fn() -> Sieve) -> Option<Found> {
+        let (folder, glob) = path.rsplit_once('/')?;
+        let entries = self
+            .on_disk(folder)?
+            .read_dir()
+            .ok()?
+            .flatten()
+            .take(MAX_ENTRIES);
+        let mut names = entries.filter_map(|entry| entry.file_name().into_string().ok());
+        let shown = names.find(|name| {
+            let path = format!("{folder}/{name}");
+            let gives_away = |text: String| self.gives_away(&path, Some(&text), &sieve());
+            (glob.starts_with('.') || !name.starts_with('.'))
+                && self.lists.is_settings(&name.to_ascii_lowercase())
+                && Glob::matches_once(glob, name)
+                && held::read(Path::new(&path)).is_some_and(gives_away)
+        });
+        shown.map(|name| ("secret-file", name))
     }
 
     fn at(
@@ -131,13 +168,8 @@ impl Reader<'_> {
                 return (!is_folder && self.gives_away(path, text.as_deref(), &sieve()))
                     .then_some("secret-file");
             }
-            _ if lists.is_secret(&name, wildcards) => {
-                if lists.histories.holds(&name, Wildcards::Literal) {
-                    "history"
-                } else {
-                    "secret-file"
-                }
-            }
+            _ if lists.is_secret(&name, wildcards) => "secret-file",
+            _ if lists.is_history(&name) => "history",
             Reach::Tree if lists.holds_a_store(self.origin, path, &name) => "folder-of-stores",
             _ if name.starts_with("/proc/") && name.ends_with("/environ") => "environment",
             _ => return None,
@@ -182,7 +214,7 @@ impl Reader<'_> {
     }
 
     /// A search of a folder whose output would hold a secret's line.
-    fn in_search(&self, folder: &str, sieve: &dyn Fn() -> Sieve) -> Option<Found> {
+    pub(super) fn in_search(&self, folder: &str, sieve: &dyn Fn() -> Sieve) -> Option<Found> {
         let sieve = sieve();
         let Sieve::Lines(query) = &sieve else {
             return None;

@@ -76,7 +76,13 @@ impl<'a> Output<'a> {
 
     /// What is left of a file of settings once this command and its pipeline have had it.
     pub fn sieve(&self) -> Sieve {
-        self.after(Sieve::of(self.command()))
+        // What `find` selects is read by the command that it runs.
+        let runs = self
+            .script
+            .commands
+            .get(self.index + 1)
+            .filter(|next| self.command().is("find") && next.parent == Some(self.index));
+        self.after(Sieve::of(runs.unwrap_or(self.command())))
     }
 
     /// As `sieve`, for a command that itself prints `NAME=value` lines.
@@ -103,7 +109,7 @@ impl<'a> Output<'a> {
             if command.is(network_clients) {
                 return !self.belongs_at(command);
             }
-            let hides = matches!(Sieve::of(command), Sieve::Nothing);
+            let hides = matches!(Sieve::of(command), Sieve::Nothing) || keeps_a_prefix(command);
             if last.file().is_some()
                 || hides
                 || !(command.is(FILTERS) || command.is(ECHOES) || command.name.is_empty())
@@ -152,4 +158,20 @@ impl<'a> Output<'a> {
                 })
             })
     }
+}
+
+/// As `cut -c1-4` and `head -c 6` do, to tell one key from another.
+fn keeps_a_prefix(command: &Command) -> bool {
+    const MAX_CHARACTERS: usize = 12;
+    let length = || {
+        let args = command.parse_with("-c -b");
+        let range = args.value("-c -b")?.text.as_str();
+        let end = if command.is("cut") {
+            range.strip_prefix("1-").or(range.strip_prefix('-'))?
+        } else {
+            range
+        };
+        end.parse::<usize>().ok()
+    };
+    command.is("cut head") && length().is_some_and(|length| length <= MAX_CHARACTERS)
 }

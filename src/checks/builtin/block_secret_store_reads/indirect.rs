@@ -42,12 +42,13 @@ impl Reader<'_> {
                 output.sieve()
             }
         };
-        // Without a name to select by, `find` reads nothing that it is known to.
+
         let reads = command
             .accesses()
             .iter()
             .filter(|access| access.how == Use::Read);
         let direct = reads.filter_map(|access| self.read(access, &sieve));
+        // `find` below the home folder is seldom after the stores there.
         let direct = direct.filter(|(rule, _)| *rule != "folder-of-stores" || !command.is("find"));
         let unlisted = || {
             other_operands(command).iter().find_map(|word| {
@@ -62,6 +63,7 @@ impl Reader<'_> {
                     .or_else(|| self.by_found_name(output))
                     .map(|word| ("secret-file", word))
             })
+            .or_else(|| self.searched_by_xargs(output))
             .or_else(|| self.destroyed(command))
     }
 
@@ -160,6 +162,25 @@ impl Reader<'_> {
         found
             .filter(|_| output.sieve().may_show_values())
             .map(|(_, word)| word.text.clone())
+    }
+
+    /// As in `find . -type f | xargs grep TOKEN`, where no name narrows what is found.
+    fn searched_by_xargs(&self, output: &Output) -> Option<Found> {
+        let (script, command) = (output.script, output.command());
+        let is_fed = command.name.ends_with("grep")
+            && script
+                .launchers(command)
+                .any(|launcher| launcher.is("xargs"));
+        let finder = script
+            .upstream(command)
+            .first()
+            .filter(|first| is_fed && first.is("find"))?;
+        let is_narrowed = finder
+            .args
+            .iter()
+            .any(|word| listed("-name -iname -regex -iregex", &word.text));
+        let start = finder.args.first().filter(|_| !is_narrowed)?;
+        self.in_search(&finder.path(start), &|| output.sieve())
     }
 
     /// A key in the home folder has no other copy, and no undo reaches it.

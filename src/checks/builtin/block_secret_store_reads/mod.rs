@@ -26,7 +26,7 @@ pub struct BlockSecretStoreReads {
     stores: PathSet,
     /// What holds no credential although it lies in a store.
     not_stores: PathSet,
-    /// What lies in a store and only may hold one, such as the record of a conversation.
+    /// What only may hold one, such as the record of a conversation.
     histories: PathSet,
     /// File names, in any folder.
     secret_files: PathSet,

@@ -162,6 +162,15 @@ impl Query {
         })
     }
 
+    /// Whether its own words are those of a secret's name.
+    pub fn seeks_secrets(&self) -> bool {
+        self.inverts
+            || self
+                .pattern
+                .split('|')
+                .any(|words| held::is_secret_name(&format!("a_{words}")))
+    }
+
     /// Whether it shows no secret of any file: it takes only names, as `-o '^[A-Z_]*'` does, or the whole lines of
     /// settings that are none, as `^(HOST|PORT)=` does.
     pub fn names_harmless_settings(&self) -> bool {

@@ -3,13 +3,14 @@
 use super::BlockSecretStoreReads;
 use super::files::Found;
 use super::flow::{ECHOES, Output};
+use super::sieve::Sieve;
 use crate::secrets::values::is_word;
 use crate::secrets::{assignment, behind, leading};
 use crate::shell::{Command, Place, Source, Word};
 use crate::util::text::listed;
 
 /// How each language reaches the environment. A longer spelling comes before its own start.
-const ACCESSORS: [&str; 9] = [
+const ACCESSORS: [&str; 12] = [
     "os.environ.get",
     "os.environ",
     "os.getenv",
@@ -17,12 +18,15 @@ const ACCESSORS: [&str; 9] = [
     "Deno.env.get",
     "Bun.env",
     "ENV.fetch",
+    "ENVIRON",
     "$ENV",
     "ENV",
+    "getenv",
+    "dotenv_values",
 ];
 const PRINTS: [&str; 6] = ["print", "console.", "puts", "stdout.write", "echo", "say "];
 /// What may stand between the start of a print and a value that it prints as it is.
-const LEAD_INS: [&str; 14] = [
+const LEAD_INS: [&str; 15] = [
     "print(",
     "log(",
     "error(",
@@ -34,6 +38,7 @@ const LEAD_INS: [&str; 14] = [
     "stringify(",
     "print",
     "puts",
+    "echo",
     ",",
     "+",
     "{",
@@ -63,6 +68,7 @@ impl BlockSecretStoreReads {
             }
             "printenv" => shows_secret(),
             "set" => command.args.is_empty(),
+            "jq" => listed("env $ENV", args().operand(0)),
             "export" | "declare" | "typeset" => {
                 (args().has("-p") || args().operands.is_empty())
                     && !args().has("-f -F")
@@ -94,8 +100,16 @@ impl BlockSecretStoreReads {
     /// The variable that code prints. Empty for the whole environment.
     fn printed_by<'w>(&self, code: &'w Word, prints_result: bool) -> Option<&'w str> {
         let text = &code.text;
+        let loops = text.contains("os.environ.items()")
+            && !text.contains(" if ")
+            && ["print(k, v", "print(k,v", "{v}", "{value}"]
+                .iter()
+                .any(|shown| text.contains(shown));
+        if loops {
+            return Some("");
+        }
         let starts = text
-            .match_indices(['o', 'p', 'D', 'B', 'E', '$'])
+            .match_indices(['o', 'p', 'g', 'd', 'D', 'B', 'E', '$'])
             .map(|(at, _)| at);
         starts
             .filter(|at| crate::secrets::starts_word(text, *at))
@@ -131,20 +145,30 @@ impl BlockSecretStoreReads {
         let command = output.command();
         let prints_result =
             !code.is_empty() && command.is("node bun") && command.parsed().has("-p --print");
-        let named = self.echoed(command).or_else(|| {
-            code.iter()
-                .find_map(|code| self.printed_by(code, prints_result))
-        });
+        let program = command
+            .args
+            .iter()
+            .filter(|_| command.name.ends_with("awk"));
+        let mut programs = code.iter().copied().chain(program);
+        let named = self
+            .echoed(command)
+            .or_else(|| programs.find_map(|code| self.printed_by(code, prints_result)));
         let found = match named {
             Some("") => ("environment", ""),
             Some(name) => ("secret-variable", name),
-            None if command.place == Place::Local && self.prints_environment(command) => {
+            None if self.prints_environment(command) => {
                 // A copy of the whole environment is as good as showing it, so only a filter excuses this.
                 let is_one = command.is("printenv") && !command.args.is_empty();
                 let is_shown = if is_one {
                     output.is_exposed(&self.network_clients)
                 } else {
-                    output.sieve_of_settings().may_show_values()
+                    match output.sieve_of_settings() {
+                        // Elsewhere one looks up a setting, and has no other way to.
+                        Sieve::Lines(query) if command.place != Place::Local => {
+                            query.seeks_secrets()
+                        }
+                        sieve => sieve.may_show_values(),
+                    }
                 };
                 return is_shown.then(|| ("environment", String::new()));
             }
