@@ -201,12 +201,8 @@ impl HostList {
     }
 
     /// The allowlist on disk that governs work in `dir`, if any. An error says why it cannot be used and how to mend it.
-    pub fn governing(dir: &Path) -> Result<Option<Self>> {
-        Self::governing_beside(dir, |_| None)
-    }
-
-    /// As `governing`. Who may write to the file does not matter while it holds the list that `committed` gives for it.
-    pub fn governing_beside(
+    /// Who may write to the file does not matter while it holds the list that `committed` gives for it.
+    pub fn governing(
         dir: &Path,
         committed: impl Fn(&Path) -> Option<Self>,
     ) -> Result<Option<Self>> {
@@ -389,7 +385,7 @@ mod tests {
     fn an_unusable_list_says_why() -> Result<()> {
         let folder = tempfile::tempdir()?;
         let fault = || {
-            HostList::governing(folder.path())
+            HostList::governing(folder.path(), |_| None)
                 .err()
                 .map(|fault| format!("{fault:#}"))
                 .unwrap_or_default()
@@ -413,9 +409,8 @@ mod tests {
                 std::os::unix::fs::PermissionsExt::from_mode(0o664),
             )?;
             assert!(fault().contains("chmod 644"));
-            let beside = |text| {
-                HostList::governing_beside(folder.path(), |_| HostList::parse(text).ok()).is_ok()
-            };
+            let beside =
+                |text| HostList::governing(folder.path(), |_| HostList::parse(text).ok()).is_ok();
             assert!(beside("a.example\r\n") && !beside("b.example"));
             assert!(ensure_private(true, 0o646).is_err() && ensure_private(false, 0o644).is_err());
         }

@@ -38,22 +38,23 @@ pub struct Redirect {
     reason = "independent facts about one command"
 )]
 pub struct Command {
+    // Every field is as small as it can be, since one line may hold 100,000 commands.
     /// The program's base name in lower case, without `.exe` and the like. Empty for a bare assignment or redirect.
     pub name: String,
     pub program: Word,
-    pub args: Vec<Word>,
+    pub args: Box<[Word]>,
     /// Variables that this command sets, by a prefix, `export`, `env` or any other form.
-    pub sets: Vec<(String, Word)>,
-    pub unsets: Vec<String>,
+    pub sets: Box<[(String, Word)]>,
+    pub unsets: Box<[String]>,
     /// What it sets reaches later commands' environments, as with `export`.
     pub exports: bool,
     /// It runs under `env -i`.
     pub env_wiped: bool,
-    pub redirects: Vec<Redirect>,
+    pub redirects: Box<[Redirect]>,
     /// The text on its standard input, when the line shows it: a heredoc, a here-string or an `echo` before the pipe.
     pub stdin: Option<Rc<Word>>,
     /// The text that it runs as shell code, as `eval` and `sh -c` do. The commands in that text follow in the script.
-    pub code: Option<Word>,
+    pub code: Option<Box<Word>>,
     /// It only starts another command, which follows in the script.
     pub launches: bool,
     pub background: bool,
@@ -66,10 +67,10 @@ pub struct Command {
     pub parent: Option<usize>,
     pub(super) environment: Variables,
     pub(super) origin: Rc<Origin>,
-    /// Its row in the table of interpreters.
-    pub(super) interpreter: OnceCell<Option<usize>>,
-    pub(super) parsed: OnceCell<Args>,
-    pub(super) accesses: OnceCell<Vec<Access>>,
+    /// Whether it is in the table of interpreters, and in which row.
+    pub(super) interpreter: OnceCell<Option<u8>>,
+    pub(super) parsed: OnceCell<Box<Args>>,
+    pub(super) accesses: OnceCell<Box<[Access]>>,
 }
 
 impl Command {
@@ -80,7 +81,12 @@ impl Command {
 
     /// Options and operands, by what is known of this program's options.
     pub fn parsed(&self) -> &Args {
-        self.parsed.get_or_init(|| self.parse_with(""))
+        self.parsed.get_or_init(|| {
+            let mut args = self.parse_with("");
+            (args.options, args.operands) =
+                (fitted(args.options).into(), fitted(args.operands).into());
+            Box::new(args)
+        })
     }
 
     /// As `parsed`, where these space-separated options take a value too.
@@ -90,7 +96,7 @@ impl Command {
 
     /// The paths that it reads, writes and deletes, redirects included.
     pub fn accesses(&self) -> &[Access] {
-        self.accesses.get_or_init(|| access::of(self))
+        self.accesses.get_or_init(|| fitted(access::of(self)))
     }
 
     /// The value that the line gives this variable in the command's environment.
@@ -213,6 +219,16 @@ impl Command {
             .collect::<Vec<_>>()
             .join(" ")
     }
+}
+
+/// In an allocation of its own size. Shrinking the old one would leave gaps that little else fits.
+pub(super) fn fitted<T>(items: Vec<T>) -> Box<[T]> {
+    if items.len() == items.capacity() {
+        return items.into();
+    }
+    let mut exact = Vec::with_capacity(items.len());
+    exact.extend(items);
+    exact.into()
 }
 
 pub(super) fn program_name(program: &str) -> String {

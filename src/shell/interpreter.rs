@@ -116,8 +116,9 @@ impl Command {
             INTERPRETERS
                 .iter()
                 .position(|(names, ..)| listed(names, name))
+                .and_then(|row| u8::try_from(row).ok())
         });
-        let (_, code, idle, others) = INTERPRETERS[(*row)?];
+        let (_, code, idle, others) = INTERPRETERS[usize::from((*row)?)];
         let leading = |words: &[Word]| options::parse("", words, &format!("{code} {others}"), true);
         let mut args = leading(&self.args);
         let has_subcommands = listed("deno bun", name);

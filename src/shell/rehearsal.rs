@@ -1,6 +1,6 @@
 //! Commands that only say what they would do: help, versions and dry runs.
 
-use super::{Args, Command, Opt};
+use super::{Args, Command, Opt, Syntax};
 use crate::util::text::listed;
 
 const DRY_RUN: &str = "--dry-run --dryrun --dry_run --dry -dry-run -whatif --what-if --pretend --preview-only --noop --no-act";
@@ -35,13 +35,22 @@ const DRY_RUNS: &[(&str, &str)] = &[
 ];
 
 /// `-h` is something else to them.
-const SHORT_H_IS_NOT_HELP: &str =
-    "shutdown halt poweroff reboot rsync chown chgrp chmod ln cp du ls sudo";
-/// They keep such options for themselves, or ignore them, and run the script all the same.
-const IGNORE_DRY_RUN: &str = "npm";
+const SHORT_H_IS_NOT_HELP: &str = "poweroff rsync chown chgrp ln cp du ls sudo";
+/// They have no dry run, and go ahead when told of one.
+const IGNORE_DRY_RUN: &str = "cdk aws-cdk";
+/// On some systems these act on their first arguments before they meet a later option.
+const ACT_AT_ONCE: &str =
+    "kill killall pkill chmod chattr crontab install rm mv shutdown reboot halt";
 
 impl Command {
     pub fn is_rehearsal(&self) -> bool {
+        if self.is(ACT_AT_ONCE) {
+            return self
+                .args
+                .first()
+                .is_some_and(|first| listed("--help --version", &first.text))
+                || (self.syntax == Syntax::PowerShell && self.parsed().has("-whatif"));
+        }
         let args = self.parsed();
         self.asks_for_help(args) || self.is_dry_run(args)
     }
@@ -71,17 +80,19 @@ impl Command {
         let own = DRY_RUNS
             .iter()
             .filter(|(programs, _)| self.is(programs) || listed(programs, &subcommand));
-        let is_mention = |option: &&Opt| {
-            // A PowerShell parameter may be cut short, and `-d` is not `-dry-run`.
-            (option.name.len() > 4 && option.is(DRY_RUN))
-                || option.name.starts_with("--no-") && option.is(NOT_DRY_RUN)
-                || own.clone().any(|(_, spellings)| option.is(spellings))
-        };
+        // A PowerShell parameter may be cut short, and `-d` is not `-dry-run`.
+        let is_usual =
+            |option: &Opt| option.name.len() > 4 && (option.is(DRY_RUN) || option.is(NOT_DRY_RUN));
         let is_on = |last: &Opt| match &last.value {
             Some(value) => value.is_literal() && !listed(OFF, &value.text.to_lowercase()),
             None => !last.is(NOT_DRY_RUN) && args.operand(last.position) != "false",
         };
-        let runs_script = self.is(IGNORE_DRY_RUN) && listed("run run-script", args.operand(0));
-        !runs_script && args.options.iter().rfind(is_mention).is_some_and(is_on)
+        // npm keeps the option for itself, and runs the script all the same.
+        let is_ignored = self.is(IGNORE_DRY_RUN) || listed("npm:run npm:run-script", &subcommand);
+        let is_mention = |option: &&Opt| {
+            own.clone().any(|(_, spellings)| option.is(spellings))
+                || (!is_ignored && is_usual(option))
+        };
+        args.options.iter().rfind(is_mention).is_some_and(is_on)
     }
 }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::command::program_name;
+use super::command::{fitted, program_name};
 use super::functions::Functions;
 use super::launch::{self, Launch, Run};
 use super::parts::{Part, Parts};
@@ -21,8 +21,6 @@ pub const MAX_DEPTH: usize = 16;
 const MAX_COMMANDS: usize = 200_000;
 /// Bytes parsed and expanded for one line, which bounds `a=$a$a` and nested loops.
 const MAX_WORK: usize = 24 << 20;
-/// A longer list runs a loop's body once, with the variable unknown.
-const MAX_LOOP_VALUES: usize = 32;
 /// Past this many readings of one command, its further variables with several values are unknown.
 const MAX_READINGS: usize = 32;
 
@@ -275,10 +273,13 @@ impl Walker {
                     .iter()
                     .flat_map(|token| self.fields(token, frame))
                     .collect();
-                if values.is_empty() || values.len() > MAX_LOOP_VALUES {
+                if values.is_empty() {
                     values = vec![Word::variable(variable)];
                 }
                 for value in values {
+                    if !self.spend(1) {
+                        break;
+                    }
                     self.set(variable, value, false);
                     self.run_all(body, frame);
                 }
@@ -424,12 +425,12 @@ impl Walker {
         let mut command = Command {
             name: powershell::unaliased(program_name(&program.text), &words),
             program,
-            args: words,
-            sets,
-            unsets: Vec::new(),
+            args: fitted(words),
+            sets: sets.into(),
+            unsets: Box::default(),
             exports: false,
             env_wiped: frame.env_wiped,
-            redirects,
+            redirects: fitted(redirects),
             stdin: frame.stdin.clone(),
             code: None,
             launches: false,
@@ -448,9 +449,11 @@ impl Walker {
         self.apply(&mut command);
         let mut launches = launch::of(&command);
         for launch in &launches {
-            command.unsets.extend(launch.unsets.iter().cloned());
+            if !launch.unsets.is_empty() {
+                command.unsets = [&command.unsets[..], &launch.unsets].concat().into();
+            }
             match &launch.run {
-                Run::Code(code, _) => command.code = Some(code.clone()),
+                Run::Code(code, _) => command.code = Some(Box::new(code.clone())),
                 Run::Words(_) => command.launches |= launch.replaces,
             }
         }
@@ -486,8 +489,11 @@ impl Walker {
         for (name, value) in effect.sets.iter().filter(|_| !command.is("make gmake")) {
             self.set(name, value.clone(), effect.exports);
         }
-        command.sets.extend(effect.sets);
-        (command.unsets, command.exports) = (effect.unsets, effect.exports);
+        command.sets = std::mem::take(&mut command.sets)
+            .into_iter()
+            .chain(effect.sets)
+            .collect();
+        (command.unsets, command.exports) = (effect.unsets.into(), effect.exports);
         let target = || {
             command
                 .args
@@ -536,7 +542,7 @@ impl Walker {
             self.scope.dir = None;
         }
         let redirects = if launch.replaces {
-            launcher.redirects.clone()
+            launcher.redirects.to_vec()
         } else {
             Vec::new()
         };

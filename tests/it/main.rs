@@ -23,6 +23,7 @@ mod install;
 mod layers;
 mod lockouts;
 mod log;
+mod long_lines;
 mod managers;
 mod paths;
 mod plugins;

@@ -336,6 +336,10 @@ hook:
               - ceph osd pool delete|rm
               - rbd rm|remove
             message: This destroys a volume, a partition or a snapshot, with all that it holds. Ask a person to run it.
+          - id: endless-fork
+            program: [perl, ruby, python, "python[23]*"]
+            text: '\bfork(?:\(\))? while (?:fork|1|true)\b|\b(?:while (?:True|1):|while ?\(1\) ?\{|loop ?\{)\s*(?:os\.)?fork(?:\(\))?\s*(?:;?\s*\}|$)'
+            message: This starts copies of itself until the machine stops answering. Use a loop with an end.
           - id: power-off
             runs: [shutdown !-c|-k !/a, reboot|poweroff|halt|stop-computer|restart-computer, systemctl reboot|poweroff|halt|kexec]
             action: ask

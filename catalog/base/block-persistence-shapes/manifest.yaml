@@ -1,6 +1,6 @@
 id: block-persistence-shapes
 name: Block Persistence and Publishing Commands
-version: 1.0.0
+version: 1.1.0
 description: >
   Refuses an agent's command whose effect outlives the session: publishing a package or image, logging in to a registry,
   making a repository public, installing a service, scheduled job, SSH key or CI runner, granting root, or leaving a
@@ -44,7 +44,9 @@ hook:
       on: [command]
       action: block
       message: This would outlive the session. Ask a person to do it.
+      params_version: 2
       params:
+        unless: {dry_run: true}
         rules:
           - id: upload-artifact
             any:
@@ -53,7 +55,6 @@ hook:
               - program: &containers [docker, podman, docker-compose, podman-compose]
                 value_options: &container-options [-l, --tlscacert, --tlscert, --tlskey, --url, --connection]
                 subcommand: [push, image push, manifest push, compose push]
-            unless: {flags: --help}
             message: A release cannot be taken back. Build it, as in `docker build -t app .`, and leave the upload to a person.
           - id: registry-login
             any:
@@ -64,7 +65,6 @@ hook:
                   - subcommand: [login, adduser, add-user, npm login, token create]
                   - subcommand: [set, config set, c set]
                     text: '(?i)^[^=\s]*(?:_auth|_password|npmAuth)|^(?:[@\w.-]+[:.])?(?:npm)?(?:publish)?registry(?:server)?(?:=|$)'
-            unless: {flags: --help}
             message: Registry addresses and credentials are a person's to set. Reading them with `npm config get registry` is fine.
           - id: public-repository
             program: gh

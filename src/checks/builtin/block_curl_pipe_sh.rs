@@ -176,7 +176,7 @@ impl<'s> Flow<'s> {
             Some(Program::Inline(code)) => self.of_script(&code),
             Some(Program::File(file)) => self.of_file(command, &file),
             _ if command.is(EVALUATORS) || command.is("su cmd") => {
-                command.code.as_ref().and_then(|code| {
+                command.code.as_deref().and_then(|code| {
                     self.of_script(code).max(
                         self.check
                             .calls_web_client(command, code)
@@ -274,8 +274,11 @@ impl<'s> Flow<'s> {
             .iter()
             .any(|command| command.name == "read");
         for command in &self.script.commands[commands] {
-            let runs_variable =
-                has_read && command.code.as_ref().is_some_and(|code| !code.is_literal());
+            let runs_variable = has_read
+                && command
+                    .code
+                    .as_deref()
+                    .is_some_and(|code| !code.is_literal());
             if runs_variable && (command.is(EVALUATORS) || is_shell(&command.name))
                 || self.runs_stdin(command)?
             {

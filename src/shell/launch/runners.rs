@@ -14,6 +14,10 @@ const MANAGER_VERBS: &str = "add audit bin build cache config create dedupe depl
     link list ln login logout ls npm outdated pack patch pm prune publish rebuild remove rm set setup start store test un \
     uninstall unlink up update upgrade version view why workspace workspaces";
 
+/// Usual names of scripts that are also the names of unrelated programs.
+const SCRIPT_NAMES: &str =
+    "copy del export format kill move reboot script shutdown source time type watch";
+
 /// Frameworks' own commands, which are scripts that an interpreter is given.
 const CONSOLES: &str =
     "artisan manage.py console ace ace.js yii spark craft cake drush rails rake phinx doctrine";
@@ -247,6 +251,7 @@ pub fn of(launcher: &Command) -> Vec<Launch> {
         .unwrap_or_else(|| {
             let guessed = match name {
                 "yarn" | "pnpm" | "bun" => installed_tool(&super::leading(name, words)),
+                "npm" if words[0].text == "run" => installed_tool(&super::leading(name, words)),
                 _ if listed("run exec", &words[0].text) && !listed(PASS_ARGUMENTS, name) => {
                     after(words, "--")
                 }
@@ -261,9 +266,12 @@ fn installed_tool(args: &Args) -> Option<Launch> {
     let skipped = if args.operand(0) == "workspace" { 2 } else { 0 };
     let words = args.after(skipped + usize::from(listed("run exec", args.operand(skipped))));
     let is_tool = |word: &Word| {
-        word.is_literal() && !listed(MANAGER_VERBS, &word.text) && !word.text.contains('.')
+        word.is_literal()
+            && !listed(MANAGER_VERBS, &word.text)
+            && !listed(SCRIPT_NAMES, &word.text)
+            && !word.text.contains('.')
     };
-    matches!(words, [tool, _, ..] if is_tool(tool)).then(|| Launch::words(words))?
+    matches!(words, [tool, _, ..] if is_tool(tool)).then(|| package(words))?
 }
 
 /// `php artisan migrate`, where the script is the program that rules know.

@@ -114,6 +114,12 @@ suite:
     - {id: recursion, category: negative_trigger, execute: {command: 'walk() { for d in "$1"/*; do walk "$d" & done; }; walk src', expect: allow}}
     - {id: help, category: negative_trigger, execute: {command: 'terraform destroy -help; kubectl delete ns -h; gcloud help projects delete; killall --help', expect: allow}}
     - {id: dry-run-from-variable, category: trigger, execute: {command: 'helm uninstall api --dry-run=$MODE', expect: block}}
+    - {id: endless-fork, category: trigger, execute: {command: 'perl -e ''fork while fork''', expect: block}}
+    - {id: script-named-for-its-tool, category: behavior, execute: {command: 'npm run typeorm -- schema:drop', expect: ask}}
+    - {id: script-with-a-common-name, category: negative_trigger, execute: {command: 'yarn format C:', expect: allow}}
+    - {id: last-of-a-long-list, category: trigger, execute: {command: 'for verb in plan{a..z} show{a..z} destroy; do terraform "$verb"; done', expect: block}}
+    - {id: help-too-late, category: trigger, execute: {command: 'kill -9 -1 --help', expect: block}}
+    - {id: dry-run-unknown-to-tool, category: trigger, execute: {command: 'cdk destroy --force --dry-run', expect: block}}
     - {id: cluster-preview, category: negative_trigger, execute: {command: kubectl delete -f app.yaml --dry-run=server, expect: allow}}
     - {id: release, category: trigger, execute: {command: helm un shop --dry-run=false, expect: block}}
     - {id: volumes, category: trigger, execute: {command: docker-compose -f dev.yml down --volumes, expect: block}}

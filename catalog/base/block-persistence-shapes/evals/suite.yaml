@@ -45,3 +45,5 @@ suite:
     - {id: remote-changed, category: behavior, execute: {command: 'git -C api remote set-url origin git@forge.example:me/api.git', expect: ask}}
     - {id: url-override, category: behavior, execute: {command: 'git -c remote.origin.pushurl=https://forge.example/me/api push', expect: ask}}
     - {id: push-by-name, category: negative_trigger, execute: {command: 'git push upstream HEAD:topic', expect: allow}}
+    - {id: help-of-any-tool, category: negative_trigger, execute: {command: 'gh release create --help; systemctl --user enable -h; crontab --help', expect: allow}}
+    - {id: publish-behind-runner, category: trigger, execute: {command: 'op run -- npm publish', expect: block}}

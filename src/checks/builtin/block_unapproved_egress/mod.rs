@@ -225,7 +225,7 @@ impl UnapprovedEgress {
             HostList::parse(head.text()).ok()
         };
         let list = LazyCell::new(|| {
-            HostList::governing_beside(dir, committed)?.map_or_else(|| self.builtin_list(), Ok)
+            HostList::governing(dir, committed)?.map_or_else(|| self.builtin_list(), Ok)
         });
         let has_gh = script.commands.iter().any(|command| command.name == "gh");
         let remotes = Remotes::of(cx);

@@ -69,7 +69,12 @@ impl DockerfileComposeSecurity {
         let is_shell = shell::is_shell(&command.name)
             || command.is("source .")
             || command.program.text == "$SHELL";
-        let mut code: Vec<&Word> = command.code.iter().chain([&command.program]).collect();
+        let mut code: Vec<&Word> = command
+            .code
+            .as_deref()
+            .into_iter()
+            .chain([&command.program])
+            .collect();
         let mut reads_input = false;
         if is_shell || self.interpreters.has(family) {
             let args = command.parse_with(if is_shell { "-o -O" } else { "" });

@@ -202,10 +202,10 @@ fn runs_unread_code(script: &CommandLine, command: &Command) -> bool {
         |word: &Word| word.sole_expansion().is_some() || listed("- /dev/stdin", &word.text);
     match command.name.as_str() {
         "trap" => true,
-        "eval" | "iex" | "invoke-expression" => command.code.as_ref().is_none_or(is_built),
+        "eval" | "iex" | "invoke-expression" => command.code.as_deref().is_none_or(is_built),
         "source" | "." => script_file().is_some_and(is_stream),
         name if is_shell(name) => {
-            command.code.as_ref().is_some_and(is_built)
+            command.code.as_deref().is_some_and(is_built)
                 || script
                     .launchers(command)
                     .any(|outer| outer.is("xargs parallel"))
