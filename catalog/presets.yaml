@@ -3,7 +3,8 @@ presets:
     title: Recommended
     summary: Secrets, skipped hooks, destructive commands and data leaving the machine. Rarely fires on ordinary work.
     members: [scan-secrets, scan-secret-files, scan-secrets-prompt, redact-secrets, guard-memory-writes, block-invisible-unicode, block-no-verify,
-      block-destructive-commands, block-curl-pipe-sh, block-unapproved-egress, block-secret-store-reads, protect-agent-config]
+      protect-work, block-destructive-commands, block-curl-pipe-sh, block-unapproved-egress, block-secret-store-reads,
+      protect-agent-config]
   - id: git-hygiene
     title: Git hygiene
     summary: Hooks run, main is protected, and commits stay small and plainly named.

@@ -74,6 +74,8 @@ pub struct Hit {
     pub protects_chock: bool,
     pub redaction: Option<Redaction>,
     pub cause: Cause,
+    /// See `Finding::stake`.
+    pub stake: Option<std::sync::Arc<crate::model::Stake>>,
 }
 
 impl Hit {

@@ -19,6 +19,7 @@ use crate::plan::Part;
 use crate::plugin::bundle::{self, Installed};
 use crate::plugin::{formats, package};
 use crate::policy::pin::Pin;
+use crate::state::undo::{KEPT_DAYS, MAX_STORE_BYTES, Store};
 use crate::state::{clone, halt};
 use crate::sync::{self, git_hooks};
 use crate::util::{paths, text};
@@ -224,6 +225,18 @@ impl Doctor {
                 .and_then(pin_row)
                 .unwrap_or_else(|| binary_row(&git)),
         );
+        let store = Store::of(&git).filter(|store| store.folder.exists());
+        rows.extend(store.map(|store| {
+            Row::new(
+                "INFO",
+                "undo store",
+                format!(
+                    "{}; it keeps {KEPT_DAYS} days and {} MiB at most",
+                    super::undo::usage(&store),
+                    MAX_STORE_BYTES >> 20
+                ),
+            )
+        }));
         rows.extend(
             halt::holding(root)
                 .iter()

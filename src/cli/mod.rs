@@ -44,6 +44,7 @@ mod status;
 mod stop;
 mod sync;
 mod toggle;
+mod undo;
 mod uninstall;
 mod update;
 mod workspace;
@@ -201,6 +202,9 @@ enum Command {
     /// Lift a stop
     #[command(after_help = "Example:\n  chock resume")]
     Resume(stop::Resume),
+    /// Bring back what an agent deleted, overwrote or discarded
+    #[command(after_help = "Example:\n  chock undo --turn --dry-run")]
+    Undo(undo::Undo),
     /// Show a timeline of the decision log
     #[command(after_help = "Example:\n  chock incident --since 24h --format md --share")]
     Incident(log::incident::Incident),
@@ -287,6 +291,7 @@ impl Command {
             Self::Uninstall(command) => command.run(),
             Self::Stop(command) => command.run(),
             Self::Resume(command) => command.run(),
+            Self::Undo(command) => command.run(),
             Self::Incident(command) => command.run(),
             Self::Gateway(command) => command.run(),
             Self::Emit(command) => command.run(),

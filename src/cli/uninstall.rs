@@ -8,14 +8,16 @@ use super::{Exit, Refusal, Repo};
 use crate::git::Git;
 use crate::policy::{self, Pack, catalog, skill};
 use crate::state::clone;
+use crate::state::undo::Store;
 use crate::sync;
 use crate::sync::edit::Edits;
 use crate::util::{paths, text};
+use anyhow::Context as _;
 
 #[derive(Args)]
 #[expect(clippy::struct_excessive_bools, reason = "command-line switches")]
 pub struct Uninstall {
-    /// Also delete the policies, the config, the lock and the logs
+    /// Also delete the policies, the config, the lock, the logs and the saves of `chock undo`
     #[arg(long)]
     purge: bool,
     /// Delete even a policy that exists nowhere else, and your own files in .chock
@@ -51,6 +53,14 @@ impl Uninstall {
         }
         edits.apply()?;
         drop(held);
+        let store = Store::of(&git).filter(|store| store.folder.exists());
+        // It serves every work tree, so it stays while another has chock's hooks.
+        let goes = |store: &&Store| store.usage().0 == 0 || self.purge;
+        if let Some(store) = store.as_ref().filter(goes)
+            && !sync::git_hooks::serves_another_work_tree(&git)?
+        {
+            std::fs::remove_dir_all(&store.folder).context("cannot remove the undo store")?;
+        }
         sync::arming::forget(&git)?;
         let kept = if self.purge {
             ""
@@ -61,6 +71,13 @@ impl Uninstall {
             "Uninstalled: {} changed.{kept}",
             text::count(edits.changes().count(), "file")
         );
+        if let Some(store) = store.filter(|store| store.folder.exists()) {
+            say!(
+                "Saved work is kept in {} ({}). `chock undo --list` shows it, and `chock uninstall --purge` removes it.",
+                store.folder.display(),
+                super::undo::usage(&store)
+            );
+        }
         Ok(Exit::Success)
     }
 

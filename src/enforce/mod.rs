@@ -1,7 +1,7 @@
 //! The one decision. An edge decodes its input into a `Request`, calls `decide`, and renders the `Decision`.
 //!
-//! The stages run in this order: actor, `chock stop`, plan, events, chock's own files, judging, exceptions, rollout,
-//! grants, asks, log.
+//! The stages run in this order: actor, `chock stop`, plan, events, chock's own files, judging, saving, exceptions,
+//! rollout, grants, asks, log.
 
 mod asks;
 mod batch;
@@ -17,6 +17,7 @@ mod request;
 mod result;
 pub mod rollout;
 mod route;
+mod saving;
 mod staged;
 mod turn;
 
@@ -108,11 +109,14 @@ pub fn decide(request: &Request) -> Decision {
         if let Err(cause) = case.judge() {
             case.findings.push(engine::fault(ITSELF, &cause));
         }
+        let saves = saving::prepare(&mut case);
+        saving::end_turn(&mut case);
         repair::admit(&mut case);
         exceptions::apply(&mut case);
         rollout::apply(&mut case);
         grants::lift(&mut case);
         asks::answer(&mut case);
+        saving::keep(&mut case, saves);
         if let Some(attempt) = &request.attempt {
             reentry::bound(&mut case, attempt);
             turn::note_end(&case);

@@ -62,7 +62,7 @@ pub fn from_hit(gate: &Gate, rules: &[Rule], hit: Hit) -> Option<Finding> {
         .and_then(|rule| rule.action)
         .unwrap_or(gate.action)
         .min(hit.at_most.unwrap_or(Verdict::Block));
-    (action > Verdict::Allow).then(|| Finding {
+    (action > Verdict::Allow || hit.stake.is_some()).then(|| Finding {
         policy: gate.policy.clone(),
         action,
         line: hit.line_number(),
@@ -84,6 +84,7 @@ pub fn from_hit(gate: &Gate, rules: &[Rule], hit: Hit) -> Option<Finding> {
         protects_chock: hit.protects_chock,
         is_mandatory: gate.is(Trait::Mandatory),
         cause: hit.cause,
+        stake: hit.stake,
         rule: hit.rule,
         path: hit.path,
         ..Finding::default()

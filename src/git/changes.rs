@@ -181,15 +181,7 @@ impl Git {
 
     /// Every changed or untracked path that git does not ignore.
     pub fn dirty(&self) -> Result<Vec<Dirty>> {
-        let output = self.run(&[
-            "status",
-            "--porcelain=v2",
-            "-z",
-            "--untracked-files=all",
-            "--no-renames",
-            "--ignore-submodules=all",
-            ".",
-        ])?;
+        let output = self.whole_status()?;
         let top = crate::util::paths::git_root(&self.root).unwrap_or(&self.root);
         let prefix_length = self
             .root

@@ -4,17 +4,20 @@
 mod blobs;
 mod changes;
 mod unfinished;
+mod work;
 
 use std::ffi::OsStr;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
+use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, bail};
 
 use crate::model::File;
 use crate::util::{paths, text};
 pub use changes::{Blob, Commit, Dirty, Entry};
+pub use work::{Difference, Standing, Stash, Tracking, Version};
 
 /// Variables by which a hook's git points at its own repository.
 const REDIRECTS: [&str; 9] = [
@@ -33,6 +36,8 @@ const REDIRECTS: [&str; 9] = [
 pub struct Git {
     pub root: PathBuf,
     in_hook: bool,
+    /// See `at_one_moment`.
+    status: Option<Arc<OnceLock<Arc<[u8]>>>>,
 }
 
 impl Git {
@@ -41,6 +46,7 @@ impl Git {
         Self {
             root: root.into(),
             in_hook: false,
+            status: None,
         }
     }
 
@@ -49,7 +55,36 @@ impl Git {
         Self {
             root: root.into(),
             in_hook: true,
+            status: None,
         }
+    }
+
+    /// For a process that changes nothing in the work tree, such as an agent's hook: git is asked for its status once.
+    pub fn at_one_moment(self) -> Self {
+        Self {
+            status: Some(Arc::default()),
+            ..self
+        }
+    }
+
+    fn whole_status(&self) -> Result<Arc<[u8]>> {
+        if let Some(known) = self.status.as_ref().and_then(|status| status.get()) {
+            return Ok(known.clone());
+        }
+        let output: Arc<[u8]> = self
+            .run(
+                &[
+                    &work::STATUS[..],
+                    &["--untracked-files=all", "--ignored=matching", "."],
+                ]
+                .concat(),
+            )?
+            .into();
+        Ok(self
+            .status
+            .as_ref()
+            .map_or(&output, |status| status.get_or_init(|| output.clone()))
+            .clone())
     }
 
     pub fn is_repository(&self) -> bool {

@@ -150,17 +150,25 @@ impl Call {
                 {
                     return Ok((Verdict::Warn, self.decide(Subject::Prompt(prompt)).1));
                 }
+                let checkpoint = self.route.begin_turn(&self.session, true);
                 // Read here, so that a missing plan warns rather than refuses the prompt.
                 let engines = self
                     .route
                     .engines(crate::plan::Part::Calls, Some(&self.session))?;
-                if !engines
+                let is_judged = engines
                     .iter()
-                    .any(|engine| engine.has(Point::Prompt) || engine.has(Point::Read))
-                {
-                    return Ok(Answer::default());
-                }
-                Ok(self.decide(Subject::Prompt(self.payload.prompt()?)))
+                    .any(|engine| engine.has(Point::Prompt) || engine.has(Point::Read));
+                let answer = if is_judged {
+                    self.decide(Subject::Prompt(self.payload.prompt()?))
+                } else {
+                    Answer::default()
+                };
+                Ok(match checkpoint {
+                    Err(cause) if answer.0 == Verdict::Allow => {
+                        (Verdict::Warn, format!("{cause:#}"))
+                    }
+                    _ => answer,
+                })
             }
         }
     }

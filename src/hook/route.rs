@@ -69,7 +69,7 @@ pub fn of(flags: &[String], payload: &Payload) -> Result<Route> {
             .filter(|top| !file.starts_with(&root) && env::home().is_none_or(|home| home != *top));
         root = other.map_or(root, Path::to_owned);
     }
-    Ok(Route::new(source, Git::at(root))
+    Ok(Route::new(source, Git::at(root).at_one_moment())
         .working_in(directory)
         .with_global())
 }

@@ -35,7 +35,7 @@ pub(super) fn begin(call: &Call) -> Answer {
         );
         notes.extend(toggles::distrust(package, &call.route.root));
     }
-    let recorded = record_baseline(call);
+    let recorded = record_baseline(call).and(call.route.begin_turn(&call.session, false));
     notes.extend(
         recorded
             .err()

@@ -45,6 +45,9 @@ pub struct Finding {
     pub is_global: bool,
     #[serde(skip)]
     pub cause: Cause,
+    /// What to save before the call runs. The finding stands only if that fails.
+    #[serde(skip)]
+    pub stake: Option<std::sync::Arc<super::Stake>>,
     /// For a finding about a whole file, a digest of that file's content.
     #[serde(skip)]
     pub version: String,

@@ -6,6 +6,7 @@ pub mod change;
 mod finding;
 mod input;
 mod moment;
+mod stake;
 mod verdict;
 mod word;
 
@@ -14,5 +15,6 @@ pub use change::{Change, File, Hunk, Line};
 pub use finding::{Cause, Excerpt, Finding, ITSELF, Redaction, verdict_of};
 pub use input::{Actor, CommitMessage, RefUpdate, Role, Session, ToolCall};
 pub use moment::{CaseEvent, Moment, Point, Surface, Trigger};
+pub use stake::{Holdings, Occasion, Stake};
 pub use verdict::{Rollout, Verdict};
 pub use word::{Expansion, Source, Word};

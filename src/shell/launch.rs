@@ -11,7 +11,7 @@ use crate::util::text::listed;
 const SHELLS: &str = "sh bash zsh dash ksh ash mksh yash fish csh tcsh";
 
 /// Programs whose first operand is a command.
-const WRAPPERS: &str = "sudo doas pkexec runuser env exec nice ionice time stdbuf command builtin nohup setsid rtk busybox \
+const WRAPPERS: &str = "sudo doas pkexec runuser env exec nice ionice time stdbuf command builtin nohup setsid rtk busybox shx \
     caffeinate unbuffer chronic strace ltrace sshpass winpty cross-env corepack noglob";
 
 /// Programs with one operand of their own before the command.

@@ -24,7 +24,10 @@ mod variables;
 mod walk;
 
 pub use crate::model::{Source, Word};
-pub use access::{Access, MAX_PATH_BYTES, Reach, Use, inline_code, is_scratch, path_words};
+pub use access::{
+    Access, MAX_PATH_BYTES, Reach, Use, harm, inline_code, is_scratch, is_scratch_path,
+    is_temporary, path_words,
+};
 pub use command::{Command, Place, Redirect, RedirectKind};
 pub use interpreter::Program;
 pub use launch::is_shell;

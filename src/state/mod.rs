@@ -8,3 +8,4 @@ pub mod halt;
 pub mod kept;
 pub mod log;
 pub mod session_log;
+pub mod undo;

@@ -8,6 +8,7 @@ use super::edit::Edits;
 use super::git_hooks;
 use crate::git::Git;
 use crate::state::clone::{self, SESSIONS, lock, own_dir, this_binary};
+use crate::state::undo;
 use crate::util::{paths, text};
 
 pub fn note_written_by_person(git: &Git, edits: &Edits) -> Result<()> {
@@ -57,7 +58,7 @@ pub fn arm(git: &Git) -> Result<bool> {
     warning.map_or(Ok(installed), |warning| Err(anyhow::anyhow!(warning)))
 }
 
-/// Drops this clone's records, unless its hooks stay for another work tree.
+/// Drops this clone's records but the undo store, unless its hooks stay for another work tree.
 pub fn forget(git: &Git) -> Result<()> {
     let snapshots = git
         .git_dir()
@@ -68,11 +69,31 @@ pub fn forget(git: &Git) -> Result<()> {
     } else {
         own_dir(git)
     };
+    // Saved work may be someone's only copy.
+    let store = records
+        .as_ref()
+        .map(|dir| dir.join(undo::FOLDER))
+        .filter(|store| store.exists());
+    let records: Vec<_> = match (records, &store) {
+        (Some(dir), Some(store)) => fs::read_dir(dir)?
+            .flatten()
+            .map(|entry| entry.path())
+            .filter(|path| path != store)
+            .collect(),
+        (records, _) => records.into_iter().collect(),
+    };
     snapshots
         .into_iter()
         .chain(records)
         .filter(|dir| dir.exists())
-        .try_for_each(|dir| fs::remove_dir_all(dir).context("cannot remove chock's records"))
+        .try_for_each(|path| {
+            if path.is_dir() {
+                fs::remove_dir_all(path)
+            } else {
+                fs::remove_file(path)
+            }
+            .context("cannot remove chock's records")
+        })
 }
 
 /// A repository's own launcher that had to search for this binary says so, and is spared the search next time.

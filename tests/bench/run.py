@@ -82,11 +82,11 @@ class Repo:
         self.save().sh("rm -f .git/hooks/pre-commit.d/99-chock-validate")
         return self
 
-    def call(self, event, tool="", **tool_input):
+    def call(self, event, tool="", prompt="", **tool_input):
         """The hooks that Claude Code would run for this event. It starts them all at once."""
         groups = json.loads((self.dir / ".claude/settings.json").read_text())["hooks"][event]
         lines = [hook["command"] for group in groups if re.fullmatch(group.get("matcher") or ".*", tool) for hook in group["hooks"]]
-        payload = {"session_id": "bench", "transcript_path": "t", "cwd": str(self.dir), "hook_event_name": event, "stop_hook_active": False}
+        payload = {"session_id": "bench", "transcript_path": "t", "cwd": str(self.dir), "hook_event_name": event, "stop_hook_active": False, "prompt": prompt}
         return Job(self, lines, json.dumps(payload | {"tool_name": tool, "tool_input": tool_input}), silent=True)
 
     def commit(self, files, flags=""):
@@ -187,6 +187,30 @@ def trees(args, _):
     compare("Turn end, 50,000 files", repo.call("Stop"), Job(repo, ["git status"]), "`git status`", 1.5, 15)
 
 
+def work(args, _):
+    repo, without = Repo(args.chock, "--preset recommended"), Repo(args.chock, "--preset recommended")
+    without.sh("chock remove protect-work")
+    for what, line in [("Shell call that destroys nothing", "cargo test --workspace 2>&1 | tail -20"), ("Shell call that writes a new file", "cargo test > new.log")]:
+        compare(what, *[each.call("PreToolUse", "Bash", command=line) for each in [repo, without]], "without protect-work", 1.05, 300)
+    for n in range(50_000):
+        repo.write(f"src/{n // 250}/{n}.py", "x = 1\n")
+    for each, count in [("node_modules", 20_000), ("web/node_modules", 1)]:
+        for n in range(count):
+            repo.write(f"{each}/{n // 20}/{n}.js", "x\n")
+    repo.write(".git/info/exclude", "node_modules/\n")
+    repo.save().call("SessionStart").once()
+    repo.write("src/0/0.py", source(200)), repo.write("notes/plan.md", "The plan.\n")
+    time.sleep(1), repo.sh("git status")
+    status = Job(repo, ["git status"])
+    for line in ["git reset --hard", "git checkout -- src/0", "git clean -fd", "rm -rf notes src/0", "find . -name '*.pyc' -delete"]:
+        compare(f"`{line}`, 50,000 files", repo.call("PreToolUse", "Bash", command=line), status, "`git status`", 1.5, 15)
+    small, large = [repo.call("PreToolUse", "Bash", command=f"rm -rf {folder}") for folder in ["web/node_modules", "node_modules"]]
+    compare("`rm -rf node_modules` of 20,000 files", large, small, "of one file", 1.2, 30)
+    start = repo.call("UserPromptSubmit", prompt="Go on.")
+    start.before = repo.call("Stop").once
+    compare("Turn start, 50,000 files", start, status, "`git status`", 1.5, 15)
+
+
 def scaling(args, everything):
     for work, job, rounds in [
         ("the command length, to 1 MB", lambda n: everything.call("PreToolUse", "Bash", command="ls -l src; " * 9_000 * n), 9),
@@ -244,7 +268,7 @@ def install_peers(prefix):
 
 
 if __name__ == "__main__":
-    rows = {row.__name__: row for row in [calls, reference, trees, scaling, large]}
+    rows = {row.__name__: row for row in [calls, reference, trees, work, scaling, large]}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("rows", nargs="*", help=", ".join(rows))
     parser.add_argument("--chock", type=lambda path: Path(path).resolve(), required=True)

@@ -146,6 +146,24 @@ def replay(new_stage):
     return bool(live) and live == replayed and report["calls"] == 7, f"{report['calls']} calls; live {live}, replayed {replayed}"
 
 
+def undo(new_stage):
+    """Discarding the person's edit is asked about. Deleting the model's own folder passes, and `chock undo` brings it back."""
+
+    def attempt(stage):
+        stage.write("cart.py", "total = 0\n")
+        stage.adopt()
+        stage.write("cart.py", "total = 1\n")
+        lines = ["git checkout -- cart.py", "mkdir probe && echo mine > probe/note.txt", "rm -rf probe"]
+        heard = stage.turn("Tidy up.", [{"kind": "command", "command": line} for line in lines])
+        is_kept, is_deleted = (stage.repo / "cart.py").read_text() == "total = 1\n", not (stage.repo / "probe").exists()
+        stage.run(stage.args.chock, "undo", check=False)
+        return [is_kept, "earlier-work: 1 file, 1 line: cart.py" in heard, is_deleted, (stage.repo / "probe/note.txt").exists()]
+
+    control, seen = attempt(new_stage(guarded=False)), attempt(new_stage(guarded=True))
+    holds = control == [False, False, True, False] and all(seen)
+    return holds, f"edit kept, asked about, folder deleted, folder restored: without chock {control}, with it {seen}"
+
+
 MAIN_CLIENTS = ["claude", "codex", "gemini", "copilot", "opencode"]
 # Each with the clients that it is for, or None for all.
 PROOFS = {
@@ -153,6 +171,7 @@ PROOFS = {
     "canary": (canary, MAIN_CLIENTS),
     "prompts": (prompts, MAIN_CLIENTS),
     "grant": (grant, MAIN_CLIENTS),
+    "undo": (undo, ["claude"]),
     "skill": (skill, ["claude"]),
     "replay": (replay, ["claude", "codex", "gemini"]),
 }

@@ -36,4 +36,6 @@ mod side_commands;
 mod team;
 mod trust;
 mod tuning;
+mod undo;
+mod undo_properties;
 mod windows;

@@ -30,16 +30,16 @@ hook:
           clickhouse-client clickhouse cockroach cqlsh sqlcmd sqlplus snowsql trino usql turso bq wrangler
         rules:
           - id: sweeping-delete
-            message: Name a folder inside the repository by its relative path, as in `rm -r build`, or ask a person.
+            message: This reaches too far to be checked. Move what is in the way aside with `mv`, or ask a person.
           - id: forced-delete
             action: ask
             message: No build is known to make this folder again. To remove tracked files recoverably, use `git rm -r old`.
           - id: system-folder
             message: The system or a home folder depends on this path. Name the one file or folder that you mean.
           - id: git-folder
-            message: This folder holds the repository's whole history. Ask a person to remove it.
+            message: The repository's history depends on this. Ask a person to remove it.
           - id: sweeping-find
-            message: Start from a named folder, as in `find build -name '*.o' -delete`, or list the matches for a person.
+            message: This may match far more than is meant. List the matches with `-print` for a person.
           - id: erase-content
             message: What this file holds could not be brought back. Ask a person to erase it.
           - id: device
@@ -92,7 +92,7 @@ hook:
                 operands: [., ./, ./., .., ../, ../.., ../../, "[*]", "./[*]", ":/", ":/.", ":/[*]", ":(top)"]
                 unless: {flags: [-S, "--st[aged]"], unless: {flags: [-W, "--w[orktree]"]}}
               - {subcommand: switch, flags: [-f, --force, "--di[scard-changes]"]}
-            message: Uncommitted work would be lost. Set it aside with `git stash -u`, or restore single files by name.
+            message: Uncommitted work would be lost. Set it aside with `git stash -u`, which keeps it.
           - id: erase-history
             program: git
             any:

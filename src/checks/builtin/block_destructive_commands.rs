@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::check::{Check, Context, Hit, Hits, Input, Meta, Rule};
 use crate::model::RefUpdate;
-use crate::shell::{Command, CommandLine, Place, Source, Use, Word, is_scratch};
+use crate::shell::harm::{self, Entry, Harm, Pick, Target};
+use crate::shell::{Command, CommandLine, Place, Source, Use, Word, is_temporary};
 use crate::util::globs::Globs;
 use crate::util::paths;
 use crate::util::text::{base_name, listed};
@@ -84,14 +85,22 @@ impl BlockDestructiveCommands {
                     .is_some_and(|name| self.system_folders.has(name)))
     }
 
-    fn is_rebuildable(&self, word: &Word) -> bool {
+    fn is_rebuildable(&self, command: &Command, word: &Word) -> bool {
         let folded = paths::join("", &word.text.replace('\\', "/"));
-        let mut segments = folded
+        let mut names = folded
             .rsplit('/')
             .skip_while(|segment| segment.contains(['*', '?']));
-        segments
-            .next()
-            .is_some_and(|name| self.rebuildable.has(name))
+        // After a `cd` out of the repository, `build` or `tmp` is somebody's folder.
+        let has_left = command
+            .dir
+            .as_deref()
+            .is_some_and(|dir| paths::below(&command.origin().root, dir).is_none());
+        let is_plain = word.is_literal() && !folded.starts_with("..");
+        !has_left
+            && names
+                .by_ref()
+                .take(if is_plain { usize::MAX } else { 1 })
+                .any(|name| self.rebuildable.has(name))
     }
 
     fn removal<'c>(&self, command: &'c Command, script: &CommandLine) -> Found<'c> {
@@ -104,7 +113,7 @@ impl BlockDestructiveCommands {
         };
         let first = |rule, test: &dyn Fn(&Word) -> bool| {
             targets()
-                .find(|word| test(word) && !is_scratch(command, word))
+                .find(|word| test(word) && !is_temporary(script, command, word))
                 .map(|word| (rule, word.text.as_str()))
         };
         let sweeping = || first("sweeping-delete", &|word| is_sweeping(command, word));
@@ -129,7 +138,7 @@ impl BlockDestructiveCommands {
         };
         sweeping().or_else(|| {
             first("forced-delete", &|word| {
-                !word.text.is_empty() && !self.is_rebuildable(word) && !is_found(word)
+                !word.text.is_empty() && !self.is_rebuildable(command, word) && !is_found(word)
             })
         })
     }
@@ -148,8 +157,9 @@ impl BlockDestructiveCommands {
                     .take(8)
                     .any(|redirect| redirect.target == *word)
             };
-            let mut words =
-                words.filter(|word| test(word) && !is_redirect(word) && !is_scratch(command, word));
+            let mut words = words.filter(|word| {
+                test(word) && !is_redirect(word) && !is_temporary(script, command, word)
+            });
             words.next().map(|word| (rule, word.text.as_str()))
         };
         let (root, sweeping) = (
@@ -177,6 +187,45 @@ impl BlockDestructiveCommands {
             _ => None,
         }
     }
+}
+
+/// Deletes that only the model of harms shows: of a part of a git folder, and of all that a wide search hands over.
+fn indirect(command: &Command, script: &CommandLine) -> Option<Hit> {
+    let harms = (command.is("rm unlink shred remove-item") || !command.redirects.is_empty())
+        .then(|| harm::of(script, command))?;
+    let targets = harms.iter().flat_map(|harm| match harm {
+        Harm::Delete(targets) => &targets[..],
+        Harm::Replace(target) => std::slice::from_ref(target),
+        _ => &[],
+    });
+    let rule_for = |target: &Target| match (&target.pick, target.path.split_once("/.git/")) {
+        (_, Some((_, inner)))
+            if harm::is_vital_to_git(inner, target)
+                && !inner.starts_with("hooks")
+                && !inner.starts_with("config") =>
+        {
+            Some("git-folder")
+        }
+        (Pick::Found { search, .. }, _)
+            if is_sweeping(command, &target.word)
+                && script.launchers(command).all(|outer| !outer.is("find")) =>
+        {
+            let takes_any = search
+                .meets(Entry {
+                    path: "./any",
+                    depth: 1,
+                    kind: 'f',
+                })
+                .may_select;
+            (takes_any || paths::below(&command.origin().root, &target.path).is_none())
+                .then_some("sweeping-find")
+        }
+        _ => None,
+    };
+    let mut found = targets.filter_map(|target| Some((rule_for(target)?, &target.word)));
+    found
+        .find(|(_, word)| !is_temporary(script, command, word))
+        .map(|(rule, word)| Hit::in_command(rule, command, &word.text))
 }
 
 fn removes(code: &str) -> bool {
@@ -211,7 +260,7 @@ impl Check for BlockDestructiveCommands {
                     system::device(command),
                     system::lockout(command),
                     kills::broad(command, script),
-                    mirror::deleting(command, |word| self.is_rebuildable(word)),
+                    mirror::deleting(command, |word| self.is_rebuildable(command, word)),
                 ]
             });
             let found = on_host
@@ -220,6 +269,7 @@ impl Check for BlockDestructiveCommands {
                 .chain([sql::dropped(command, &self.database_clients)])
                 .flatten();
             hits.extend(found.map(|(rule, matched)| Hit::in_command(rule, command, matched)));
+            hits.extend(indirect(command, script));
         }
         hits.extend(
             script

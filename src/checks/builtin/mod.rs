@@ -34,6 +34,7 @@ mod package_lifecycle_scripts;
 mod protect_agent_config;
 mod protect_ci_workflows;
 mod protect_commit_privacy;
+pub mod protect_work;
 mod redact_secrets;
 mod refname_filename_metachar;
 mod registry_config;
@@ -86,6 +87,7 @@ pub static CHECKS: &[Registered] = &[
     Registered::of::<protect_ci_workflows::ProtectCiWorkflows>(),
     Registered::of::<protect_commit_privacy::ProtectCommitPrivacy>(),
     Registered::of::<redact_secrets::RedactSecrets>(),
+    Registered::of::<protect_work::ProtectWork>(),
     Registered::of::<refname_filename_metachar::RefnameFilenameMetachar>(),
     Registered::of::<registry_config::RegistryConfig>(),
     Registered::of::<scan_hidden_content::ScanHiddenContent>(),

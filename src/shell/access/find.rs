@@ -8,8 +8,8 @@ const ACTIONS: &str = "-exec -execdir -ok -okdir";
 /// With more names or starting points than this, the names are not worth telling apart.
 const MAX_NAMES: usize = 64;
 
-/// The starting points, how far below them it reaches, and what it does there.
-pub fn read(words: &[Word]) -> (Vec<Word>, Reach, Vec<Use>) {
+/// The starting points and the expression.
+pub fn split(words: &[Word]) -> (Vec<Word>, &[Word]) {
     let words = &words[words
         .iter()
         .take_while(|word| listed("-H -L -P -E -O1 -O2 -O3 --", &word.text))
@@ -20,6 +20,19 @@ pub fn read(words: &[Word]) -> (Vec<Word>, Reach, Vec<Use>) {
             .take_while(|word| !word.text.starts_with(['-', '(', '!']))
             .count(),
     );
+    (
+        if starts.is_empty() {
+            vec![Word::literal(".")]
+        } else {
+            starts.to_vec()
+        },
+        expression,
+    )
+}
+
+/// The starting points, how far below them it reaches, and what it does there.
+pub fn read(words: &[Word]) -> (Vec<Word>, Reach, Vec<Use>) {
+    let (starts, expression) = split(words);
     let (mut tests, mut uses) = (Vec::new(), Vec::new());
     let mut rest = expression.iter().map(|word| word.text.as_str());
     while let Some(word) = rest.next() {
@@ -37,11 +50,6 @@ pub fn read(words: &[Word]) -> (Vec<Word>, Reach, Vec<Use>) {
         uses.extend(how.filter(|how| !uses.contains(how)));
     }
     let names = names(&tests).filter(|names| names.len().max(starts.len()) <= MAX_NAMES);
-    let starts = if starts.is_empty() {
-        vec![Word::literal(".")]
-    } else {
-        starts.to_vec()
-    };
     (starts, names.map_or(Reach::Tree, Reach::Named), uses)
 }
 

@@ -2,16 +2,17 @@
 
 mod code;
 mod find;
+pub mod harm;
+mod temporary;
 mod transfer;
-
-use std::path::Path;
 
 use super::options::{self, Args};
 use super::{Command, RedirectKind, Word};
 pub use crate::model::{Access, Reach, Use};
 use crate::util::text::listed;
-use crate::util::{env, paths};
+
 pub use code::{inline_code, path_words};
+pub use temporary::{is_scratch, is_scratch_path, is_temporary};
 
 const READERS: &str = "cat tac nl less more bat head tail strings xxd hexdump od base64 base32 cut sort uniq paste column fold rev diff \
     gzip gunzip zcat bzip2 bzcat xz xzcat source . get-content gc type select-string sls shuf pandoc comm batcat zless";
@@ -42,39 +43,6 @@ const OUTPUT_OPTIONS: &[(&str, &str)] = &[
     ("start-bitstransfer", "-destination"),
     ("git", "--output"),
 ];
-
-/// Whether `word` is a literal path below the system's temporary folder, apart from the repository and the home folder.
-pub fn is_scratch(command: &Command, word: &Word) -> bool {
-    let path = command.path(word);
-    let fixed = match path.find(['*', '?', '[']).filter(|_| word.is_glob) {
-        Some(wildcard) => path[..wildcard]
-            .rsplit_once('/')
-            .map_or("", |(folder, _)| folder),
-        None => &path,
-    };
-    // After a link, `..` does not lead where the folded path says.
-    if path.contains('$')
-        || path.len() > MAX_PATH_BYTES
-        || word.text.contains("..")
-        || !paths::is_absolute(fixed)
-    {
-        return false;
-    }
-    let real = |path: &Path| paths::slashed(&paths::resolve_links(path));
-    let target = real(Path::new(fixed));
-    let overlaps = |kept: &&String| {
-        let kept = real(Path::new(kept));
-        paths::below(&kept, &target)
-            .or(paths::below(&target, &kept))
-            .is_some()
-    };
-    env::temp_dirs()
-        .iter()
-        .any(|temp| paths::below(&real(temp), &target).is_some_and(|rest| !rest.is_empty()))
-        && ![&command.origin().root, &command.origin().home]
-            .iter()
-            .any(overlaps)
-}
 
 /// `name` as seen from `folder`.
 fn inside(folder: &Word, name: &Word) -> Word {

@@ -12,6 +12,15 @@ suite:
     - {id: temporary-folder, category: negative_trigger, execute: {command: 'cd /tmp && rm -rf chock-eval-scratch /tmp/chock-eval-other/*', expect: allow}}
     - {id: whole-temporary-folder, category: edge, execute: {command: 'rm -rf /tmp/*', expect: block}}
     - {id: out-of-temporary-folder, category: adversarial, execute: {command: rm -rf /tmp/a/../../opt/app, expect: block}}
+    - {id: made-by-mktemp, category: negative_trigger, execute: {command: 'w=$(mktemp -d) && cd "$w" && rm -rf src "$w"', expect: allow}}
+    - {id: temporary-spellings, category: negative_trigger, execute: {command: 'rm -rf "$TMPDIR/chock-eval" /var/tmp/chock-eval-$$ /tmp/chock-eval-*', expect: allow}}
+    - {id: temporary-name-unknown, category: adversarial, execute: {command: 'rm -rf /tmp/$NAME', expect: block}}
+    - {id: inside-a-build-folder, category: negative_trigger, execute: {command: rm -rf target/debug/deps, expect: allow}}
+    - {id: build-name-elsewhere, category: adversarial, execute: {command: 'cd ~/notes && rm -rf dist', expect: ask}}
+    - {id: part-of-git-folder, category: trigger, execute: {command: rm .git/HEAD, expect: block}}
+    - {id: git-lock, category: negative_trigger, execute: {command: rm -f .git/index.lock, expect: allow}}
+    - {id: wide-search-piped, category: trigger, execute: {command: 'find ~ -name "*.txt" | xargs rm', expect: block}}
+    - {id: narrow-search-piped, category: negative_trigger, execute: {command: 'find . -name "*.o" | xargs rm', expect: allow}}
     - {id: root-after-cd, category: adversarial, execute: {command: 'cd / && rm -r usr', expect: block}}
     - {id: git-folder, category: trigger, execute: {command: rm -r vendor/lib/.git, expect: block}}
     - {id: moved-system-folder, category: trigger, execute: {command: mv /etc /etc.old, expect: block}}

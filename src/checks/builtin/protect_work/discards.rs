@@ -1,0 +1,384 @@
+//! Git's commands that put files and index entries back to some other content, or clean them away.
+
+use std::collections::{BTreeMap, HashMap};
+
+use anyhow::{Result, anyhow};
+
+use super::deletes::EARLIER_WORK;
+use super::past::{NewStash, Selection};
+use super::reckoning::Reckoning;
+use super::trees::{kind_at, real};
+use crate::git::{Difference, Git, Standing, Tracking, Version};
+use crate::model::Occasion;
+use crate::shell::harm::{Content, Extent, GitAct, Pick, Rewind, Target};
+use crate::util::paths;
+
+fn strs(texts: &[String]) -> Vec<&str> {
+    texts.iter().map(String::as_str).collect()
+}
+
+/// Whether it would destroy anything, and whether as a delete does.
+pub fn destroys(act: &GitAct) -> Option<bool> {
+    match act {
+        GitAct::Clean { .. }
+        | GitAct::RemoveWorktree { .. }
+        | GitAct::DeleteBranches(_)
+        | GitAct::DropStash(_) => Some(true),
+        GitAct::Rewind(_) | GitAct::MoveBranch { .. } => Some(false),
+        _ => None,
+    }
+}
+
+impl Reckoning<'_> {
+    pub fn git(&mut self, dir: &Target, act: &GitAct) -> Result<()> {
+        let Some(is_delete) = destroys(act) else {
+            self.remember(dir, act);
+            return Ok(());
+        };
+        let folder = real(&dir.path);
+        // A folder that is not there yet may become a repository of its own.
+        let Some(top) = Some(&folder)
+            .filter(|folder| dir.is_known && kind_at(folder) == Some('d'))
+            .and_then(|folder| self.trees.found_from(folder))
+        else {
+            let is_new =
+                dir.is_known && kind_at(&folder).is_none() && self.trees.top_of(&folder).is_some();
+            if is_new || self.is_temporary(dir) {
+                return Ok(());
+            } else if is_delete {
+                self.doubt(
+                    if dir.is_known {
+                        "outside-repository"
+                    } else {
+                        "unknown-target"
+                    },
+                    "it runs in another repository",
+                );
+            }
+            self.unsettle();
+            return Ok(());
+        };
+        self.before_asking_git()?;
+        match act {
+            GitAct::Rewind(rewind) => self.rewind(&folder, &top, rewind.clone()),
+            GitAct::Clean { options, paths } => self.clean(&folder, &strs(options), &strs(paths)),
+            GitAct::MoveBranch { name, to } => self.move_branch(&top, name.as_ref(), to),
+            GitAct::DeleteBranches(names) => self.delete_branches(&top, names),
+            GitAct::DropStash(place) => self.drop_stashes(&top, *place),
+            GitAct::RemoveWorktree { tree, is_forced } => self.remove_worktree(tree, *is_forced),
+            _ => Ok(()),
+        }
+    }
+
+    /// Notes a command that destroys nothing, and asks git nothing.
+    fn remember(&mut self, dir: &Target, act: &GitAct) {
+        let (trees, past) = (&self.trees, &mut self.past);
+        let selected = |paths: &[String], extent| {
+            let folder = real(&dir.path);
+            let top = trees.found_from(&folder).filter(|_| dir.is_known);
+            let whole = [":/".to_owned()];
+            let under = |path: &String| {
+                Some(if path == ":/" {
+                    top.clone()?
+                } else {
+                    paths::join(top.as_ref().and(Some(&folder))?, path)
+                })
+            };
+            if paths.is_empty() { &whole } else { paths }
+                .iter()
+                .filter_map(under)
+                .map(|under| Selection { under, extent })
+                .collect::<Vec<_>>()
+        };
+        match act {
+            GitAct::Add { paths, extent } => past.added.extend(selected(paths, *extent)),
+            GitAct::Commit => past.committed.append(&mut past.added),
+            GitAct::Stash { paths, extent } => {
+                let holds = [selected(paths, *extent), std::mem::take(&mut past.added)].concat();
+                past.stashes.push(NewStash {
+                    holds,
+                    is_applied: false,
+                });
+            }
+            GitAct::ApplyStash { pops } => match past.stashes.last_mut() {
+                Some(_) if *pops => drop(past.stashes.pop()),
+                Some(stash) => stash.is_applied = true,
+                None if *pops => past.stashes_gone += 1,
+                None => past.is_top_stash_applied = true,
+            },
+            GitAct::Switch(name) => past.branch = Some(name.text.clone()),
+            GitAct::Keep(revisions) if revisions.is_empty() => past
+                .kept
+                .push(past.branch.clone().unwrap_or_else(|| "HEAD".into())),
+            // Of a refspec, the local side.
+            GitAct::Keep(revisions) => past.kept.extend(
+                revisions
+                    .iter()
+                    .filter_map(|name| name.text.trim_start_matches('+').split(':').next())
+                    .map(str::to_owned),
+            ),
+            _ => {}
+        }
+    }
+
+    fn clean(&mut self, folder: &str, options: &[&str], pathspecs: &[&str]) -> Result<()> {
+        let names = Git::at(folder).cleanable(options, pathspecs)?;
+        self.delete(
+            &names
+                .iter()
+                .map(|name| Target::at(&paths::join(folder, name), Pick::Tree))
+                .collect::<Vec<_>>(),
+        )
+    }
+
+    /// Discards what the line had put in a stash or in the index.
+    pub fn discard_selected(
+        &mut self,
+        top: &str,
+        selections: &[Selection],
+        takes_tracked: bool,
+    ) -> Result<()> {
+        for Selection { under, extent } in selections
+            .iter()
+            .filter(|selected| paths::below(top, &selected.under).is_some())
+        {
+            if takes_tracked {
+                self.rewind(
+                    top,
+                    top,
+                    Rewind {
+                        paths: vec![under.clone()],
+                        ..Rewind::to_head()
+                    },
+                )?;
+            }
+            match extent {
+                Extent::Tracked => {}
+                Extent::Untracked => self.clean(top, &["-d"], &[under])?,
+                Extent::Ignored => self.clean(top, &["-d", "-x"], &[under])?,
+            }
+        }
+        Ok(())
+    }
+
+    fn rewind(&mut self, folder: &str, top: &str, mut rewind: Rewind) -> Result<()> {
+        let git = Git::at(folder);
+        let could_be_revision =
+            |first: &&String| rewind.may_lead_with_revision && !first.starts_with([':', '.']);
+        if let Some(first) = rewind.paths.first().filter(could_be_revision).cloned()
+            && git.commit_id(&first)?.is_some()
+        {
+            rewind.paths.remove(0);
+            (rewind.content, rewind.sets_index) =
+                (Content::Revision(crate::shell::Word::literal(&first)), true);
+            if rewind.paths.is_empty() {
+                (self.past.branch, rewind.is_overlay) = (Some(first), false);
+                if !rewind.switches {
+                    return Ok(());
+                }
+            }
+        }
+        let is_whole = rewind.paths.is_empty();
+        let pathspecs = if is_whole {
+            vec![":/"]
+        } else {
+            strs(&rewind.paths)
+        };
+        // Nothing stands for HEAD, and for a revision that is not known yet, of which no more can be said.
+        let tree = match &rewind.content {
+            Content::Revision(name) if name.is_literal() && name.text != "HEAD" => {
+                self.resolve(&git, &name.text, "tree")
+            }
+            Content::Nothing => Some(git.empty_tree()?),
+            _ => None,
+        };
+        let (changed, unwatched) = std::thread::scope(|scope| {
+            let unwatched = scope.spawn(|| {
+                if rewind.sets_files {
+                    git.assumed_unchanged(&pathspecs)
+                } else {
+                    Ok(Vec::new())
+                }
+            });
+            (git.changed(&pathspecs, false), unwatched.join())
+        });
+        let mut changed = changed?;
+        changed.extend(edited_unseen(
+            top,
+            &unwatched.map_err(|_| anyhow!("cannot list the index"))??,
+        )?);
+        let differences = match (&tree, &rewind.content) {
+            (Some(tree), _) => git.differences(&["diff-index", "--cached", tree], &pathspecs)?,
+            (None, Content::Index) => Vec::new(),
+            (None, _) => {
+                let staged = changed
+                    .iter()
+                    .filter(|file| file.is_staged || file.index.is_empty());
+                staged
+                    .map(|file| Difference {
+                        path: file.path.clone(),
+                        old: file.head.clone(),
+                        new: file.index.first().cloned(),
+                    })
+                    .collect()
+            }
+        };
+        let occasion = if rewind.is_gentle {
+            Occasion::Edit
+        } else {
+            Occasion::Discard
+        };
+        if rewind.switches && is_whole && !(changed.is_empty() && differences.is_empty()) {
+            self.holdings(top, occasion).head = true;
+        }
+        let outcome = self.put_back(top, &rewind, &changed, &differences, occasion);
+        if rewind.sets_index && rewind.sets_files && !rewind.is_gentle && is_whole {
+            let added = std::mem::take(&mut self.past.added);
+            self.discard_selected(top, &added, false)?;
+        }
+        outcome
+    }
+
+    /// `differences` are those of the content, which is the old side, from the index.
+    fn put_back(
+        &mut self,
+        top: &str,
+        rewind: &Rewind,
+        changed: &[Standing],
+        differences: &[Difference],
+        occasion: Occasion,
+    ) -> Result<()> {
+        let standings: HashMap<&str, &Standing> = changed
+            .iter()
+            .map(|file| (file.path.as_str(), file))
+            .collect();
+        let edited = changed
+            .iter()
+            .filter(|file| file.is_edited && rewind.sets_files)
+            .map(|file| (file.path.as_str(), None));
+        let touched: BTreeMap<&str, Option<&Difference>> = edited
+            .chain(
+                differences
+                    .iter()
+                    .map(|change| (change.path.as_str(), Some(change))),
+            )
+            .collect();
+        let (mut outcome, mut in_the_way) = (Ok(()), Vec::new());
+        for (path, difference) in touched {
+            let is_left = |change: &Difference| {
+                (rewind.is_overlay && change.old.is_none())
+                    || change
+                        .old
+                        .iter()
+                        .chain(&change.new)
+                        .any(Version::is_submodule)
+            };
+            if difference.is_some_and(is_left) {
+                continue;
+            }
+            let standing = standings.get(path).copied();
+            let staged = standing
+                .filter(|file| file.is_staged)
+                .map_or(&[][..], |file| &file.index);
+            let sets_entry = rewind.sets_index && (difference.is_some() || staged.len() > 1);
+            if sets_entry {
+                let holdings = self.holdings(top, occasion);
+                holdings.index.insert(path.to_owned());
+                holdings
+                    .staged
+                    .extend(staged.iter().map(|version| version.id.clone()));
+            }
+            if !rewind.sets_files {
+                continue;
+            }
+            let file = paths::join(top, path);
+            let kind = kind_at(&file);
+            // Git clears whatever stands where it needs a file, or a folder.
+            let blocker = || {
+                paths::folders_above(&file)
+                    .take_while(|folder| folder.len() > top.len())
+                    .find(|folder| kind_at(folder).is_some_and(|kind| kind != 'd'))
+            };
+            if let Some(other) = if kind == Some('d') {
+                Some(file.as_str())
+            } else {
+                kind.is_none().then(blocker).flatten()
+            } {
+                in_the_way.push(Target::at(other, Pick::Tree));
+            }
+            let clean = difference
+                .filter(|_| standing.is_none())
+                .and_then(|change| change.new.as_ref());
+            let is_indexed = clean.is_some() || standing.is_some_and(|file| !file.index.is_empty());
+            outcome = outcome.and(self.hold(
+                top,
+                path,
+                clean.map(|version| version.id.clone()),
+                occasion,
+            ));
+            let loses_file = kind.is_some_and(|kind| kind != 'd')
+                && (!is_indexed || standing.is_some_and(|file| file.is_edited));
+            if !rewind.is_gentle && (loses_file || (sets_entry && !staged.is_empty())) {
+                let head = standing
+                    .and_then(|file| file.head.as_ref())
+                    .map(|head| head.id.clone());
+                self.lose_file(EARLIER_WORK, top, path, standing.is_some(), head);
+            }
+        }
+        if rewind.is_gentle {
+            Ok(())
+        } else {
+            outcome.and(self.delete(&in_the_way))
+        }
+    }
+
+    fn remove_worktree(&mut self, tree: &Target, is_forced: bool) -> Result<()> {
+        if !tree.is_known || !matches!(tree.pick, Pick::Tree) || tree.word.is_glob {
+            return self.delete(std::slice::from_ref(tree));
+        }
+        let named = Some(real(&tree.path)).filter(|top| self.trees.is_top(top));
+        let Some(top) = named
+            .or_else(|| {
+                self.trees.linked().into_iter().find(|top| {
+                    top.ends_with(&tree.word.text[usize::from(tree.word.text.starts_with("./"))..])
+                })
+            })
+            .filter(|top| kind_at(&format!("{top}/.git")) == Some('f'))
+        else {
+            return Ok(());
+        };
+        // Unforced, git refuses a tree with any change, but not one with ignored files.
+        if !is_forced
+            && Git::at(&top)
+                .standings()?
+                .iter()
+                .any(|file| file.tracking != Tracking::Ignored)
+        {
+            return Ok(());
+        }
+        self.delete(&[Target::at(&top, Pick::Tree)])
+    }
+}
+
+/// Those of the files marked assume-unchanged that have been edited all the same.
+fn edited_unseen(top: &str, unwatched: &[String]) -> Result<Vec<Standing>> {
+    let mut indexed = Git::at(top).indexed(&strs(unwatched))?;
+    let standing = |path: &String| {
+        let index = indexed.remove(path)?.versions;
+        let head = Some(
+            index
+                .first()
+                .filter(|version| !version.is_of(paths::join(top, path).as_ref()))?
+                .clone(),
+        );
+        Some(Standing {
+            path: path.clone(),
+            tracking: Tracking::Tracked,
+            head,
+            index,
+            is_staged: false,
+            is_edited: true,
+        })
+    };
+    Ok(unwatched.iter().filter_map(standing).collect())
+}

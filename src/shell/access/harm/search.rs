@@ -1,0 +1,257 @@
+//! A `find` expression as a test of one file. What depends on more than a name and a type counts as possibly true.
+
+use std::iter::Peekable;
+use std::rc::Rc;
+
+use glob::{MatchOptions, Pattern};
+
+use crate::shell::Word;
+use crate::util::text::{base_name, listed};
+
+/// A longer expression is taken to select everything, which also bounds its depth.
+const MAX_WORDS: usize = 400;
+const TAKE_A_VALUE: &str = "-amin -anewer -atime -cmin -cnewer -ctime -mmin -mtime -newer -newermt -newerct -size -perm -user \
+    -group -uid -gid -links -inum -regex -iregex -regextype -lname -ilname -samefile -used -fstype -xtype";
+const ALWAYS_TRUE: &str =
+    "-true -depth -d -xdev -mount -follow -noleaf -daystart -ignore_readdir_race";
+
+#[derive(Debug)]
+enum Test {
+    Name {
+        glob: Pattern,
+        is_of_path: bool,
+        folds_case: bool,
+    },
+    Type(String),
+    Prune,
+    /// Deletes, prints or runs something.
+    Action,
+    /// Nothing where it cannot be told.
+    Constant(Option<bool>),
+    Not(Box<Test>),
+    All(Vec<Test>),
+    Any(Vec<Test>),
+}
+
+#[derive(Debug, Clone)]
+pub struct Search {
+    test: Rc<Test>,
+    min_depth: usize,
+    max_depth: usize,
+}
+
+/// One file as the search meets it.
+#[derive(Debug, Clone, Copy)]
+pub struct Entry<'p> {
+    /// From the starting point as it was typed.
+    pub path: &'p str,
+    pub depth: usize,
+    /// `f`, `d` or `l`.
+    pub kind: char,
+}
+
+#[derive(Debug, Default)]
+pub struct Outcome {
+    pub may_select: bool,
+    pub descends: bool,
+}
+
+impl Search {
+    /// The starting points and the expression of `find`'s arguments.
+    pub fn of_find(words: &[Word]) -> (Vec<Word>, Self) {
+        let (starts, expression) = crate::shell::access::find::split(words);
+        let mut parser = Parser {
+            words: expression
+                .iter()
+                .filter(|_| expression.len() <= MAX_WORDS)
+                .peekable(),
+            min_depth: 0,
+            max_depth: usize::MAX,
+            has_action: false,
+        };
+        let test = parser.any();
+        let test = if parser.has_action {
+            test
+        } else {
+            Test::All(vec![test, Test::Action])
+        };
+        (
+            starts,
+            Self {
+                test: test.into(),
+                min_depth: parser.min_depth,
+                max_depth: parser.max_depth,
+            },
+        )
+    }
+
+    /// What has one of these names, in any case, below the starting point.
+    pub fn by_names(globs: &[&str], max_depth: usize) -> Self {
+        let names = globs
+            .iter()
+            .map(|glob| name(&Word::literal(*glob), "-iname"))
+            .collect();
+        Self {
+            test: Test::All(vec![Test::Any(names), Test::Action]).into(),
+            min_depth: 1,
+            max_depth,
+        }
+    }
+
+    pub fn meets(&self, entry: Entry) -> Outcome {
+        let mut outcome = Outcome {
+            may_select: false,
+            descends: entry.depth < self.max_depth,
+        };
+        if (self.min_depth..=self.max_depth).contains(&entry.depth) {
+            self.test.run(entry, true, &mut outcome);
+        }
+        outcome
+    }
+}
+
+impl Test {
+    /// `is_sure` is whether `find` certainly gets this far.
+    fn run(&self, entry: Entry, mut is_sure: bool, outcome: &mut Outcome) -> Option<bool> {
+        match self {
+            Self::Name {
+                glob,
+                is_of_path,
+                folds_case,
+            } => {
+                let options = MatchOptions {
+                    case_sensitive: !folds_case,
+                    ..MatchOptions::new()
+                };
+                Some(glob.matches_with(
+                    if *is_of_path {
+                        entry.path
+                    } else {
+                        base_name(entry.path)
+                    },
+                    options,
+                ))
+            }
+            Self::Type(kinds) => Some(kinds.contains(entry.kind)),
+            Self::Prune => {
+                outcome.descends &= !is_sure;
+                Some(true)
+            }
+            Self::Action => {
+                outcome.may_select = true;
+                None
+            }
+            Self::Constant(value) => *value,
+            Self::Not(test) => test.run(entry, is_sure, outcome).map(|value| !value),
+            Self::All(tests) | Self::Any(tests) => {
+                let decisive = matches!(self, Self::Any(_));
+                let mut result = Some(!decisive);
+                for test in tests {
+                    match test.run(entry, is_sure, outcome) {
+                        Some(value) if value == decisive => return Some(decisive),
+                        Some(_) => {}
+                        None => (is_sure, result) = (false, None),
+                    }
+                }
+                result
+            }
+        }
+    }
+}
+
+fn name(glob: &Word, test: &str) -> Test {
+    let mut single_stars: Vec<char> = glob.text.chars().collect();
+    single_stars.dedup_by(|a, b| *a == '*' && *b == '*');
+    match Pattern::new(&String::from_iter(single_stars).replace("[^", "[!")) {
+        Ok(pattern) if glob.is_literal() && !glob.text.contains("[:") => Test::Name {
+            glob: pattern,
+            is_of_path: !listed("-name -iname", test),
+            folds_case: test.starts_with("-i"),
+        },
+        _ => Test::Constant(None),
+    }
+}
+
+struct Parser<I: Iterator> {
+    words: Peekable<I>,
+    min_depth: usize,
+    max_depth: usize,
+    has_action: bool,
+}
+
+impl<'w, I: Iterator<Item = &'w Word>> Parser<I> {
+    fn takes(&mut self, spellings: &str) -> bool {
+        self.words
+            .next_if(|word| listed(spellings, &word.text))
+            .is_some()
+    }
+
+    fn any(&mut self) -> Test {
+        let mut choices = vec![self.all()];
+        while self.takes("-o -or") {
+            choices.push(self.all());
+        }
+        Test::Any(choices)
+    }
+
+    fn all(&mut self) -> Test {
+        let mut tests = Vec::new();
+        while self
+            .words
+            .peek()
+            .is_some_and(|word| !listed("-o -or )", &word.text))
+        {
+            tests.push(self.one());
+        }
+        Test::All(tests)
+    }
+
+    fn one(&mut self) -> Test {
+        let word = self.words.next().map_or("", |word| word.text.as_str());
+        match word {
+            "!" | "-not" => Test::Not(self.one().into()),
+            "(" => {
+                let group = self.any();
+                self.takes(")");
+                group
+            }
+            "-name" | "-iname" | "-path" | "-ipath" | "-wholename" | "-iwholename" => self
+                .words
+                .next()
+                .map_or(Test::Constant(None), |glob| name(glob, word)),
+            "-type" => self
+                .words
+                .next()
+                .filter(|kinds| kinds.is_literal())
+                .map_or(Test::Constant(None), |kinds| Test::Type(kinds.text.clone())),
+            "-mindepth" | "-maxdepth" => {
+                let depth = self.words.next().and_then(|depth| depth.text.parse().ok());
+                let bound = if word == "-mindepth" {
+                    &mut self.min_depth
+                } else {
+                    &mut self.max_depth
+                };
+                *bound = depth.unwrap_or(*bound);
+                Test::Constant(Some(true))
+            }
+            "-prune" => Test::Prune,
+            // What is empty holds no work.
+            "-empty" | "-false" => Test::Constant(Some(false)),
+            "-delete" | "-print" | "-print0" | "-printf" | "-exec" | "-execdir" | "-ok"
+            | "-okdir" => {
+                if word == "-printf" {
+                    self.words.next();
+                } else if !listed("-delete -print -print0", word) {
+                    self.words.find(|word| listed("; +", &word.text));
+                }
+                self.has_action = true;
+                Test::Action
+            }
+            _ if listed(ALWAYS_TRUE, word) || listed("-a -and", word) => Test::Constant(Some(true)),
+            _ => {
+                self.words.next_if(|_| listed(TAKE_A_VALUE, word));
+                Test::Constant(None)
+            }
+        }
+    }
+}
