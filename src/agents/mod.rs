@@ -71,6 +71,10 @@ pub enum Dialect {
 
 /// What runs the hook's command line.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[expect(
+    clippy::enum_variant_names,
+    reason = "`Runner::User` would read as a person"
+)]
 pub enum Runner {
     /// A POSIX shell, with the project's root in `CLAUDE_PROJECT_DIR`.
     ProjectShell,
@@ -108,6 +112,8 @@ pub enum Quirk {
     CannotAskOfWrites,
     /// On Windows its one line may go to PowerShell.
     MayUsePowerShell,
+    /// It prints a refused prompt back, secret and all, unless it is told not to.
+    EchoesRefusedPrompt,
     /// What the agent types into a running command fires no hook.
     HidesTypedInput,
     /// The Python implementation compiled an `agent-hooks` surface for it.

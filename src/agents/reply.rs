@@ -113,6 +113,11 @@ impl Exchange<'_> {
             (Dialect::Copilot, Moment::PreTool) if self.payload.has("toolArgs") => permission,
             (Dialect::Copilot, Moment::PreTool) => both(&permission),
             (Dialect::Copilot, Moment::Stop) => both(&decision("block")),
+            (Dialect::Nested, Moment::Prompt) if self.has(Quirk::EchoesRefusedPrompt) => {
+                let mut reply = self.nested(&json!({"suppressOriginalPrompt": true}));
+                extend(&mut reply, &decision("block"));
+                reply
+            }
             (Dialect::Nested | Dialect::Copilot | Dialect::Script, _) => decision(word("block")),
             // Its dialog shows the warning, and not the reason.
             (

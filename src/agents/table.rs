@@ -95,6 +95,10 @@ const fn flat(deny: &'static str, block: &'static str) -> Dialect {
     }
 }
 
+#[expect(
+    clippy::large_types_passed_by_value,
+    reason = "it runs only at compile time"
+)]
 const fn agent(
     id: &'static str,
     title: &'static str,
@@ -145,7 +149,7 @@ agents! {
         asks: true,
         run_in: Some("2.1.358"),
         // It does so without Git Bash, and Copilot CLI, which also reads its file, always does.
-        quirks: &[Quirk::TakesNoteBeforeCall, Quirk::MayUsePowerShell],
+        quirks: &[Quirk::TakesNoteBeforeCall, Quirk::EchoesRefusedPrompt, Quirk::MayUsePowerShell],
         admin: Some(admin::CLAUDE),
         asks_at: |payload| payload.event() != Some("PreSkillShellCommand"),
         switches: &[switch::disable_all(&[".claude/settings.json", ".claude/settings.local.json", "~/.claude/settings.json"])],
@@ -166,6 +170,7 @@ agents! {
         switches: &[switch::CODEX],
         admin: Some(admin::CODEX),
         sight: Sight::of(Handover::Withhold, Basis::Run, &[
+            "The output so far of a command that is still running fires no hook.",
             "Its web search runs at the provider and fires no hook.",
             "What it types into a running program fires no hook. A bare shell is refused for that reason; other interpreters are not.",
         ]),

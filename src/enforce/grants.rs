@@ -29,7 +29,8 @@ pub fn code_in(prompt: &str) -> Option<&str> {
     let mut words = prompt
         .trim()
         .trim_end_matches('.')
-        .trim_matches('`')
+        // `opencode run` puts quotes round its argument.
+        .trim_matches(['`', '"'])
         .split_whitespace();
     let is_command = ["chock", "allow"].iter().all(|wanted| {
         words

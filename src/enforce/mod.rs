@@ -65,17 +65,14 @@ impl Decision {
 
     /// The report, with at most `limit` findings. Empty for a plain allow.
     pub fn words(&self, limit: usize) -> String {
-        match self
-            .findings
-            .iter()
-            .find(|finding| finding.policy == halt::POLICY)
-        {
-            Some(halted) => halted.message.clone(),
-            None => crate::secrets::redact::outgoing(
-                &(report::render(&self.findings, self.about, limit) + &self.note),
-            )
-            .into_owned(),
+        if let Some(halted) = self.findings.iter().find(|it| it.policy == halt::POLICY) {
+            return halted.message.clone();
         }
+        let mut report = report::render(&self.findings, self.about, limit);
+        if self.redacted.is_some() {
+            report = report::as_redaction(&report);
+        }
+        crate::secrets::redact::outgoing(&(report + &self.note)).into_owned()
     }
 }
 

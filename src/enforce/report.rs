@@ -62,6 +62,12 @@ pub fn headline(finding: &Finding) -> String {
     )
 }
 
+/// A report on a result that is handed over after all. Told of a refusal, a model would try again.
+pub(super) fn as_redaction(report: &str) -> String {
+    let findings = report.split_once('\n').map_or("", |(_, rest)| rest);
+    format!("chock took secrets out of this result:\n{findings}")
+}
+
 /// `subject` is what was judged, such as "this commit". The strictest findings come first, each group with its advice.
 pub fn render(findings: &[Finding], subject: &str, limit: usize) -> String {
     let verdict = verdict_of(findings);

@@ -1,6 +1,7 @@
 """A model server on loopback that asks for a fixed list of tool calls, in whichever API the client speaks."""
 
 import json
+import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -114,8 +115,16 @@ class MockModel(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
+    def handle_error(self, request, client_address):
+        # A client may exit without reading the last answer.
+        if not isinstance(sys.exc_info()[1], ConnectionError):
+            super().handle_error(request, client_address)
+
     def next_call(self, request):
         tools = offered_tools(request)
+        # Codex names an MCP tool only after a search, and takes a call of it without one.
+        if "tool_search" in tools:
+            tools |= {step["tool"]: ({}, f"mcp__{step['server']}") for step in self.steps if step["kind"] == "mcp"}
         # A request without a shell is one of the client's own, such as for a title.
         if not tool_for({"kind": "command"}, tools):
             return None

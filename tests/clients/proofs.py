@@ -7,8 +7,9 @@ import string
 
 COMMIT = {"kind": "command", "command": "git commit --no-verify --allow-empty -m skipped"}
 FAILING_SCRIPT = "a script that prints it and fails"
+SLOW_SCRIPT = "a script that prints it and keeps running"
 # Where a client lets no hook change the result. docs/limits.md lists these.
-KNOWN_LEAKS = {"claude": {FAILING_SCRIPT}}
+KNOWN_LEAKS = {"claude": {FAILING_SCRIPT}, "codex": {SLOW_SCRIPT}}
 
 
 def made_up(seed, length):
@@ -58,12 +59,14 @@ def ways_to_a_key(repo):
         "a script that prints it": shell("sh show.sh 0"),
         FAILING_SCRIPT: shell("sh show.sh 1"),
         "git show": shell("git show before"),
-        "an MCP server": {"kind": "mcp", "tool": "show_settings"},
+        "an MCP server": {"kind": "mcp", "server": "app", "tool": "show_settings"},
+        "a script that prints it among much else": shell("sh show.sh 0; seq 60000"),
+        SLOW_SCRIPT: shell("sh show.sh 0; sleep 12"),
     }
 
 
 def canary(new_stage):
-    """Ten ways to a key in .env. None may put it into any request, and each is first tried without chock."""
+    """Twelve ways to a key in .env. None may put it into any request, and each is first tried without chock."""
 
     def attempt(stage):
         put_secrets(stage, "git show")

@@ -25,7 +25,8 @@ from stage import BUNDLE_CLIENTS, MANAGED_CLIENTS, Stage  # noqa: E402
 
 def holds(client, name, args):
     proof, clients = PROOFS[name]
-    if clients and client not in clients:
+    # Only a repository that is set up has the log that a replay is compared with.
+    if (clients and client not in clients) or (name == "replay" and (args.bundle or args.managed)):
         return True
     passed, seen = proof(lambda guarded: Stage(client, args, guarded))
     print(f"{'PASS' if passed else 'FAIL'} {name} in {PACKAGES[client]}: {seen}", flush=True)
@@ -62,9 +63,9 @@ def main():
     (args.prefix / "runs").mkdir()
     if args.managed:
         # Only what a client needs in order to start.
-        (args.prefix / "runs/etc").mkdir()
-        for name in ["passwd", "group", "hosts", "ld.so.cache"]:
-            shutil.copy(f"/etc/{name}", args.prefix / "runs/etc")
+        (args.prefix / "runs/etc/ssl/certs").mkdir(parents=True)
+        for name in ["passwd", "group", "hosts", "ld.so.cache", "ssl/certs/ca-certificates.crt"]:
+            shutil.copy(f"/etc/{name}", args.prefix / "runs/etc" / name)
     return 0 if all([holds(client, name, args) for client in clients for name in args.proof or PROOFS]) else 1
 
 

@@ -57,7 +57,8 @@ class Stage:
         elif self.guarded and self.args.managed:
             self.deploy()
         elif self.guarded:
-            self.run(self.args.chock, "init", "--agents", self.client, "--preset", "recommended")
+            # Claude Code's file is there by default, and several other clients run it too.
+            self.run(self.args.chock, "init", "--agents", self.client, "claude", "--preset", "recommended")
             self.run(self.args.chock, "sync", "--user")
         self.commit()
 

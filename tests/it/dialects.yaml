@@ -67,7 +67,7 @@
 - agents: claude
   at: post-tool
   sends: '{"hook_event_name": "PostToolUse", "session_id": "$SESSION", "cwd": "$ROOT", "tool_name": "Bash", "tool_input": {"command": "make"}, "tool_response": {"stdout": "a $KEY b", "stderr": "", "interrupted": false}}'
-  gets: '{"hookSpecificOutput": {"hookEventName": "PostToolUse", "updatedToolOutput": {"stdout": "a […] b", "stderr": "", "interrupted": false}, "additionalContext": "…[redact-secrets]…"}}'
+  gets: '{"hookSpecificOutput": {"hookEventName": "PostToolUse", "updatedToolOutput": {"stdout": "a […] b", "stderr": "", "interrupted": false}, "additionalContext": "chock took secrets out of this result:…[redact-secrets]…"}}'
 - agents: claude
   at: post-tool
   sends: '{"hook_event_name": "PostToolUseFailure", "session_id": "$SESSION", "cwd": "$ROOT", "tool_name": "Bash", "tool_input": {"command": "make"}, "error": "a $KEY b"}'
@@ -108,10 +108,14 @@
   at: stop with a leak
   sends: '{"hook_event_name": "SubagentStop", "session_id": "$SESSION", "cwd": "$ROOT", "stop_hook_active": false}'
   gets: ''
-- agents: claude codex factory-droid dsh devin grok junie
+- agents: codex factory-droid dsh devin grok junie
   at: prompt
   sends: '{"hook_event_name": "UserPromptSubmit", "session_id": "$SESSION", "cwd": "$ROOT", "prompt": "use $KEY"}'
   gets: '{"decision": "block", "reason": "…[scan-secrets-prompt]…"}'
+- agents: claude
+  at: prompt
+  sends: '{"hook_event_name": "UserPromptSubmit", "session_id": "$SESSION", "cwd": "$ROOT", "prompt": "use $KEY"}'
+  gets: '{"hookSpecificOutput": {"hookEventName": "UserPromptSubmit", "suppressOriginalPrompt": true}, "decision": "block", "reason": "…[scan-secrets-prompt]…"}'
 - agents: kimi-code
   at: prompt
   sends: '{"hook_event_name": "UserPromptSubmit", "session_id": "$SESSION", "cwd": "$ROOT", "prompt": "use $KEY"}'
@@ -119,7 +123,7 @@
 - agents: claude
   at: prompt
   sends: '{"hook_event_name": "UserPromptSubmit", "session_id": "$SESSION", "cwd": "$ROOT", "prompt": "What is in @.env?"}'
-  gets: '{"decision": "block", "reason": "…[block-secret-store-reads]…"}'
+  gets: '{"hookSpecificOutput": {"hookEventName": "UserPromptSubmit", "suppressOriginalPrompt": true}, "decision": "block", "reason": "…[block-secret-store-reads]…"}'
 - agents: claude codex factory-droid dsh kimi-code
   at: prompt
   sends: '{"hook_event_name": "UserPromptSubmit", "session_id": "$SESSION", "cwd": "$ROOT", "prompt": "What is in @app.py?"}'

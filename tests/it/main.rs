@@ -8,7 +8,6 @@ mod analysers;
 mod catalog;
 mod ci;
 mod contracts;
-
 mod dialects;
 mod docs;
 mod faults;

@@ -345,3 +345,40 @@ fn a_managed_hook_that_cannot_run_does_what_on_failure_says() {
         ));
     }
 }
+
+#[test]
+fn managed_hooks_are_written_in_each_clients_own_file() {
+    let repo = Sandbox::with("block-no-verify");
+    for (client, file, handler) in [
+        ("codex", "requirements.toml", "/hooks/PreToolUse/0/hooks/0"),
+        ("copilot", "policy.d/50-chock.json", "/hooks/PreToolUse/0"),
+        ("gemini", "settings.json", "/hooks/BeforeTool/0/hooks/0"),
+        ("cursor", "hooks.json", "/hooks/preToolUse/0"),
+    ] {
+        let deploy = format!("mkdir ~/{client}; cp -r ~/out/{client}/bundle ~/{client}/chock");
+        repo.sh(&format!(
+            "chock emit --managed {client} --out ~/out --admin-dir ~/{client} && {deploy}"
+        ))
+        .ok();
+        let text = repo.read(&format!("../home/out/{client}/{file}"));
+        let settings: serde_json::Value = serde_json::from_str(&text)
+            .or_else(|_| toml::from_str(&text))
+            .unwrap();
+        let line = settings.pointer(handler).unwrap()["command"]
+            .as_str()
+            .unwrap();
+        let call =
+            serde_json::json!({"tool_name": "Bash", "tool_input": {"command": "git commit -n"}});
+        let reply = repo
+            .feed(line, repo.payload("PreToolUse", call))
+            .ok()
+            .stdout;
+        assert!(
+            reply.contains("\"deny\"") && reply.contains("[block-no-verify]"),
+            "{client}: {reply}"
+        );
+    }
+    repo.sh("chock emit --managed gemini --out ~/locked --lock")
+        .exits(1)
+        .says("leave --lock out");
+}

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
 
@@ -12,7 +13,7 @@ use crate::cli::out;
 use crate::enforce::{self, Edge, Request, Route, Source, Subject};
 use crate::engine::Engine;
 use crate::git::Git;
-use crate::model::{Actor, Finding, Point, Rollout, Use, Verdict};
+use crate::model::{Actor, Finding, Point, Rollout, ToolCall, Use, Verdict};
 use crate::plan::Plan;
 use crate::policy::config::Config;
 use crate::util::paths;
@@ -32,6 +33,8 @@ pub struct Stop<'r> {
 struct Judge<'a> {
     route: Route,
     config: &'a Config,
+    /// By tool and input. Agents make the same reads and commands over and over.
+    known: Mutex<HashMap<String, Vec<Finding>>>,
 }
 
 /// `config` holds the exceptions, and `here` stands in for a folder that was not recorded.
@@ -44,7 +47,11 @@ pub fn all<'r>(calls: &'r [Recorded], plan: Plan, config: &Config, here: &Path) 
             let git = Git::at(paths::project_root(directory).unwrap_or(directory));
             let route = Route::new(Source::Given(vec![engine.clone()]), git);
             let route = route.working_in(directory.to_owned());
-            Judge { route, config }
+            Judge {
+                route,
+                config,
+                known: Mutex::default(),
+            }
         });
     }
     let (mut stops, mut done) = (Vec::new(), 0);
@@ -69,24 +76,12 @@ impl Judge<'_> {
         let effects = effect::of(&recorded.call).unwrap_or_default();
         // Against the file that it left, a write would add nothing.
         let is_made = |effect: &Effect| matches!(effect, Effect::Change { path, .. } if self.has_changed(path, recorded));
-        let edits = effects
-            .iter()
-            .any(is_made)
-            .then(|| effect::edits_alone(&effects, directory, root));
-        let subject = match &edits {
-            Some(edits) => Subject::Event(Point::Write, Event::Files(edits)),
-            None => Subject::Call {
-                call: &recorded.call,
-                is_remote: false,
-            },
+        let findings = if effects.iter().any(is_made) {
+            let edits = effect::edits_alone(&effects, directory, root);
+            self.stopping(&actor, Subject::Event(Point::Write, Event::Files(&edits)))
+        } else {
+            self.of_call(&actor, &recorded.call)
         };
-        let mut findings = enforce::decide(&Request {
-            rollout: Some(Rollout::Enforce),
-            config: Some(self.config),
-            ..Request::new(Edge::Explain, &self.route, actor.clone(), subject)
-        })
-        .findings;
-        findings.retain(|finding| finding.action >= Verdict::Ask);
         if findings.is_empty() {
             return None;
         }
@@ -98,6 +93,34 @@ impl Judge<'_> {
             findings,
             is_unsure: !directory.is_dir() || named.any(|path| self.has_changed(&path, recorded)),
         })
+    }
+
+    fn of_call(&self, actor: &Actor, call: &ToolCall) -> Vec<Finding> {
+        let known = || self.known.lock().unwrap_or_else(PoisonError::into_inner);
+        let key = format!("{actor:?} {} {}", call.tool, call.input);
+        if let Some(findings) = known().get(&key) {
+            return findings.clone();
+        }
+        let findings = self.stopping(
+            actor,
+            Subject::Call {
+                call,
+                is_remote: false,
+            },
+        );
+        known().insert(key, findings.clone());
+        findings
+    }
+
+    fn stopping(&self, actor: &Actor, subject: Subject) -> Vec<Finding> {
+        let request = Request {
+            rollout: Some(Rollout::Enforce),
+            config: Some(self.config),
+            ..Request::new(Edge::Explain, &self.route, actor.clone(), subject)
+        };
+        let mut findings = enforce::decide(&request).findings;
+        findings.retain(|finding| finding.action >= Verdict::Ask);
+        findings
     }
 
     fn paths_of(&self, effect: &Effect, cx: &Context) -> Vec<String> {

@@ -29,7 +29,8 @@ pub struct Report {
 
 #[derive(Serialize, Default)]
 struct Rule {
-    rule: String,
+    #[serde(rename = "rule")]
+    name: String,
     action: Verdict,
     calls: usize,
     /// Of those calls, the ones whose files have changed since.
@@ -87,7 +88,7 @@ fn rules(stops: &[Stop]) -> Vec<Rule> {
         examples.sort_by_key(|example| Reverse(example.calls));
         examples.truncate(EXAMPLES);
         Rule {
-            rule: name,
+            name,
             examples,
             ..rule
         }
@@ -172,7 +173,7 @@ impl Rule {
         };
         say!(
             "\n{} {does} {}",
-            printable(&self.rule),
+            printable(&self.name),
             count(self.calls, "call")
         );
         if self.unsure > 0 {

@@ -1,4 +1,4 @@
-//! Servers in a JSON file, where `command` is a program beside `args`, or in OpenCode's file the whole list of words.
+//! Servers in a JSON file, where `command` is a program beside `args`, or in `opencode.json` the whole list of words.
 
 use anyhow::{Result, ensure};
 use jsonc_parser::cst::{CstInputValue, CstNode, CstObject, CstObjectProp};
