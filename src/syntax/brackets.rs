@@ -1,4 +1,6 @@
-//! An outline from tokens and brackets alone: for Kotlin and JavaScript, and for Java that does not parse.
+//! An outline from tokens and brackets alone: for Kotlin and JavaScript, and for Java before it is parsed.
+//!
+//! Where brackets do not tell, it errs towards data flowing on, so that it can decide whether a parse is needed.
 
 use super::outline::{Branch, Outline, Step};
 use super::tokens::{Code, Kind, Language};
@@ -20,16 +22,32 @@ pub fn outline(code: &Code) -> Outline {
         let block_end = group.map_or(code.tokens.len(), |opener| opener.partner);
         let is_statement =
             group.is_none_or(|opener| opener.is("{")) || code.language == Language::Java;
+        // A statement that is a branch by itself, or is among a switch's cases, may not be run.
+        let is_optional = |start: usize| {
+            let head = open
+                .last()
+                .and_then(|opener| code.tokens.get(opener.wrapping_sub(1)));
+            code.is(start.wrapping_sub(1), ") else -> ? && ||")
+                || head.is_some_and(|head| code.is(head.partner.wrapping_sub(1), "switch"))
+        };
         if token.opens() {
             open.push(index);
         } else if token.is("= +=") && is_statement && index > 0 {
-            let value = index + 1..code.end_of(index + 1, "; , =");
-            let target = target(code, index);
-            let is_conditional = target > 0 && code.is(target - 1, ") else ->");
+            let is_in_block = group.is_some_and(|opener| opener.is("{"));
+            // In a block, a comma may be one between type arguments.
+            let value =
+                index + 1..code.end_of(index + 1, if is_in_block { "; =" } else { "; , =" });
+            let is_part = code.is(index - 1, "]") || code.is(index.wrapping_sub(2), ".");
+            let target = if is_part {
+                code.receiver(index)
+            } else {
+                target(code, index)
+            };
+            let adds = token.is("+=") || is_part || is_optional(target);
             outline.steps.push(Step::Assign {
                 target,
-                adds: token.is("+=") || is_conditional,
                 value,
+                adds,
                 block_end,
             });
         } else if token.is("return") {
@@ -44,6 +62,7 @@ pub fn outline(code: &Code) -> Outline {
                 }
                 let next = then.range.end + usize::from(code.is(then.range.end, ";"));
                 let otherwise = code.is(next, "else").then(|| branch(code, next + 1));
+                let block_end = if is_optional(index) { next } else { block_end };
                 outline.steps.push(Step::Test {
                     condition: head,
                     then,

@@ -59,6 +59,15 @@ pub struct Outline {
 }
 
 impl Outline {
+    /// With no parse, which Python cannot do without.
+    pub fn rough(code: &Code) -> Arc<Self> {
+        if code.language == Language::Python {
+            Self::of(code)
+        } else {
+            Arc::new(brackets::outline(code))
+        }
+    }
+
     pub fn of(code: &Code) -> Arc<Self> {
         let recent = || RECENT.lock().unwrap_or_else(PoisonError::into_inner);
         let version = (code.language, text::sha256(code.file.text()));

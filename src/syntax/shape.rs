@@ -161,6 +161,15 @@ pub fn validate<'p>(shapes: impl IntoIterator<Item = &'p String>, names: &'p Nam
 /// `*` is any run of bytes and `?` any one.
 pub fn fits(glob: &str, text: &str, any_case: bool) -> bool {
     let (glob, text) = (glob.as_bytes(), text.as_bytes());
+    // Most words already fail at one end.
+    let is_at_odds = |wanted: Option<&u8>, found: Option<&u8>| {
+        wanted.zip(found).is_some_and(|(wanted, found)| {
+            !matches!(wanted, b'*' | b'?') && !wanted.eq_ignore_ascii_case(found)
+        })
+    };
+    if is_at_odds(glob.last(), text.last()) || is_at_odds(glob.first(), text.first()) {
+        return false;
+    }
     let (mut in_glob, mut in_text, mut retry) = (0, 0, None);
     while in_text < text.len() {
         let byte = text[in_text];

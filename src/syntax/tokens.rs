@@ -55,10 +55,15 @@ pub struct Token<'f> {
 impl Token<'_> {
     /// Whether it is one of these space-separated words or signs. A string never is.
     pub fn is(&self, any_of: &str) -> bool {
-        // Most lists are one sign, which a search would only slow down.
-        self.kind != Kind::Text
-            && (any_of == self.text
-                || (any_of.len() > self.text.len() + 1 && listed(any_of, self.text)))
+        // This is asked many times of each token, with lists too short to repay a real search.
+        let (text, list) = (self.text.as_bytes(), any_of.as_bytes());
+        let Some(first) = text
+            .first()
+            .filter(|_| self.kind != Kind::Text && text.len() <= list.len())
+        else {
+            return false;
+        };
+        list.contains(first) && list.split(|byte| *byte == b' ').any(|word| word == text)
     }
 
     pub fn opens(&self) -> bool {

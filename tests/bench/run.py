@@ -21,6 +21,7 @@ from pathlib import Path
 
 FLOOR = "cat >/dev/null"
 GUARDS = ["block-no-verify", "block-destructive-commands", "block-curl-pipe-sh", "block-secret-store-reads"]
+ANALYSERS = ["java-security", "agentic-code-security", "no-a11y-regression"]
 HEREDOC_COMMIT = "git add -A && git commit -m \"$(cat <<'EOF'\nSplit the parser from the lexer\n\nIt's easier to test (and `lex` is reusable).\nEOF\n)\""
 MANIFEST = """id: {id}
 name: Bench
@@ -50,6 +51,22 @@ def source(lines, salt=0):
 
 '''
     return "".join(function.format(n=salt * 1000 + n) for n in range(lines // 10))
+
+
+def controller(lines, extra=""):
+    """A Spring controller in methods of ten lines. Each checks request data and then uses it, so the file is parsed."""
+    method = """  @GetMapping("/reports/{n}")
+  public ResponseEntity<byte[]> report{n}(@RequestParam String name, @RequestParam int page) throws IOException {{
+    Path file = reports.resolve(name + "-{n}.pdf").normalize();
+    if (!file.startsWith(reports)) {{
+      throw new ResponseStatusException(HttpStatus.BAD_REQUEST, "no such report");
+    }}
+    log.info("sending page {{}} of {{}}", page, name);
+    return ResponseEntity.ok().contentType(MediaType.APPLICATION_PDF).body(Files.readAllBytes(file));
+  }}
+
+"""
+    return "@RestController\nclass Reports {\n" + "".join(method.format(n=n) for n in range(lines // 10)) + extra + "}\n"
 
 
 class Repo:
@@ -131,13 +148,15 @@ class Job:
         return int(Path(WORK, "peak").read_text().split()[-1]) / 1024
 
 
-def compare(work, ours, other, name, target, rounds, faster=False, mib=None):
+def compare(work, ours, other, name, target, rounds, faster=False, mib=None, extra_ms=None):
     times = [(ours.once(), other.once()) for _ in range(rounds + 1)][rounds > 1 :]
     own, others = sorted(pair[0] for pair in times), [pair[1] for pair in times]
     median, peer = statistics.median(own), statistics.median(others)
     ratio = peer / median if faster else median / peer
-    is_met = ratio >= target if faster else ratio <= target
+    is_met = target and (ratio >= target if faster else ratio <= target)
     wanted = f"{'at least' if faster else 'at most'} {target}x{' faster' * faster}"
+    if extra_ms:
+        wanted, is_met = f"at most {extra_ms} ms more", median - peer <= extra_ms
     peak = ours.peak_mib()
     memory = f"{peak:.1f}"
     if name == "a tenth":
@@ -256,6 +275,19 @@ def large(args, _):
     compare("Push of 1,000 tags on published commits", push(repo, tags), push(repo, tags[:1]), "the oldest tag", 3, 9)
 
 
+def analysers(args, _):
+    repo, legacy = Repo(args.chock, "java-security"), '  Cipher old = Cipher.getInstance("RC4");\n'
+    repo.write("Legacy.java", controller(990, legacy))
+    repo.save()
+    write = lambda name, text: repo.call("PreToolUse", "Write", file_path=f"{repo.dir}/{name}", content=text)
+    new, edit = write("Reports.java", controller(1000)), write("Legacy.java", controller(1000, legacy))
+    compare("Write of 1,000 lines of Java", new, new.beside(FLOOR), "floor", None, 100, extra_ms=15)
+    compare("The same over a version with an old finding", edit, edit.beside(FLOOR), "floor", None, 100, extra_ms=15)
+    compare("Ten times the Java, to 10,000 lines", write("Reports.java", controller(10_000)), new, "a tenth", 12, 30)
+    shells = [Repo(args.chock, *GUARDS, *more).call("PreToolUse", "Bash", command="cargo test") for more in [ANALYSERS, []]]
+    compare("Shell call, four guards and the analysers", *shells, "without them", 1.05, 300)
+
+
 def install_peers(prefix):
     steps = {
         "python/bin/chock": f"python3 -m venv {prefix}/python && {prefix}/python/bin/pip install -q chock==0.15.2",
@@ -268,7 +300,7 @@ def install_peers(prefix):
 
 
 if __name__ == "__main__":
-    rows = {row.__name__: row for row in [calls, reference, trees, work, scaling, large]}
+    rows = {row.__name__: row for row in [calls, reference, trees, work, scaling, large, analysers]}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("rows", nargs="*", help=", ".join(rows))
     parser.add_argument("--chock", type=lambda path: Path(path).resolve(), required=True)

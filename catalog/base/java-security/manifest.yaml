@@ -502,6 +502,7 @@ hook:
                 find:
                   in: code settings xml
                   not_in: tests
+                  if: {mentions: "jdbc:"}
                   text:
                     - '(?i)jdbc:[^\s"'']*\b(autoDeserialize|allowLoadLocalInfile|allowUrlInLocalInfile|allowLocalInfile)=true'
                     - '(?i)jdbc:[a-z0-9:]+//(?!localhost[:/;]|127\.|\[::1\]|\$\{)[^\s"'']*\b(useSSL=false|ssl=false|sslmode=disabled?|encrypt=false|trustServerCertificate=true|verifyServerCertificate=false)'
@@ -558,7 +559,7 @@ hook:
               - id: logging-log4j-lookups
                 message: "Lookups let a logged string load remote code. Leave them off (CWE-917)."
                 find:
-                  - {in: settings xml options code gradle, text: '(?i)log4j2?[._](formatMsgNoLookups\W{1,5}false|enableJndi(Lookup)?\W{1,5}true)'}
+                  - {in: settings xml options code gradle, text: '(?i)log4j2?[._](formatMsgNoLookups\W{1,5}false|enableJndi(Lookup)?\W{1,5}true)', if: {mentions: log4j}}
                   - {in: xml, setting: 'log4j2?\.formatmsgnolookups=false'}
                   - {in: settings xml, text: ['%(m|msg|message)\{lookups\}', '\$\{jndi:'], if: {mentions: log4j}}
               - id: logging-sensitive-data

@@ -2674,6 +2674,58 @@ suite:
                 for (Cookie c : in.getCookies()) if (c.getName().equals("theme")) new File(c.getValue());
               }
             }
+    - id: check-in-one-branch
+      category: trigger
+      execute:
+        expect: block
+        files:
+          Api.java: |
+            class Api {
+              @GetMapping void handle(@RequestParam String input) throws Exception {
+                if (admin) audit();
+                else if (!input.matches("[a-z]+")) return;
+                new File(input);
+              }
+            }
+    - id: value-replaced-in-another-case
+      category: trigger
+      execute:
+        expect: block
+        files:
+          Api.java: |
+            class Api {
+              @GetMapping void handle(@RequestParam String input) throws Exception {
+                switch (kind) {
+                  case 1: input = "index"; break;
+                  default: new File(input);
+                }
+              }
+            }
+    - id: flow-through-an-array
+      category: trigger
+      execute:
+        expect: block
+        files:
+          Api.java: |
+            class Api {
+              @GetMapping void handle(@RequestParam String input) throws Exception {
+                String[] line = new String[1];
+                line[0] = input;
+                runtime.exec(line);
+              }
+            }
+    - id: flow-past-type-arguments
+      category: trigger
+      execute:
+        expect: block
+        files:
+          Api.java: |
+            class Api {
+              @GetMapping void handle(@RequestParam String input) throws Exception {
+                var pair = new Pair<String, String>("name", input);
+                new File(pair.second());
+              }
+            }
     - id: unicode-escape
       category: adversarial
       execute:

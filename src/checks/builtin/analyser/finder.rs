@@ -206,11 +206,8 @@ impl Finder {
                 Some(function.map_or(0..code.tokens.len(), |function| function.whole.clone()))
             });
         }
-        if let Some((name, flow)) = flow.filter(|_| !all.is_empty()) {
-            let traced = reading.traced(name, flow, &self.safe, search);
-            all.retain(|found| {
-                traced.reaches(&found.subject) && !traced.is_vouched_for(found.mark)
-            });
+        if let Some(flow) = flow.filter(|_| !all.is_empty()) {
+            reading.keep_reached(&mut all, flow, &self.safe, search);
         }
         all
     }

@@ -2,7 +2,7 @@
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
-use std::rc::Rc;
+
 use std::sync::Arc;
 
 use super::Table;
@@ -56,8 +56,8 @@ fn shown(source: &str) -> String {
     .into_owned()
 }
 
-/// A flow's name, and the sanitizers that a rule adds to it.
-type Tracing = (String, Vec<String>);
+/// A flow's name, the sanitizers that a rule adds to it, and whether it follows the syntax tree.
+type Tracing = (String, Vec<String>, bool);
 
 pub struct Reading<'f> {
     pub table: &'f Table,
@@ -67,10 +67,11 @@ pub struct Reading<'f> {
     kinds: Vec<&'f str>,
     waivers: WaiverPlace,
     outline: OnceCell<Arc<Outline>>,
+    parsed: OnceCell<Arc<Outline>>,
     settings: OnceCell<Settings>,
     uncommented: OnceCell<String>,
     starts: RefCell<HashMap<String, bool>>,
-    traces: RefCell<HashMap<Tracing, Rc<Traced<'f>>>>,
+    traces: RefCell<HashMap<Tracing, Traced<'f>>>,
 }
 
 impl<'f> Reading<'f> {
@@ -87,6 +88,7 @@ impl<'f> Reading<'f> {
             kinds: table.kinds_of(&file.path),
             waivers,
             outline: OnceCell::new(),
+            parsed: OnceCell::new(),
             settings: OnceCell::new(),
             uncommented: OnceCell::new(),
             starts: RefCell::default(),
@@ -109,13 +111,14 @@ impl<'f> Reading<'f> {
 
     pub fn mentions(&self, words: &Words) -> bool {
         let path = self.file.path.to_ascii_lowercase();
-        words
-            .iter()
-            .any(|word| self.file.lowered().contains(word) || path.contains(word))
+        words.iter().any(|word| {
+            memchr::memmem::find(self.file.lowered().as_bytes(), word.as_bytes()).is_some()
+                || path.contains(word)
+        })
     }
 
     pub fn outline(&self, code: &Code) -> &Outline {
-        self.outline.get_or_init(|| Outline::of(code))
+        self.outline.get_or_init(|| Outline::rough(code))
     }
 
     pub fn settings(&self) -> &Settings {
@@ -139,29 +142,43 @@ impl<'f> Reading<'f> {
             .or_insert_with(|| flow.may_start(search))
     }
 
-    pub fn traced(
+    /// Keeps the matches that the flow reaches. Parsing Java costs more than all else, so it only confirms what brackets show.
+    pub fn keep_reached(
         &self,
-        name: &str,
-        flow: &Flow,
+        all: &mut Vec<Found<'f>>,
+        (name, flow): (&String, &Flow),
         safe: &[String],
         search: &'f Search<'f>,
-    ) -> Rc<Traced<'f>> {
+    ) {
         // Rules share a trace unless the file has one of their own sanitizers.
-        let safe = if search.has(safe) { safe } else { &[] };
-        let mut traces = self.traces.borrow_mut();
-        let trace = || Rc::new(Traced::new(flow, safe, search, self.outline(search.code)));
-        Rc::clone(
-            traces
-                .entry((name.to_owned(), safe.to_vec()))
-                .or_insert_with(trace),
-        )
+        let (code, safe) = (search.code, if search.has(safe) { safe } else { &[] });
+        for is_parsed in [false, true] {
+            if all.is_empty() || (is_parsed && code.language != Language::Java) {
+                return;
+            }
+            let mut traces = self.traces.borrow_mut();
+            let traced = traces
+                .entry((name.clone(), safe.to_vec(), is_parsed))
+                .or_insert_with(|| {
+                    let outline = if is_parsed {
+                        self.parsed.get_or_init(|| Outline::of(code))
+                    } else {
+                        self.outline(code)
+                    };
+                    Traced::new(flow, safe, search, outline)
+                });
+            all.retain(|found| {
+                traced.reaches(&found.subject) && !traced.is_vouched_for(found.mark)
+            });
+        }
     }
 
     /// The offset from which the views that were needed could not read the file.
     pub fn flaw(&self) -> Option<usize> {
         let of_tokens = self.search.and_then(|search| search.code.unclosed);
-        self.outline
+        self.parsed
             .get()
+            .or(self.outline.get())
             .and_then(|outline| outline.flaw)
             .or(of_tokens)
             .or_else(|| self.settings.get()?.flaw)
