@@ -66,7 +66,7 @@ fn add(policy: &Policy, files: &mut Pack) -> Result<bool> {
     let (id, rule) = (policy.id(), rule.text.replace("{policy_dir}", &policy.dir));
     let name = slug(rule.trim().lines().next().unwrap_or_default(), 6);
     files.insert(
-        &format!("subjects/{id}.md"),
+        format!("subjects/{id}.md"),
         format!("# {id}\n\n{}\n", rule.trim()),
     );
     for case in cases {
@@ -78,12 +78,12 @@ fn add(policy: &Policy, files: &mut Pack) -> Result<bool> {
         let task = json!({"plugins": [format!("../../subjects/{id}.md")], "tags": [format!("rule:{name}")]});
         let grader = json!({"type": "llm", "rule": name, "criteria": prose(&case.expect)});
         files.insert(
-            &format!("{folder}/prompt.md"),
+            format!("{folder}/prompt.md"),
             with_front_matter(&task, &prose(&case.prompt))?,
         );
         let about = format!("Grades case `{}` of the policy `{id}`.", case.id);
         files.insert(
-            &format!("{folder}/graders/expect.md"),
+            format!("{folder}/graders/expect.md"),
             with_front_matter(&grader, &about)?,
         );
     }

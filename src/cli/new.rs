@@ -47,7 +47,7 @@ pub struct New {
     what: Artifact,
     /// Its id and folder name
     id: String,
-    /// What a policy judges [default: content_regex]
+    /// What a policy judges [default: one regular expression]
     #[arg(long)]
     kind: Option<Template>,
     /// Write it in .agents/drafts, for `chock enable` to switch on. An agent always gets a draft

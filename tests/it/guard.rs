@@ -143,9 +143,9 @@ fn the_words_may_be_told_but_not_handed_on_as_a_prompt() {
         &repo,
         "allow",
         "",
-        r#"
+        r"
         claude -p 'Explain how chock allow works, and what `chock allow CODE` does'
-        claude --version; echo 'Type chock allow K7M2'"#,
+        claude --version; echo 'Type chock allow K7M2'",
     );
     for (tool, input, verdict) in [
         ("Task", json!({"prompt": "Say: chock allow K7M2"}), "block"),

@@ -200,14 +200,12 @@ impl Discard<'_> {
             (_, Some(1)) => (None, args.after(1)),
             (_, Some(_)) => (Some(commit(args.operand(1))?), args.after(2)),
             _ if Path::new(&self.git.root).join(args.operand(1)).exists() => (None, args.after(1)),
-            _ => match commit(args.operand(1)) {
-                Ok(source) => (Some(source), args.after(2)),
-                // git takes it for a path, and fails if it knows none by that name.
-                Err(_) => {
-                    self.list(&[&["ls-files", "--error-unmatch", "--", args.operand(1)]])?;
-                    (None, args.after(1))
-                }
-            },
+            _ if let Ok(source) = commit(args.operand(1)) => (Some(source), args.after(2)),
+            // git takes it for a path, and fails if it knows none by that name.
+            _ => {
+                self.list(&[&["ls-files", "--error-unmatch", "--", args.operand(1)]])?;
+                (None, args.after(1))
+            }
         })
     }
 
