@@ -225,18 +225,7 @@ impl Doctor {
                 .and_then(pin_row)
                 .unwrap_or_else(|| binary_row(&git)),
         );
-        let store = Store::of(&git).filter(|store| store.folder.exists());
-        rows.extend(store.map(|store| {
-            Row::new(
-                "INFO",
-                "undo store",
-                format!(
-                    "{}; it keeps {KEPT_DAYS} days and {} MiB at most",
-                    super::undo::usage(&store),
-                    MAX_STORE_BYTES >> 20
-                ),
-            )
-        }));
+        rows.extend(store_row(&git));
         rows.extend(
             halt::holding(root)
                 .iter()
@@ -384,6 +373,15 @@ fn pin_row(pin: &Pin) -> Option<Row> {
             paths::INSTALL,
         ))
     })
+}
+
+fn store_row(git: &Git) -> Option<Row> {
+    let usage = super::undo::usage(&Store::of(git).filter(|store| store.folder.exists())?);
+    let limits = format!(
+        "it keeps {KEPT_DAYS} days and {} MiB at most",
+        MAX_STORE_BYTES >> 20
+    );
+    Some(Row::new("INFO", "undo store", format!("{usage}; {limits}")))
 }
 
 fn binary_row(git: &Git) -> Row {

@@ -181,7 +181,7 @@ impl Git {
 
     /// Every changed or untracked path that git does not ignore.
     pub fn dirty(&self) -> Result<Vec<Dirty>> {
-        let output = self.whole_status()?;
+        let output = self.whole_status(true)?;
         let top = crate::util::paths::git_root(&self.root).unwrap_or(&self.root);
         let prefix_length = self
             .root

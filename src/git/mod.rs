@@ -32,12 +32,15 @@ const REDIRECTS: [&str; 9] = [
     "GIT_CONFIG_PARAMETERS",
 ];
 
+/// The output of `git status`, without untracked files and with them.
+type Statuses = [OnceLock<Arc<[u8]>>; 2];
+
 #[derive(Debug, Clone)]
 pub struct Git {
     pub root: PathBuf,
     in_hook: bool,
     /// See `at_one_moment`.
-    status: Option<Arc<OnceLock<Arc<[u8]>>>>,
+    status: Option<Arc<Statuses>>,
 }
 
 impl Git {
@@ -67,23 +70,23 @@ impl Git {
         }
     }
 
-    fn whole_status(&self) -> Result<Arc<[u8]>> {
-        if let Some(known) = self.status.as_ref().and_then(|status| status.get()) {
-            return Ok(known.clone());
-        }
-        let output: Arc<[u8]> = self
-            .run(
-                &[
-                    &work::STATUS[..],
-                    &["--untracked-files=all", "--ignored=matching", "."],
-                ]
-                .concat(),
-            )?
-            .into();
-        Ok(self
+    /// With untracked and ignored files it is of the root; without them, of the whole work tree.
+    fn whole_status(&self, with_untracked: bool) -> Result<Arc<[u8]>> {
+        let slot = self
             .status
             .as_ref()
-            .map_or(&output, |status| status.get_or_init(|| output.clone()))
+            .map(|statuses| &statuses[usize::from(with_untracked)]);
+        if let Some(known) = slot.and_then(OnceLock::get) {
+            return Ok(known.clone());
+        }
+        let extent: &[&str] = if with_untracked {
+            &["--untracked-files=all", "--ignored=matching", "."]
+        } else {
+            &["--untracked-files=no"]
+        };
+        let output: Arc<[u8]> = self.run(&[&work::STATUS[..], extent].concat())?.into();
+        Ok(slot
+            .map_or(&output, |slot| slot.get_or_init(|| output.clone()))
             .clone())
     }
 

@@ -184,7 +184,14 @@ fn unquoted(name: &str) -> String {
 impl Git {
     /// Every path below the root that is changed, untracked or ignored. Ignored folders are not entered.
     pub fn standings(&self) -> Result<Vec<Standing>> {
-        Ok(records(&self.whole_status()?)
+        Ok(records(&self.whole_status(true)?)
+            .filter_map(|record| standing(&record))
+            .collect())
+    }
+
+    /// Every tracked path of the work tree that differs from HEAD.
+    pub fn changed_anywhere(&self) -> Result<Vec<Standing>> {
+        Ok(records(&self.whole_status(false)?)
             .filter_map(|record| standing(&record))
             .collect())
     }

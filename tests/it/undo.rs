@@ -97,11 +97,13 @@ fn spelling_decides_only_what_cannot_be_saved() {
         "git -C ~ reset --hard",
         "ssh host git reset --hard",
         "git push -f",
-        "rsync -a --delete src/ host:src/ > sync.log",
     ] {
         repo.shell(line).is("block");
     }
     repo.shell("git clean -f; cd ~ && git clean -f").is("block");
+    repo.shell("rsync -a --delete src/ host:src/ > sync.log")
+        .is("ask")
+        .says("mirror-delete");
     repo.sh("truncate -s 300M big.bin").ok();
     repo.shell("rm big.bin").is("ask").says("over the limit");
     repo.shell("git clean -f").is("block");
@@ -267,4 +269,51 @@ fn the_store_is_private_shared_bounded_and_only_for_live_calls() {
         .says("src/cart.py");
     repo.sh("chock uninstall --purge").ok();
     assert!(!repo.has(".git/chock"));
+}
+
+#[test]
+fn edits_that_git_status_does_not_show_are_work_too() {
+    let repo = with_work("protect-work");
+    repo.sh("git update-index --assume-unchanged src/tax.py && echo 5 > src/tax.py && git checkout -q src/cart.py").ok();
+    repo.shell("rm src/tax.py").is("ask");
+    repo.shell("git reset --hard").is("ask").says("src/tax.py");
+}
+
+#[test]
+fn many_clean_files_are_left_to_git_and_still_come_back() {
+    let repo = Sandbox::with("protect-work");
+    repo.write(".gitattributes", "*.txt eol=crlf\n");
+    (0..250).for_each(|n| repo.write(&format!("pages/{n}.txt"), format!("{n}\r\n")));
+    repo.sh("chmod 600 pages/7.txt").ok();
+    repo.commit().ok();
+    let before = repo.tree();
+    repo.runs("rm -r pages", "allow");
+    repo.sh("test -z \"$(ls .git/chock/undo/objects)\" && chock undo && ls -l pages/7.txt | grep -q '^-rw-------'").ok();
+    let pages = |tree: std::collections::BTreeMap<std::path::PathBuf, String>| {
+        tree.into_iter()
+            .filter(|(path, _)| path.starts_with("pages"))
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(pages(repo.tree()), pages(before));
+}
+
+#[test]
+fn the_machines_policies_keep_their_store_in_the_users_folder() {
+    let repo = Sandbox::new();
+    repo.sh("chock init --global --agents claude --preset recommended")
+        .ok();
+    repo.write("drafts/one.md", "only copy\n");
+    let settings =
+        chock::testing::json_with_comments(&repo.read("../home/.claude/settings.json")).unwrap();
+    let entry = settings["hooks"]["PreToolUse"][0]["hooks"][0]["command"]
+        .as_str()
+        .unwrap();
+    let call = json!({"tool_name": "Bash", "tool_input": {"command": "rm -r drafts"}});
+    repo.feed(entry, repo.payload("PreToolUse", call)).is("ask");
+    repo.sh("rm -r drafts && chock undo").ok();
+    assert!(
+        repo.has("drafts/one.md")
+            && repo.has("../home/.chock/undo")
+            && !repo.has(".git/chock/undo")
+    );
 }

@@ -47,7 +47,7 @@ fn random_state(rng: &mut Rng) -> String {
     for _ in 0..rng.usize(3..12) {
         let file = pick(rng, &FILES);
         let (first, second) = (write(rng, file), write(rng, file));
-        script += &match rng.u8(..14) {
+        let step = match rng.u8(..14) {
             0 => format!("{first}; git add '{file}'"),
             1 => format!("{first}; git add '{file}'; {second}"),
             2 => format!("{first}; git add -N '{file}'"),
@@ -69,7 +69,7 @@ fn random_state(rng: &mut Rng) -> String {
             ),
             _ => first,
         };
-        script.push('\n');
+        script.extend([&step, "\n"]);
     }
     script
 }

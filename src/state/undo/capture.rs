@@ -24,6 +24,8 @@ const LARGE_BYTES: u64 = 8 << 20;
 /// An entry made by `git add -N` has the empty blob, whose ids start so.
 const EMPTY_BLOBS: [&str; 2] = ["e69de29bb2d1d643", "473a0f4c3be8a936"];
 
+type Entries = BTreeMap<String, Vec<Version>>;
+
 impl Store {
     /// Nothing when the stake holds nothing.
     pub fn prepare(&self, stake: &Stake, from: &Path) -> Result<Option<(Save, Prepared)>> {
@@ -173,12 +175,9 @@ impl Store {
 }
 
 /// The index entries of these paths, and which of them are only intended.
-pub(super) fn index_of(
-    git: &Git,
-    paths: &BTreeSet<String>,
-) -> Result<(BTreeMap<String, Vec<Version>>, BTreeSet<String>)> {
+pub(super) fn index_of(git: &Git, paths: &BTreeSet<String>) -> Result<(Entries, BTreeSet<String>)> {
     let mut indexed = git.indexed(&paths.iter().map(String::as_str).collect::<Vec<_>>())?;
-    let index: BTreeMap<String, Vec<Version>> = paths
+    let index: Entries = paths
         .iter()
         .map(|path| {
             (

@@ -164,7 +164,15 @@ impl Discard<'_> {
         } else {
             texts(specs)
         };
-        let changed = self.list(&[&DIFF, &["HEAD", "--"], &specs])?;
+        let changed = if specs == [":/"] {
+            let files = self.judge.cx.git.changed_anywhere()?;
+            files
+                .iter()
+                .map(|file| format!("{}/{}", self.top, file.path))
+                .collect()
+        } else {
+            self.list(&[&DIFF, &["HEAD", "--"], &specs])?
+        };
         let mut found: Vec<_> = changed
             .iter()
             .filter_map(|path| self.tracked(path, "HEAD"))

@@ -193,7 +193,8 @@ impl Reckoning<'_> {
                 .insert(stash.id.clone());
             let others = self.remaining(top, &git.refs(false)?);
             let ids = git.only_from([&stash.id], &others)?;
-            if !(is_applied && place == gone) && !is_in_the_tree(&git, &ids)? {
+            let is_kept = (is_applied && place == gone) || is_in_the_tree(&git, &ids)?;
+            if !is_kept {
                 let name = format!("stash@{{{place}}} ({})", stash.message);
                 self.lose(
                     EARLIER_WORK,

@@ -200,7 +200,14 @@ impl Reckoning<'_> {
                     Ok(Vec::new())
                 }
             });
-            (git.changed(&pathspecs, false), unwatched.join())
+            // Other policies ask the same of this tree.
+            let is_shared = is_whole && top == self.trees.here;
+            let changed = if is_shared {
+                self.cx.git.changed_anywhere()
+            } else {
+                git.changed(&pathspecs, false)
+            };
+            (changed, unwatched.join())
         });
         let mut changed = changed?;
         changed.extend(edited_unseen(

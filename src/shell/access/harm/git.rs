@@ -207,26 +207,7 @@ impl Call<'_> {
         match args.operand(0) {
             "reset" => self.reset(),
             "checkout" | "switch" => self.checkout(),
-            "restore" => {
-                let (sets_index, source) = (args.has("-S --st[aged]"), args.value("-s --source"));
-                let sets_files = !sets_index || args.has("-W --w[orktree]");
-                let base = if source.is_some() || sets_index {
-                    Rewind::or_head(source)
-                } else {
-                    Rewind::to(Content::Index)
-                };
-                let paths = self.paths(rest);
-                let is_called_well = !paths.is_empty();
-                let rewind = Rewind {
-                    paths,
-                    sets_index,
-                    sets_files,
-                    is_overlay: args.has("--overlay"),
-                    is_gentle: !sets_files,
-                    ..base
-                };
-                Vec::from_iter(is_called_well.then_some(GitAct::Rewind(rewind)))
-            }
+            "restore" => self.restore(),
             "read-tree" => {
                 let base = if args.has("--empty") {
                     Rewind::to(Content::Nothing)
@@ -266,21 +247,7 @@ impl Call<'_> {
                     ..Rewind::to_head()
                 })]
             }
-            "clean" => {
-                let switches = ["-d", "-x", "-X", "-f"].into_iter().flat_map(|name| {
-                    args.options
-                        .iter()
-                        .filter(move |option| option.name == name)
-                        .map(move |_| name.to_owned())
-                });
-                let excluded = args
-                    .values("-e --exclude")
-                    .map(|glob| format!("--exclude={}", glob.text));
-                vec![GitAct::Clean {
-                    options: switches.chain(excluded).collect(),
-                    paths: self.paths(rest),
-                }]
-            }
+            "clean" => self.clean(),
             "stash" => self.stash(),
             "branch" => self.branch(),
             "worktree" if args.operand(1) == "remove" => {
@@ -328,6 +295,45 @@ impl Call<'_> {
             }
             _ => Vec::new(),
         }
+    }
+
+    fn restore(&self) -> Vec<GitAct> {
+        let (args, rest) = (self.args, self.args.after(1));
+        let (sets_index, source) = (args.has("-S --st[aged]"), args.value("-s --source"));
+        let sets_files = !sets_index || args.has("-W --w[orktree]");
+        let base = if source.is_some() || sets_index {
+            Rewind::or_head(source)
+        } else {
+            Rewind::to(Content::Index)
+        };
+        let paths = self.paths(rest);
+        let is_called_well = !paths.is_empty();
+        let rewind = Rewind {
+            paths,
+            sets_index,
+            sets_files,
+            is_overlay: args.has("--overlay"),
+            is_gentle: !sets_files,
+            ..base
+        };
+        Vec::from_iter(is_called_well.then_some(GitAct::Rewind(rewind)))
+    }
+
+    fn clean(&self) -> Vec<GitAct> {
+        let (args, rest) = (self.args, self.args.after(1));
+        let switches = ["-d", "-x", "-X", "-f"].into_iter().flat_map(|name| {
+            args.options
+                .iter()
+                .filter(move |option| option.name == name)
+                .map(move |_| name.to_owned())
+        });
+        let excluded = args
+            .values("-e --exclude")
+            .map(|glob| format!("--exclude={}", glob.text));
+        vec![GitAct::Clean {
+            options: switches.chain(excluded).collect(),
+            paths: self.paths(rest),
+        }]
     }
 
     fn reset(&self) -> Vec<GitAct> {

@@ -1,5 +1,8 @@
 //! `chock undo`.
 
+mod preview;
+mod protected;
+
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -7,10 +10,9 @@ use clap::Args;
 use serde_json::json;
 
 use super::{Exit, Repo, out, refusal};
-use crate::check::Event;
-use crate::enforce::{self, Edge, Request, Route, Source, Subject};
+use crate::enforce::{Route, Source};
 use crate::git::Git;
-use crate::model::{Actor, Change, File, Occasion, Point, Verdict};
+use crate::model::Occasion;
 use crate::plan::Part as PlanPart;
 use crate::secrets::redact;
 use crate::state::undo::restore::Restorer;
@@ -19,11 +21,7 @@ use crate::state::undo::{Node, Part, Save, Store, Worth};
 use crate::util::text::{self, count, listed};
 use crate::util::{paths, yaml};
 
-/// What these policies keep an agent from writing, it does not restore either.
-const GUARDS: &str = "protect-agent-config protect-ci-workflows";
 const NAMES_SHOWN: usize = 20;
-/// A larger file is neither shown as a diff nor read for the guards.
-const MAX_READ_BYTES: u64 = 1 << 20;
 
 #[derive(Args)]
 #[expect(clippy::struct_excessive_bools, reason = "command-line switches")]
@@ -97,14 +95,14 @@ impl Undo {
             if parts.is_empty() {
                 continue;
             }
-            let withheld = withhold_protected(&route, &store, &mut parts);
+            let withheld = protected::withhold(&route, &store, &mut parts);
             let exit = Exit::failing_if(!withheld.is_empty());
             parts.retain(|part| !part.is_empty());
             if self.dry_run {
                 say!("Would restore {}", title(&save));
                 parts
                     .iter()
-                    .try_for_each(|part| show_diff(&store, part, &worth))?;
+                    .try_for_each(|part| preview::show_diff(&store, part, &worth))?;
             } else if !parts.is_empty() {
                 let replaced = restorer.restore(&parts, format!("chock undo {}", save.id), top)?;
                 if self.paths.is_empty() && withheld.is_empty() {
@@ -331,136 +329,4 @@ fn show_names(names: &[String]) {
     if names.len() > NAMES_SHOWN {
         say!("  and {} more", names.len() - NAMES_SHOWN);
     }
-}
-
-/// The file as it is and as it would be, each with no content where it is too large or is no plain file.
-fn sides(store: &Store, top: &Path, path: &str, node: &Node) -> [Option<File>; 2] {
-    let read = |file: PathBuf| {
-        let found = file
-            .symlink_metadata()
-            .ok()
-            .filter(|found| !found.is_dir())?;
-        let content = (found.is_file() && found.len() <= MAX_READ_BYTES)
-            .then(|| std::fs::read(&file).ok())
-            .flatten();
-        Some(File::new(path, content.unwrap_or_default()))
-    };
-    let saved = match node {
-        Node::Link { target } => Some(File::new(path, target.as_str()).linking(true)),
-        _ => node.hash().and_then(|hash| read(store.object(hash))),
-    };
-    [read(top.join(path)), saved]
-}
-
-/// Takes out of the parts what this actor may not write, and gives its names.
-fn withhold_protected(route: &Route, store: &Store, parts: &mut [Part]) -> Vec<String> {
-    let actor = enforce::actor(&route.root);
-    let mut withheld = Vec::new();
-    for part in parts.iter_mut().filter(|_| actor != Actor::Person) {
-        let (top, root) = (store.tree(&part.tree), paths::slashed(&route.root));
-        // Another tree's files are judged as if they were this one's, which has the same policies.
-        let prefix = paths::below(&paths::slashed(&top), &root)
-            .unwrap_or_default()
-            .to_owned();
-        let name = |path: &str| paths::below(&prefix, path).unwrap_or(path).to_owned();
-        let change = |(path, node): (&String, &Node)| {
-            let [old, new] = sides(store, &top, path, node)
-                .map(|side| side.map(|file| File::new(name(path), file.bytes())));
-            (old.is_some() || new.is_some()).then(|| Change::new(old, new))
-        };
-        let changes: Vec<Change> = part.files.iter().filter_map(change).collect();
-        let request = Request::new(
-            Edge::Explain,
-            route,
-            actor.clone(),
-            Subject::Event(Point::Write, Event::Files(&changes)),
-        );
-        let findings = enforce::decide(&request).findings;
-        let guarded = findings.iter().filter(|finding| {
-            finding.action >= Verdict::Ask
-                && (finding.protects_chock || listed(GUARDS, &finding.policy))
-        });
-        let guarded: Vec<&String> = guarded
-            .filter_map(|finding| finding.path.as_ref())
-            .collect();
-        let is_protected = |path: &String| {
-            guarded.contains(&&name(path))
-                || name(path).starts_with(".chock/")
-                || name(path) == paths::LOCK
-        };
-        withheld.extend(
-            part.files
-                .extract_if(.., |path, _| is_protected(path))
-                .map(|(path, _)| path),
-        );
-        part.index.retain(|path, _| !is_protected(path));
-    }
-    withheld
-}
-
-fn show_diff(store: &Store, part: &Part, worth: &Worth) -> Result<()> {
-    let top = store.tree(&part.tree);
-    let names: Vec<&str> = part.files.keys().map(String::as_str).collect();
-    // A password has no shape to know it by, so what is kept out of git, or named like a secret's file, is not shown.
-    let ignored = if top.join(".git").exists() {
-        Git::at(&top).ignored(&names).unwrap_or_default()
-    } else {
-        std::collections::HashSet::new()
-    };
-    for (path, node) in part
-        .files
-        .iter()
-        .filter(|(_, node)| !matches!(node, Node::Folder { .. }))
-    {
-        let [now, saved] = sides(store, &top, path, node);
-        let is_hidden = ignored.contains(path)
-            || worth.is_irreplaceable(path)
-            || now.iter().chain(&saved).any(File::is_binary);
-        let [old, new] = [&now, &saved].map(|side| {
-            side.as_ref()
-                .filter(|_| !is_hidden)
-                .map(|file| redact::redact(file.text()))
-                .unwrap_or_default()
-        });
-        let shown = text::printable(&redact::redact(path));
-        if old == new {
-            let verb = if now.is_none() {
-                "restore"
-            } else if saved.is_none() {
-                "delete"
-            } else {
-                "replace"
-            };
-            say!("{verb} {shown} (its content is not shown)");
-            continue;
-        }
-        let patch = git2::Patch::from_buffers(
-            old.as_bytes(),
-            Some(Path::new(&shown)),
-            new.as_bytes(),
-            Some(Path::new(&shown)),
-            None,
-        )?
-        .to_buf()?;
-        for line in String::from_utf8_lossy(&patch)
-            .lines()
-            .filter(|line| !line.starts_with("index "))
-        {
-            say!("{}", text::printable(&line.replace('\t', "    ")));
-        }
-    }
-    if !part.index.is_empty() {
-        say!("restore the index for {}", count(part.index.len(), "path"));
-    }
-    let others = Part {
-        files: std::collections::BTreeMap::new(),
-        index: std::collections::BTreeMap::new(),
-        ..part.clone()
-    }
-    .names();
-    others
-        .iter()
-        .chain(&part.head)
-        .for_each(|name| say!("restore {}", text::printable(&redact::redact(name))));
-    Ok(())
 }
