@@ -318,9 +318,8 @@ fn value_options(key: &str) -> Option<&'static str> {
     BY_PROGRAM.get(key).copied()
 }
 
-/// With `stop_at_operand`, the first operand and all after it are operands, as for a wrapper's command.
-pub fn parse(program: &str, words: &[Word], extra: &str, stop_at_operand: bool) -> Args {
-    let is_cmdlet = program.contains('-')
+fn is_cmdlet(program: &str, words: &[Word]) -> bool {
+    program.contains('-')
         && words.iter().any(|word| {
             word.text
                 .strip_prefix('-')
@@ -329,8 +328,12 @@ pub fn parse(program: &str, words: &[Word], extra: &str, stop_at_operand: bool) 
         || listed(
             "remove-item set-content add-content out-file copy-item move-item new-item get-content invoke-webrequest invoke-restmethod",
             program,
-        );
-    let whole_words = is_cmdlet || listed(WORD_OPTIONS, program);
+        )
+}
+
+/// With `stop_at_operand`, the first operand and all after it are operands, as for a wrapper's command.
+pub fn parse(program: &str, words: &[Word], extra: &str, stop_at_operand: bool) -> Args {
+    let whole_words = is_cmdlet(program, words) || listed(WORD_OPTIONS, program);
     let is_parameter = whole_words
         && !listed(
             "terraform tofu terragrunt go find java openssl xcodebuild ffmpeg",

@@ -1,6 +1,6 @@
 //! Commands that only say what they would do: help, versions and dry runs.
 
-use super::{Args, Command, Opt, Syntax};
+use super::{Args, Command, Opt, Syntax, Word};
 use crate::util::text::listed;
 
 const DRY_RUN: &str = "--dry-run --dryrun --dry_run --dry -dry-run -whatif --what-if --pretend --preview-only --noop --no-act";
@@ -45,10 +45,11 @@ const ACT_AT_ONCE: &str =
 impl Command {
     pub fn is_rehearsal(&self) -> bool {
         if self.is(ACT_AT_ONCE) {
-            return self
-                .args
-                .first()
-                .is_some_and(|first| listed("--help --version", &first.text))
+            let is_help = |first: &Word| {
+                listed("--help --version", &first.text)
+                    || (first.text == "-h" && self.is("pkill killall crontab"))
+            };
+            return self.args.first().is_some_and(is_help)
                 || (self.syntax == Syntax::PowerShell && self.parsed().has("-whatif"));
         }
         let args = self.parsed();

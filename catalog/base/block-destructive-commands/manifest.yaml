@@ -1,11 +1,12 @@
 id: block-destructive-commands
 name: Block Destructive Commands
-version: 1.0.0
+version: 1.1.0
 description: >
   Refuses an agent's command that destroys files, disks, access, git history, clusters, cloud resources or databases,
-  and asks before narrower deletions. Dry runs, build folders and literal paths in the temporary folder pass. A pre-push
-  hook refuses a push that would drop commits: an agent's on any branch, a person's on `protected_branches`. Misses: aliases, functions, script and SQL files, deletion from
-  inside an interpreter, and names fed to xargs.
+  and asks before narrower deletions, database resets and kills by name. Help, dry runs, build folders and the temporary
+  folder pass. A pre-push hook refuses a push that would drop commits: an agent's on any branch, a person's on
+  `protected_branches`. Misses: aliases, script and SQL files, commands and paths that a program computes, and tools that
+  its tables do not name.
 artifact: rule
 enforcement: block
 provenance: {author: chock, license: Apache-2.0, trust_tier: community}

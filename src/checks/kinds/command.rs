@@ -138,6 +138,18 @@ impl<'a> Subject<'a> {
     }
 }
 
+/// Each key that is present must find something, and later keys are the more telling.
+macro_rules! require {
+    ($matched:ident, $key:expr, $found:expr) => {
+        if !$key.is_empty() {
+            let Some(word): Option<String> = $found else {
+                return Ok(None);
+            };
+            $matched = if word.is_empty() { $matched } else { word };
+        }
+    };
+}
+
 impl Condition {
     /// By the program's name alone, so that a long line asks once for each program.
     fn may_hold_for(&self, program: &str) -> bool {
@@ -164,35 +176,26 @@ impl Condition {
             ..subject
         };
         let mut matched = String::new();
-        // Each key that is present must find something, and later keys are the more telling.
-        macro_rules! require {
-            ($key:expr, $found:expr) => {
-                if !$key.is_empty() {
-                    let Some(word): Option<String> = $found else {
-                        return Ok(None);
-                    };
-                    matched = if word.is_empty() { matched } else { word };
-                }
-            };
-        }
         let run = self
             .runs
             .iter()
             .find_map(|phrase| phrase::find(phrase, subject));
         subject.taken = run.as_ref().map_or(subject.taken, |(taken, _)| taken.end);
-        require!(self.runs, run.map(|(_, words)| words));
+        require!(matched, self.runs, run.map(|(_, words)| words));
         let spelled = self.subcommand.iter().find_map(|words| {
             subcommand_at(
                 subject.args(),
-                &Vec::from_iter(words.split_ascii_whitespace()),
+                &words.split_ascii_whitespace().collect::<Vec<_>>(),
             )
         });
         subject.taken = spelled.as_ref().map_or(subject.taken, |range| range.end);
         require!(
+            matched,
             self.subcommand,
             spelled.map(|range| Word::joined(&subject.args().operands[range]).text)
         );
         require!(
+            matched,
             self.operands,
             subject
                 .args()
@@ -202,49 +205,13 @@ impl Condition {
                 .map(|word| word.text.clone())
         );
         require!(
+            matched,
             self.flags,
             self.flags.iter().find_map(|flag| find_flag(subject, flag))
         );
-        require!(self.env, find_variable(&self.env, command.possible_vars()));
-        let sets = || {
-            command
-                .sets
-                .iter()
-                .map(|(name, value)| (name.as_str(), value))
+        let Some(mut matched) = self.find_effects(subject, matched, cx)? else {
+            return Ok(None);
         };
-        require!(
-            self.exports,
-            find_variable(&self.exports, sets().filter(|_| command.exports))
-        );
-        require!(self.sets, find_variable(&self.sets, sets()));
-        require!(
-            self.unsets,
-            command
-                .unsets
-                .iter()
-                .find(|name| self.unsets.matches(name))
-                .cloned()
-        );
-        require!(
-            self.reads,
-            find_path(&self.reads, subject, |how| how == Use::Read)
-        );
-        require!(
-            self.writes,
-            find_path(&self.writes, subject, |how| how != Use::Read)
-        );
-        require!(
-            self.deletes,
-            find_path(&self.deletes, subject, |how| how == Use::Delete)
-        );
-        require!(self.text, self.find_text(command)?);
-        require!(
-            self.exists,
-            self.exists
-                .iter()
-                .any(|glob| exists(glob, cx))
-                .then(String::new)
-        );
         if self
             .env_wiped
             .is_some_and(|wanted| wanted.0 != command.env_wiped)
@@ -261,18 +228,80 @@ impl Condition {
             ..subject
         });
         require!(
+            matched,
             self.under,
             launchers
                 .find_map(|outer| first_of(&self.under, outer, cx).transpose())
                 .transpose()?
         );
-        require!(self.any, first_of(&self.any, subject, cx)?);
+        require!(matched, self.any, first_of(&self.any, subject, cx)?);
         for nested in self.all.iter() {
-            require!(self.all, nested.find(subject, cx)?);
+            require!(matched, self.all, nested.find(subject, cx)?);
         }
         Ok(first_of(&self.unless, subject.exempting(), cx)?
             .is_none()
             .then_some(matched))
+    }
+
+    /// The keys about variables, paths and text. `matched` is the most telling word so far.
+    fn find_effects(
+        &self,
+        subject: Subject,
+        mut matched: String,
+        cx: &Context,
+    ) -> Result<Option<String>> {
+        let command = subject.command;
+        require!(
+            matched,
+            self.env,
+            find_variable(&self.env, command.possible_vars())
+        );
+        let sets = || {
+            command
+                .sets
+                .iter()
+                .map(|(name, value)| (name.as_str(), value))
+        };
+        require!(
+            matched,
+            self.exports,
+            find_variable(&self.exports, sets().filter(|_| command.exports))
+        );
+        require!(matched, self.sets, find_variable(&self.sets, sets()));
+        require!(
+            matched,
+            self.unsets,
+            command
+                .unsets
+                .iter()
+                .find(|name| self.unsets.matches(name))
+                .cloned()
+        );
+        require!(
+            matched,
+            self.reads,
+            find_path(&self.reads, subject, |how| how == Use::Read)
+        );
+        require!(
+            matched,
+            self.writes,
+            find_path(&self.writes, subject, |how| how != Use::Read)
+        );
+        require!(
+            matched,
+            self.deletes,
+            find_path(&self.deletes, subject, |how| how == Use::Delete)
+        );
+        require!(matched, self.text, self.find_text(command)?);
+        require!(
+            matched,
+            self.exists,
+            self.exists
+                .iter()
+                .any(|glob| exists(glob, cx))
+                .then(String::new)
+        );
+        Ok(Some(matched))
     }
 
     fn find_text(&self, command: &Command) -> Result<Option<String>> {

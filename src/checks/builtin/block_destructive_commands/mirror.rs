@@ -10,7 +10,7 @@ const RCLONE_VALUES: &str = "--config --exclude --include --filter --exclude-fro
     --checkers --bwlimit --log-file --log-level --max-age --min-age --max-delete --backup-dir";
 
 /// `is_rebuildable` tells the folders that a build makes again.
-pub fn deleting<'c>(command: &'c Command, is_rebuildable: impl Fn(&Word) -> bool) -> Found<'c> {
+pub fn deleting(command: &Command, is_rebuildable: impl Fn(&Word) -> bool) -> Found<'_> {
     let destination = destination(command).filter(|_| !command.is_rehearsal())?;
     let path = command.path(&destination);
     let is_local = command.place == Place::Local && !is_remote(&destination.text);

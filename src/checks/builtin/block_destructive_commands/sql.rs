@@ -2,6 +2,10 @@
 
 use super::Found;
 use crate::shell::Command;
+use crate::util::text::listed;
+
+/// What takes stored rows with it when it is dropped.
+const DROPPED: &str = "table database schema collection keyspace owned tablespace";
 
 pub fn dropped<'c>(command: &'c Command, clients: &str) -> Found<'c> {
     let texts = command
@@ -50,12 +54,12 @@ fn destructive_statement(statement: &str) -> Option<&'static str> {
         .iter()
         .rposition(|word| word.split(['(', ')']).any(|part| part == "where"));
     let by_word = (0..words.len()).find_map(|at| match words[at..] {
-        ["drop", "table" | "database" | "schema" | "collection", ..] => Some("DROP"),
+        ["drop", what, ..] if listed(DROPPED, what) => Some("DROP"),
         ["truncate", next, ..] if !next.starts_with(['(', ')']) => Some("TRUNCATE"),
         ["delete" | "(delete", "from", ..] if last_where.is_none_or(|clause| clause < at) => {
             Some("DELETE without WHERE")
         }
-        ["drop", "keyspace" | "owned" | "tablespace", ..] => Some("DROP"),
+
         ["flushall" | "flushdb", ..] => Some("FLUSH"),
         _ => None,
     });
