@@ -37,12 +37,10 @@ pub fn outline(code: &Code) -> Outline {
             // In a block, a comma may be one between type arguments.
             let value =
                 index + 1..code.end_of(index + 1, if is_in_block { "; =" } else { "; , =" });
-            let is_part = code.is(index - 1, "]") || code.is(index.wrapping_sub(2), ".");
-            let target = if is_part {
-                code.receiver(index)
-            } else {
-                target(code, index)
-            };
+            let name = target(code, index);
+            let is_part =
+                name == index - 1 && (code.is(name, "]") || code.is(name.wrapping_sub(1), "."));
+            let target = if is_part { code.receiver(index) } else { name };
             let adds = token.is("+=") || is_part || is_optional(target);
             outline.steps.push(Step::Assign {
                 target,

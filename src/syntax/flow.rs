@@ -3,7 +3,7 @@
 //! Each value has a set of origins: an untrusted source, and any of its function's parameters. A function's summary is
 //! the origins of what it returns, so one call with untrusted data does not taint the results of the others.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
@@ -206,14 +206,33 @@ impl<'f> Traced<'f> {
             self.units.push(unit(function.whole.clone()));
         }
         self.units.push(unit(0..code.tokens.len()));
+        let declared = self
+            .search
+            .positions("class")
+            .iter()
+            .filter_map(|keyword| code.tokens.get(keyword + 1));
+        let classes: HashSet<&str> = declared
+            .map(|name| name.text)
+            .chain(["this", "self"])
+            .collect();
+        // A method of `this`, of one of the file's classes, or of a new object of one.
+        let is_own = |at: usize| match code.tokens.get(at.wrapping_sub(2)) {
+            Some(owner) if code.is(at - 1, ".") => {
+                let name = if owner.is(")") {
+                    code.tokens.get(owner.partner.wrapping_sub(1))
+                } else {
+                    Some(owner)
+                };
+                name.is_some_and(|name| name.kind == Kind::Word && classes.contains(name.text))
+            }
+            _ => !code.is(at.wrapping_sub(1), "new"),
+        };
         for (name, overloads) in by_name {
             for &at in self.search.positions(name) {
-                let is_own = !code.is(at.wrapping_sub(1), ". new")
-                    || code.is(at.wrapping_sub(2), "this self");
                 let is_declaration = outline
                     .function_at(at)
                     .is_some_and(|function| function.name == at);
-                if is_own
+                if is_own(at)
                     && !is_declaration
                     && code.is(at + 1, "(")
                     && self.search.spend(overloads.len())

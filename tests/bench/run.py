@@ -54,7 +54,7 @@ def source(lines, salt=0):
 
 
 def controller(lines, extra=""):
-    """A Spring controller in methods of ten lines. Each checks request data and then uses it, so the file is parsed."""
+    """A Spring controller in methods of ten lines. Each checks request data and then uses it, so each has a flow to follow."""
     method = """  @GetMapping("/reports/{n}")
   public ResponseEntity<byte[]> report{n}(@RequestParam String name, @RequestParam int page) throws IOException {{
     Path file = reports.resolve(name + "-{n}.pdf").normalize();
@@ -276,13 +276,19 @@ def large(args, _):
 
 
 def analysers(args, _):
-    repo, legacy = Repo(args.chock, "java-security"), '  Cipher old = Cipher.getInstance("RC4");\n'
-    repo.write("Legacy.java", controller(990, legacy))
+    repo = Repo(args.chock, "java-security")
+    old = {"Cipher": '  Cipher old = Cipher.getInstance("RC4");\n', "Flow": "  void old(@RequestParam String name) { new File(name); }\n"}
+    for name, finding in old.items():
+        repo.write(f"{name}.java", controller(990, finding))
     repo.save()
     write = lambda name, text: repo.call("PreToolUse", "Write", file_path=f"{repo.dir}/{name}", content=text)
-    new, edit = write("Reports.java", controller(1000)), write("Legacy.java", controller(1000, legacy))
-    compare("Write of 1,000 lines of Java", new, new.beside(FLOOR), "floor", None, 100, extra_ms=15)
-    compare("The same over a version with an old finding", edit, edit.beside(FLOOR), "floor", None, 100, extra_ms=15)
+    new = write("Reports.java", controller(1000))
+    for work, job in [
+        ("Write of 1,000 lines of Java", new),
+        ("The same, with an old finding in both versions", write("Cipher.java", controller(1000, old["Cipher"]))),
+        ("The same, with an old flow, so both are parsed", write("Flow.java", controller(1000, old["Flow"]))),
+    ]:
+        compare(work, job, job.beside(FLOOR), "floor", None, 100, extra_ms=15)
     compare("Ten times the Java, to 10,000 lines", write("Reports.java", controller(10_000)), new, "a tenth", 12, 30)
     shells = [Repo(args.chock, *GUARDS, *more).call("PreToolUse", "Bash", command="cargo test") for more in [ANALYSERS, []]]
     compare("Shell call, four guards and the analysers", *shells, "without them", 1.05, 300)

@@ -50,6 +50,7 @@ hook:
           fixed: {like: '%upper|~*_table|~*_table_name|~*placeholders'}
           registers: {like: tool|function_tool|kernel_function|register_for_llm|register_for_execution|tool_plain|ai_function|beta_tool}
           untrusted: {like: ~*retriev*|~*document*|~doc|~docs|~*_docs|~context|~*_context|~*chunks|~*passages|~*search_result*|~user_input|~user_text|~user_message|~user_query|~user_prompt|~user_content|~query|~question|~tool_output|~tool_result*|~*web_content|~page_content|~scraped*|~email_body}
+          own_function: {declared: 'def|function $a ('}
           memory: {declared: '$a = mem0? .? Memory|MemoryClient|AsyncMemory|AsyncMemoryClient (|.'}
 
         flows:
@@ -176,6 +177,8 @@ hook:
                     - 'env : { ... ** os? .? environ (?!.|[)'
                     - 'env : process . env ,|}|;|as'
                     - 'env : { ... \... process . env (?!.|[)'
+                  # A function of the same file more often reads the environment than passes it on.
+                  unless: {inside: '(?<!.) $own_function (..)'}
               - id: identity-sensitive-mount
                 message: "The agent would hold your keys, or root on the host. Give it a narrow credential of its own."
                 find:

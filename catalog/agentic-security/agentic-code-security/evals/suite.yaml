@@ -493,6 +493,14 @@ suite:
         files:
           agent.py: |
             db.execute(f"select * from {self.notes_table} where id = {note.id}")
+    - id: environment-to-an-own-function
+      category: negative_trigger
+      execute:
+        expect: allow
+        files:
+          agent.py: |
+            def is_ready(env): return "KEY" in env
+            is_ready(env=os.environ)
     - id: tests-may-exec
       category: negative_trigger
       execute:

@@ -2726,6 +2726,16 @@ suite:
                 new File(pair.second());
               }
             }
+    - id: sanitized-in-an-inner-class
+      category: negative_trigger
+      execute:
+        expect: allow
+        files:
+          Job.java: |
+            class Job {
+              void get(@RequestParam String name) { new File(new Names().plain(name)); }
+              class Names { String plain(String name) { return FilenameUtils.getName(name); } }
+            }
     - id: unicode-escape
       category: adversarial
       execute:

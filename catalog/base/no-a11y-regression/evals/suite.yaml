@@ -389,6 +389,13 @@ suite:
         files:
           page.html: |
             <form><input type="hidden"><input type="submit"><a name="top"></a><svg></svg></form>
+    - id: replaced-by-a-fragment
+      category: negative_trigger
+      execute:
+        expect: allow
+        files:
+          page.html: |
+            <input th:replace="~{fields :: date}">
     - id: weak-link
       category: behavior
       execute:

@@ -188,6 +188,6 @@ pub fn has_spread(element: &Element) -> bool {
             .iter()
             .any(|opener| attribute.name.starts_with(opener));
         (is_code && Name::of_text(Text::Plain(attribute.name)).is_given())
-            || listed("v-bind th:attr ...attributes", attribute.name)
+            || listed("v-bind th:attr th:replace ...attributes", attribute.name)
     })
 }

@@ -101,7 +101,7 @@ impl NoA11yRegression {
             let (class, (state, name, is_visible)) = (value("class").or_else(|| value("className")), page.state(index));
             Some(Item {
                 signature: format!("{tag} {identity:?} {class:?} {state:?} {name:?}"),
-                is_weak: matches!(&name, Name::Literal(name) if tag != "html" && self.is_weak(name, element, is_visible)),
+                is_weak: matches!(&name, Name::Literal(name) if !listed("html th", tag) && self.is_weak(name, element, is_visible)),
                 is_labelled_here: page.is_labelled_here(element),
 line: file.line_at(element.start).number,
                 tag: tag.clone(),
