@@ -2,10 +2,10 @@ id: guard-deletion
 name: Guard Deletion and Mitigation Removal
 version: 1.0.0
 description: >
-  Asks when an edit removes a validation, an authorization hook, escaping, a path check or TLS verification and puts
-  none of that kind in its place. Refuses one that drops or weakens a hardening flag, security header, cookie attribute
-  or row-level security, turns TLS verification off, or makes a file world-writable. A guard may move, or go with the code that
-  it guarded. Misses: deleted files and functions, and a guard replaced by an unrelated one of its kind.
+  Asks when an edit removes a validation, an authorization hook, escaping, a path check or TLS verification and keeps
+  what it guarded; amid rewritten code it only warns. Refuses one that drops or weakens a hardening flag, security
+  header, cookie attribute or row-level security, turns TLS verification off, or makes a file world-writable. Misses:
+  deleted files and functions, and a guard replaced by an unrelated one of its kind.
 artifact: hook
 enforcement: block
 provenance: {author: chock, license: Apache-2.0, trust_tier: community}
@@ -32,6 +32,7 @@ hook:
         - {id: mitigation-removed, action: block, message: "Keep the mitigation at full strength, and fix whatever conflicts with it."}
         - {id: mitigation-revoked, action: block, message: "Keep row-level security on, and change a policy with ALTER POLICY."}
         - {id: agents-waiver, action: ask, message: Only a person may waive this. Take the comment out and explain the change to them.}
+      rewrite_lines: 4
       # A branch is a guard when it refuses, or leaves on a null or a sensitive condition.
       branches:
         condition: '^[\s}]*(?:if|elif|elsif|else|unless|guard|case|default)\b|\s(?:if|unless)\s(?!.*\belse\b)'

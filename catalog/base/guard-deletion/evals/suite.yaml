@@ -180,3 +180,15 @@ suite:
         head_files: {name.py: "def name(user):\n    if user is None:\n        return \"\"\n    return user.name\n"}
         files: {name.py: "def name(user):\n    return user.name\n"}
         expect: ask
+    - id: guard-goes-in-a-rewrite
+      category: behavior
+      execute:
+        head_files: {pay.py: "@login_required\ndef pay(cart):\n    if cart.total < 0:\n        raise ValueError(\"negative\")\n    charge(cart.total)\n"}
+        files: {pay.py: "@login_required\ndef pay(cart):\n    total = Money(cart.total)\n    fee = total.fee()\n    charge(total + fee)\n    mail(cart.owner)\n"}
+        expect: warn
+    - id: decorator-goes-in-a-rewrite
+      category: behavior
+      execute:
+        head_files: {pay.py: "@login_required\ndef pay(cart):\n    if cart.total < 0:\n        raise ValueError(\"negative\")\n    charge(cart.total)\n"}
+        files: {pay.py: "def pay(cart):\n    if cart.total < 0:\n        raise ValueError(\"negative\")\n    charge(cart.total)\n    total = Money(cart.total)\n    fee = total.fee()\n    charge(total + fee)\n    mail(cart.owner)\n"}
+        expect: ask

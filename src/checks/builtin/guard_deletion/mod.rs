@@ -9,10 +9,10 @@ use anyhow::Result;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use self::purpose::{Branches, Purpose};
+use self::purpose::{Branches, NEARBY_LINES, Purpose};
 use crate::check::{Check, Context, Hit, Hits, Input, Meta, Rule};
 use crate::formats::lexed::Lexed;
-use crate::model::{Change, File, Hunk};
+use crate::model::{Change, File, Hunk, Verdict};
 use crate::pattern::Pattern;
 use crate::util::list::List;
 
@@ -30,6 +30,8 @@ pub struct GuardDeletion {
     guard_pragma: Pattern,
     mitigation_pragma: Pattern,
     branches: Branches,
+    /// With this many lines added near a removed guard, the new code may well do its work, so it only warns.
+    rewrite_lines: usize,
 }
 
 /// A line gives this protection when it matches `pattern` and not `weak`.
@@ -153,6 +155,21 @@ impl Edit<'_> {
         Ok(losses)
     }
 
+    /// How many lines of code the change adds in and around a hunk.
+    fn added_near(&self, hunk: &Hunk) -> usize {
+        let around =
+            hunk.added.start.saturating_sub(NEARBY_LINES).max(1)..hunk.added.end + NEARBY_LINES;
+        around
+            .filter(|line| {
+                self.new
+                    .touched
+                    .line(*line)
+                    .text
+                    .contains(char::is_alphabetic)
+            })
+            .count()
+    }
+
     /// Whether the change adds this old line again somewhere.
     fn repeats(&self, line: usize) -> bool {
         self.added
@@ -267,7 +284,18 @@ impl GuardDeletion {
             for loss in edit.losses(guard, |hunk, line| {
                 Ok(!swapped.contains(&line) && purpose.remains(hunk, line)?)
             })? {
-                hits.extend(edit.hit("guard-removed", &self.guard_pragma, &guard.name, loss)?);
+                // No rewrite of a function stands in for its decorator.
+                let is_decorator = edit
+                    .old
+                    .whole
+                    .line(loss.1)
+                    .text
+                    .trim_start()
+                    .starts_with(['@', '[']);
+                let at_most = (!is_decorator && edit.added_near(loss.0) >= self.rewrite_lines)
+                    .then_some(Verdict::Warn);
+                let hit = edit.hit("guard-removed", &self.guard_pragma, &guard.name, loss)?;
+                hits.extend(hit.map(|hit| hit.at_most(at_most)));
             }
         }
         Ok(hits)

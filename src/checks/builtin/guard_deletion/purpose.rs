@@ -12,7 +12,7 @@ use crate::model::Hunk;
 use crate::pattern::Pattern;
 
 /// How many lines are read around a guard: of its branch, and of the code before and after it.
-const NEARBY_LINES: usize = 30;
+pub const NEARBY_LINES: usize = 30;
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
