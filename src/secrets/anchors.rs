@@ -5,10 +5,17 @@ const DEPTH: usize = 4;
 /// Rows this far apart share a bit of the tables.
 const BITS: usize = u64::BITS as usize;
 
+/// The low five bits of a letter are the same in either case.
+const fn initial(byte: u8) -> u32 {
+    1 << (byte & 31)
+}
+
 /// Rows of space-separated literals, found in any case. Literals that share a row should start alike.
 pub struct Anchors<const MAX_ROWS: usize = BITS> {
     rows: [&'static str; MAX_ROWS],
     count: usize,
+    /// For each row, a bit for each byte that starts one of its literals. It tells the rows that share a bit apart.
+    initials: [u32; MAX_ROWS],
     /// For each offset into a literal and each byte, one bit for every row that can have that byte there.
     tables: [[u64; 256]; DEPTH],
 }
@@ -18,6 +25,7 @@ impl<const MAX_ROWS: usize> Anchors<MAX_ROWS> {
         let mut anchors = Self {
             rows: [""; MAX_ROWS],
             count: 0,
+            initials: [0; MAX_ROWS],
             tables: [[0; 256]; DEPTH],
         };
         while anchors.count < rows.len() {
@@ -39,6 +47,9 @@ impl<const MAX_ROWS: usize> Anchors<MAX_ROWS> {
                 }
                 offset = 0;
             } else if offset < DEPTH {
+                if offset == 0 {
+                    self.initials[self.count] |= initial(bytes[index]);
+                }
                 self.tables[offset][bytes[index].to_ascii_lowercase() as usize] |= bit;
                 self.tables[offset][bytes[index].to_ascii_uppercase() as usize] |= bit;
                 offset += 1;
@@ -64,7 +75,8 @@ impl<const MAX_ROWS: usize> Anchors<MAX_ROWS> {
                 let mut row = bits.trailing_zeros() as usize;
                 bits &= bits - 1;
                 while row < self.count {
-                    if at >= resume[row]
+                    if self.initials[row] & initial(bytes[at]) != 0
+                        && at >= resume[row]
                         && let Some(literal) = self.rows[row].split_ascii_whitespace().find(is_here)
                     {
                         resume[row] = visit(row, literal, at);

@@ -131,6 +131,20 @@ impl PathSet {
         self.rest_of(path, wildcards).is_some()
     }
 
+    /// Whether an entry of one segment matches this literal name. Quick enough to ask of every file in a folder.
+    pub fn has_name(&self, name: &str) -> bool {
+        let fits = |own: Option<&u8>, other: Option<&u8>| {
+            own == other || matches!(own, Some(b'*' | b'?' | b'[' | b']'))
+        };
+        self.entries().iter().any(|entry| {
+            let (glob, bytes) = (entry[0].glob.as_str().as_bytes(), name.as_bytes());
+            entry.len() == 1
+                && fits(glob.last(), bytes.last())
+                && fits(glob.first(), bytes.first())
+                && entry[0].matches(name, Wildcards::Literal)
+        })
+    }
+
     /// What is left of `path` below an entry that it lies in.
     pub fn rest_of<'p>(&self, path: &'p str, wildcards: Wildcards) -> Option<&'p str> {
         let names: Vec<&str> = path.split('/').collect();

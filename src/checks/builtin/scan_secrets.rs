@@ -80,7 +80,7 @@ impl Check for ScanSecrets {
     /// An env file is refused by name only when it is about to join the repository.
     fn change(&self, change: &Change, cx: &Context) -> Hits {
         let is_secret_env = |file: &&File| is_env(file) && self.is_secret_file(file);
-        let was_there = change.old.as_ref().filter(is_secret_env).is_some();
+        let was_there = change.old.iter().any(|old| is_secret_env(&old));
         let added = change.new.as_ref().filter(is_secret_env);
         let added = added
             .filter(|file| !was_there && !is_encrypted(file))

@@ -58,6 +58,11 @@ impl BlockSecretStoreReads {
             && !self.not_stores.holds(name, Wildcards::Literal)
     }
 
+    fn is_settings_name(&self, file: &str) -> bool {
+        let file = file.to_ascii_lowercase();
+        self.settings_files.has_name(&file) && !self.is_public(&file)
+    }
+
     pub(super) fn is_settings(&self, name: &str) -> bool {
         self.settings_files.rest_of(name, Wildcards::Literal) == Some("") && !self.is_public(name)
     }
@@ -135,7 +140,7 @@ impl Reader<'_> {
             let path = format!("{folder}/{name}");
             let gives_away = |text: String| self.gives_away(&path, Some(&text), &sieve());
             (glob.starts_with('.') || !name.starts_with('.'))
-                && self.lists.is_settings(&name.to_ascii_lowercase())
+                && self.lists.is_settings_name(name)
                 && Glob::matches_once(glob, name)
                 && held::read(Path::new(&path)).is_some_and(gives_away)
         });
@@ -219,8 +224,7 @@ impl Reader<'_> {
         let Sieve::Lines(query) = &sieve else {
             return None;
         };
-        let is_settings =
-            |name: &str| self.lists.is_settings(&name.to_ascii_lowercase()) && query.takes(name);
+        let is_settings = |name: &str| self.lists.is_settings_name(name) && query.takes(name);
         let mut files = nearby::files(self.on_disk(folder)?, is_settings).into_iter();
         let shown = files.find(|file| {
             let gives_away =

@@ -4,6 +4,7 @@
 use super::files::{Found, Reader};
 use super::flow::Output;
 use super::sieve::Sieve;
+use crate::model::File;
 use crate::secrets::held;
 use crate::shell::{Access, Command, Reach, Use, Wildcards, Word, path_words};
 use crate::util::paths;
@@ -129,7 +130,7 @@ impl Reader<'_> {
             let stored = tracked
                 .and_then(|path| self.cx.git.file_at(revision.unwrap_or("HEAD"), path).ok()?);
             let current = on_disk.filter(|_| revision.is_none()).and_then(held::read);
-            self.gives_away(&path, stored.as_ref().map(|file| file.text()), &sieve())
+            self.gives_away(&path, stored.as_ref().map(File::text), &sieve())
                 || current.is_some_and(|text| self.gives_away(&path, Some(&text), &sieve()))
         });
         shown.map(|word| word.text.clone())

@@ -7,10 +7,20 @@ use base64::prelude::{BASE64_STANDARD_NO_PAD, Engine};
 use crate::secrets::values::is_base64;
 use crate::secrets::{leading, trailing};
 
-/// Any run this long holds one of the bytes that are sampled.
 const MIN_RUN: usize = 24;
+/// Any such run covers a whole block, and few words do.
+const BLOCK: usize = MIN_RUN / 2;
 /// Encoders break lines at 64 or 76 characters.
 const WRAPPED: [usize; 2] = [64, 76];
+
+static ALPHABET: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0);
+    while byte < 128 {
+        table[byte as usize] = is_base64(byte);
+        byte += 1;
+    }
+    table
+};
 
 /// The end of the run that starts at `start`, over any wrapped lines.
 fn end_of(text: &str, mut start: usize) -> usize {
@@ -34,8 +44,12 @@ fn end_of(text: &str, mut start: usize) -> usize {
 /// Each run, with what it decodes to.
 pub fn runs(text: &str) -> Vec<(Range<usize>, String)> {
     let (bytes, mut runs, mut at) = (text.as_bytes(), Vec::new(), 0);
-    while at < bytes.len() {
-        if is_base64(bytes[at]) {
+    while let Some(block) = bytes.get(at..at + BLOCK) {
+        // Without an early exit there is no branch to mispredict, and this runs over every result.
+        if block
+            .iter()
+            .fold(true, |all, byte| all & ALPHABET[usize::from(*byte)])
+        {
             let start = at - trailing(&text[..at], is_base64).len();
             at = end_of(text, start);
             if at - start >= MIN_RUN {
@@ -50,7 +64,7 @@ pub fn runs(text: &str) -> Vec<(Range<usize>, String)> {
                 runs.push((start..at, String::from_utf8_lossy(&decoded).into_owned()));
             }
         }
-        at += MIN_RUN;
+        at += BLOCK;
     }
     runs
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::check::Context;
 use crate::secrets::{held, nearby};
-use crate::shell::{PathSet, Wildcards};
+use crate::shell::PathSet;
 use crate::util::env;
 use crate::util::text::base_name;
 
@@ -37,8 +37,7 @@ impl Value {
 impl Sources {
     fn is_secret_name(&self, name: &str) -> bool {
         let name = name.to_ascii_lowercase();
-        self.files.holds(&name, Wildcards::Literal)
-            && !self.templates.holds(&name, Wildcards::Literal)
+        self.files.has_name(&name) && !self.templates.has_name(&name)
     }
 
     pub fn is_secret_file(&self, path: &str) -> bool {
