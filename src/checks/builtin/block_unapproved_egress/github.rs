@@ -4,10 +4,10 @@ use std::collections::HashMap;
 
 use anyhow::Result;
 
-use super::Breach;
 use super::http::is_sending_method;
+use super::{Breach, Destination};
 use crate::checks::builtin::git_remotes::Remotes;
-use crate::shell::{Command, Source, Use, Word};
+use crate::shell::{Command, CommandLine, Source, Use, Word};
 
 const DEFAULT_HOST: &str = "github.com";
 
@@ -40,6 +40,29 @@ impl TypedFiles {
             .get(&command.path(file))
             .is_some_and(|named| named.expansions == file.expansions)
     }
+}
+
+/// Whether all that is filled into an `Authorization` header is what `gh auth token` prints.
+pub fn holds_only_token(header: &Word, script: &CommandLine) -> bool {
+    let prints_token =
+        |source: &Command| source.name == "gh" && Word::joined(&source.args).text == "auth token";
+    header
+        .text
+        .to_ascii_lowercase()
+        .starts_with("authorization:")
+        && header
+            .expansions
+            .iter()
+            .all(|expansion| matches!(expansion.source, Source::Output(_)))
+        && script.sources(header).all(prints_token)
+}
+
+/// The host that gave that token out, and so learns nothing from it.
+pub fn is_issuer(destination: &Destination) -> bool {
+    destination
+        .host
+        .as_ref()
+        .is_some_and(|host| host.as_str() == DEFAULT_HOST)
 }
 
 fn is_output(word: &Word) -> bool {

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Breach, Destination, Line, masked};
+use super::{Breach, Destination, Line, github, masked};
 use crate::formats::hosts;
 use crate::shell::{Args, Command, Syntax, Word};
 use crate::util::text::listed;
@@ -88,9 +88,13 @@ pub fn breaches(command: &Command, line: &Line) -> Vec<Breach> {
     } = client;
     let args = command.parse_with(&[*body, method, url, headers, proxy, others].join(" "));
     let uploads = args.has(body) || args.values(method).any(is_sending_method);
-    let headers_carry_data = args
-        .values(headers)
-        .any(|value| !value.is_literal() || value.text.starts_with('@'));
+    let filled_headers = || {
+        args.values(headers)
+            .filter(|value| !value.is_literal() || value.text.starts_with('@'))
+    };
+    let headers_carry_data = filled_headers().next().is_some();
+    let carry_only_gh_token =
+        filled_headers().all(|header| github::holds_only_token(header, line.script));
     let urls = urls(&args, url);
     let destinations: Vec<Destination> = urls.iter().copied().map(Destination::of_url).collect();
     let mut found = line.lookups(command, &destinations);
@@ -106,7 +110,7 @@ pub fn breaches(command: &Command, line: &Line) -> Vec<Breach> {
             .any(|expansion| expansion.span.start >= authority.end)
         {
             "data-in-url"
-        } else if headers_carry_data
+        } else if (headers_carry_data && !(carry_only_gh_token && github::is_issuer(&destination)))
             || url
                 .expansions
                 .iter()
