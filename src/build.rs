@@ -11,6 +11,54 @@ fn git(args: &[&str]) -> Option<String> {
     Some(String::from_utf8(output.stdout).ok()?.trim().to_owned())
 }
 
+/// Loading the C library and its kin would be a fifth of a hook's time, so a release links them in where the C compiler
+/// can. `cargo install` offers no way to ask for that, hence linker scripts in the place of the libraries that rustc names.
+fn link_statically() -> Option<()> {
+    let variable = |name| std::env::var(name).unwrap_or_default();
+    let is_native = variable("HOST") == variable("TARGET") && variable("RUSTC_LINKER").is_empty();
+    let is_wanted = is_native
+        && variable("PROFILE") == "release"
+        && !variable("CARGO_CFG_TARGET_FEATURE").contains("crt-static");
+    let folder = std::path::PathBuf::from(Some(variable("OUT_DIR")).filter(|_| is_wanted)?);
+    let libraries = [
+        ("c", "-l:libc.a -l:libgcc.a -l:libgcc_eh.a"),
+        ("m", "-l:libm.a"),
+        ("gcc_s", "-l:libgcc_eh.a"),
+    ];
+    for (name, archives) in libraries {
+        std::fs::write(
+            folder.join(format!("lib{name}.so")),
+            format!("GROUP({archives})\n"),
+        )
+        .ok()?;
+    }
+    std::fs::write(folder.join("probe.c"), "int main(void) { return 0; }\n").ok()?;
+    let flags = [
+        "-static",
+        "-no-pie",
+        "-L.",
+        "-nodefaultlibs",
+        "-o",
+        "probe",
+        "probe.c",
+        "-Wl,-Bdynamic",
+        "-lgcc_s",
+        "-lm",
+        "-lc",
+    ];
+    let succeeds = |command: &mut Command| {
+        command
+            .current_dir(&folder)
+            .output()
+            .is_ok_and(|output| output.status.success())
+    };
+    (succeeds(Command::new("cc").args(flags)) && succeeds(&mut Command::new(folder.join("probe"))))
+        .then(|| {
+            println!("cargo::rustc-link-arg-bins=-static");
+            println!("cargo::rustc-link-arg-bins=-L{}", folder.display());
+        })
+}
+
 fn main() {
     println!("cargo::rerun-if-changed=catalog");
     match std::env::var("CARGO_CFG_TARGET_ENV")
@@ -19,7 +67,8 @@ fn main() {
     {
         // Relocating the binary's tables at every start would cost more than judging a command does.
         "gnu" if std::env::var("CARGO_CFG_TARGET_OS").is_ok_and(|os| os == "linux") => {
-            println!("cargo::rustc-link-arg-bins=-no-pie")
+            println!("cargo::rustc-link-arg-bins=-no-pie");
+            link_statically();
         }
         // Parsers recurse, and the main thread here has an eighth of the stack that it has elsewhere.
         "msvc" => println!("cargo::rustc-link-arg-bins=/STACK:8388608"),

@@ -6,25 +6,27 @@ pub mod kinds;
 pub mod scripts;
 pub mod settle;
 
+use std::sync::LazyLock;
+
 use anyhow::Result;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
 use crate::check::{Check, Family, Meta};
 use crate::pattern::Form;
-use crate::plan;
+use crate::plan::{self, Unparsed};
+use crate::util::lazy;
 use crate::util::yaml::{self, Misfit};
 
 /// A check as read from a manifest, and its params as a plan holds them.
-type Read = (Box<dyn Check>, &'static RawValue);
+type Read = (Box<dyn Check>, Unparsed);
 
 /// One row of the registry.
 pub struct Registered {
     pub meta: fn() -> Meta,
     /// From a plan's params.
-    pub load: fn(&RawValue) -> Result<Box<dyn Check>>,
+    pub load: fn(&str) -> Result<Box<dyn Check>>,
     read: fn(&Value) -> Result<Read, Misfit>,
     upgrade: fn(&mut Map<String, Value>, u32),
 }
@@ -33,11 +35,7 @@ impl Registered {
     const fn of<C: Check + Serialize + DeserializeOwned + 'static>() -> Self {
         Self {
             meta: C::meta,
-            load: |params| {
-                Ok(Box::new(
-                    Form::Plan.read(|| serde_json::from_str::<C>(params.get()))?,
-                ))
-            },
+            load: |params| Ok(Box::new(Form::Plan.read(|| lazy::read::<C>(params))?)),
             read: |params| {
                 let check: C = yaml::typed(params)?;
                 check.validate().map_err(Misfit::whole)?;
@@ -61,10 +59,18 @@ pub fn of_family(family: Family) -> impl Iterator<Item = &'static Registered> {
 }
 
 pub fn named(name: &str) -> Option<&'static Registered> {
-    all().find(|check| {
-        let meta = (check.meta)();
-        meta.name == name || meta.aliases.contains(&name)
-    })
+    // A hook looks up every gate, and a `Meta` is not free to make.
+    static NAMES: LazyLock<Vec<(&str, &[&str])>> = LazyLock::new(|| {
+        all()
+            .map(|check| (check.meta)())
+            .map(|meta| (meta.name, meta.aliases))
+            .collect()
+    });
+    all().nth(
+        NAMES
+            .iter()
+            .position(|(own, aliases)| *own == name || aliases.contains(&name))?,
+    )
 }
 
 #[cfg(test)]

@@ -53,7 +53,7 @@ pub fn from_hit(gate: &Gate, rules: &[Rule], hit: Hit) -> Option<Finding> {
         .nth(hit.twin);
     let is_scripted = gate.is(Trait::RunsScript);
     debug_assert!(
-        rule.is_some() || is_scripted,
+        rule.is_some() || is_scripted || gate.policy == crate::model::ITSELF,
         "{} does not declare its rule {}",
         gate.check,
         hit.rule

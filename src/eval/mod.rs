@@ -63,6 +63,16 @@ impl SuiteResult {
 
 /// Cases are written against the manifest, so the repository's config plays no part. `root` is where `policy.dir` starts.
 pub fn run(policy: &Policy, root: &Path, is_trusted: bool) -> Result<SuiteResult> {
+    run_through(policy, root, is_trusted, Plan::as_stored)
+}
+
+/// `stored` gives the plan that judges, from the one that was compiled.
+pub fn run_through(
+    policy: &Policy,
+    root: &Path,
+    is_trusted: bool,
+    stored: fn(Plan) -> Result<Plan>,
+) -> Result<SuiteResult> {
     let compiled = gates::of(policy, &Config::default())?;
     let may_run = is_trusted
         || !compiled
@@ -70,10 +80,10 @@ pub fn run(policy: &Policy, root: &Path, is_trusted: bool) -> Result<SuiteResult
             .any(|compiled| compiled.gate.is(crate::plan::Trait::RunsScript));
     let mut cases = suite::cases_of(policy)?.unwrap_or_default();
     cases.extend(compiled.iter().flat_map(derived::cases));
-    let engine = Plan::new(
+    let engine = stored(Plan::new(
         compiled.into_iter().map(|compiled| compiled.gate).collect(),
         root,
-    )
+    ))?
     .into();
     let cases: Vec<CaseResult> = cases
         .par_iter()

@@ -8,6 +8,13 @@ const SNIFFED_BYTES: usize = 8000;
 const SHORTEST_RUN: usize = 8;
 
 pub fn is_mostly_odd(text: &str) -> bool {
+    if text
+        .bytes()
+        .take(4096)
+        .all(|byte| matches!(byte, b' '..=b'~' | b'\n' | b'\r' | b'\t'))
+    {
+        return false;
+    }
     let odd =
         |c: &char| *c == '\u{fffd}' || (c.is_control() && !c.is_whitespace() && *c != '\u{1b}');
     let sample = text.chars().take(4096);

@@ -7,6 +7,7 @@ use std::sync::OnceLock;
 use anyhow::{Context, Result, ensure};
 
 use super::binary;
+use super::trigrams::Trigrams;
 use crate::util::text;
 
 /// Larger files are refused rather than judged.
@@ -51,6 +52,8 @@ pub struct File {
     raw: Option<Vec<u8>>,
     /// Data, of which `text` holds only the readable runs.
     is_data: bool,
+    is_odd: OnceLock<bool>,
+    trigrams: OnceLock<Trigrams>,
     lowered: OnceLock<String>,
     line_starts: OnceLock<Vec<u32>>,
 }
@@ -87,6 +90,8 @@ impl File {
             text,
             raw,
             is_data,
+            is_odd: OnceLock::new(),
+            trigrams: OnceLock::new(),
             lowered: OnceLock::new(),
             line_starts: OnceLock::new(),
         }
@@ -143,7 +148,17 @@ impl File {
 
     /// Whether this is data such as an image rather than text with a stray byte in it.
     pub fn is_binary(&self) -> bool {
-        self.is_data || binary::is_mostly_odd(&self.text)
+        self.is_data
+            || *self
+                .is_odd
+                .get_or_init(|| binary::is_mostly_odd(&self.text))
+    }
+
+    /// False only when the text does not hold `literal` in any case. It costs no search.
+    pub fn may_hold(&self, literal: &[u8]) -> bool {
+        self.trigrams
+            .get_or_init(|| Trigrams::of(self.text.as_bytes()))
+            .may_hold(literal)
     }
 
     /// The same for the same content, whatever the line endings of a text.
@@ -162,16 +177,19 @@ impl File {
 
     /// Whether the file holds any of these lower-case literals, in any case.
     pub fn mentions(&self, literals: &[impl AsRef<str>]) -> bool {
-        literals
-            .iter()
-            .any(|literal| self.lowered().contains(literal.as_ref()))
+        literals.iter().any(|literal| {
+            self.may_hold(literal.as_ref().as_bytes()) && self.lowered().contains(literal.as_ref())
+        })
     }
 
     /// The lines that hold any of these lower-case literals, in any case, in order.
     pub fn lines_with(&self, literals: &[impl AsRef<str>]) -> Vec<Line<'_>> {
         let lowered = self.lowered().as_bytes();
         let mut lines = Vec::new();
-        for literal in literals {
+        for literal in literals
+            .iter()
+            .filter(|literal| self.may_hold(literal.as_ref().as_bytes()))
+        {
             let finder = memchr::memmem::Finder::new(literal.as_ref());
             let mut from = 0;
             while let Some(offset) = lowered.get(from..).and_then(|rest| finder.find(rest)) {

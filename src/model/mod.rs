@@ -7,6 +7,7 @@ mod finding;
 mod input;
 mod moment;
 mod stake;
+mod trigrams;
 mod verdict;
 mod word;
 

@@ -17,6 +17,7 @@ use serde::de::value::MapAccessDeserializer;
 use serde::{Deserialize, Deserializer, Serialize, de};
 
 use crate::model::{File, Line};
+use crate::util::lazy::{self, Lazy};
 use crate::util::list::List;
 use prefilter::Prefilter;
 
@@ -50,7 +51,7 @@ impl Form {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(remote = "Self")]
 pub struct Pattern {
-    regex: String,
+    regex: Lazy<String>,
     #[serde(default, skip_serializing_if = "Prefilter::is_empty")]
     needs: Prefilter,
     /// Unicode classes cost up to 300 times more to compile, and give the same answer on ASCII text.
@@ -73,7 +74,7 @@ impl Pattern {
         let tree = fancy_regex::Expr::parse_tree(&regex).map_err(|cause| invalid(&cause))?;
         let pattern = Self {
             needs: Prefilter::of(&tree.expr),
-            regex,
+            regex: regex.into(),
             ascii: OnceLock::new(),
             unicode: OnceLock::new(),
         };
@@ -148,7 +149,7 @@ impl Pattern {
                 .delegate_size_limit(COMPILED_SIZE_LIMIT);
             builder
                 .build_delegate_prefilter(false)
-                .build(self.regex.clone())
+                .build(String::clone(&self.regex))
                 .map(Box::new)
                 .map_err(|cause| cause.to_string())
         };
@@ -209,7 +210,7 @@ impl<'de> de::Visitor<'de> for SourceOrCompiled {
     }
 
     fn visit_map<A: de::MapAccess<'de>>(self, fields: A) -> Result<Pattern, A::Error> {
-        if READING.get() != Form::Plan {
+        if READING.get() != Form::Plan && !lazy::is_parsing() {
             return Err(de::Error::invalid_type(de::Unexpected::Map, &self));
         }
         Pattern::deserialize(MapAccessDeserializer::new(fields))

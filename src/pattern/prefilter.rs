@@ -9,6 +9,7 @@ use fancy_regex::{Assertion, Expr, LookAround};
 use serde::{Deserialize, Serialize};
 
 use crate::model::{File, Line};
+use crate::util::lazy::Lazy;
 
 const MAX_CLAUSES: usize = 3;
 const MAX_SPELLINGS: usize = 16;
@@ -35,13 +36,18 @@ type Clause = BTreeSet<String>;
 /// Clauses that must all hold, the most selective first.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(transparent)]
-pub struct Prefilter(Vec<Vec<String>>);
+pub struct Prefilter(Vec<Lazy<Vec<String>>>);
 
 impl Prefilter {
     pub fn of(expr: &Expr) -> Self {
         let mut clauses = required(expr);
         clauses.truncate(MAX_CLAUSES);
-        Self(clauses.iter().map(without_redundant).collect())
+        Self(
+            clauses
+                .iter()
+                .map(|clause| without_redundant(clause).into())
+                .collect(),
+        )
     }
 
     pub fn is_empty(&self) -> bool {
@@ -56,8 +62,22 @@ impl Prefilter {
         let Some(rarest) = self.0.first() else {
             return file.lines().collect();
         };
+        let may_stand = |literal: &&String| {
+            literal
+                .as_bytes()
+                .split(|byte| *byte <= b' ')
+                .all(|part| file.may_hold(part))
+        };
+        if !self
+            .0
+            .iter()
+            .all(|clause| clause.iter().any(|literal| may_stand(&literal)))
+        {
+            return Vec::new();
+        }
         let mut heads: Vec<String> = rarest
             .iter()
+            .filter(may_stand)
             .map(|literal| head(literal).to_ascii_lowercase())
             .collect();
         heads.dedup();
@@ -81,20 +101,29 @@ fn is_word(c: char) -> bool {
 
 /// The plain text that a literal starts with.
 fn head(literal: &str) -> &str {
-    literal
-        .trim_start_matches(MARKS)
-        .split([SPACE, GAP, EDGE, LAST])
-        .next()
-        .unwrap_or_default()
+    let bytes = literal.as_bytes();
+    let start = bytes
+        .iter()
+        .take_while(|byte| (1..=5).contains(*byte))
+        .count();
+    let length = bytes[start..]
+        .iter()
+        .take_while(|byte| !matches!(char::from(**byte), SPACE | GAP | EDGE | LAST))
+        .count();
+    &literal[start..start + length]
 }
 
 fn occurs(literal: &str, text: &str) -> bool {
-    let (head, mut from) = (head(literal), 0);
-    while let Some(offset) = text
-        .as_bytes()
-        .get(from..)
-        .and_then(|rest| memchr::memmem::find(rest, head.as_bytes()))
-    {
+    /// Up to here, setting a searcher up costs more than trying each place where the first byte stands.
+    const SHORT_TEXT: usize = 256;
+    let (head, mut from) = (head(literal).as_bytes(), 0);
+    let find = |rest: &[u8]| match head.first() {
+        Some(first) if rest.len() <= SHORT_TEXT => {
+            memchr::memchr_iter(*first, rest).find(|at| rest[*at..].starts_with(head))
+        }
+        _ => memchr::memmem::find(rest, head),
+    };
+    while let Some(offset) = text.as_bytes().get(from..).and_then(find) {
         if text
             .split_at_checked(from + offset)
             .is_some_and(|(before, rest)| stands_at(literal, before, rest))

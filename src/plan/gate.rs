@@ -1,12 +1,13 @@
 //! One gate of the plan: a check with its params, its scope and what its findings lead to.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use anyhow::Result;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::value::RawValue;
 
+use super::Unparsed;
 use crate::model::{Point, Rollout, Verdict};
 use crate::pattern::Pattern;
 use crate::util::globs::Globs;
@@ -113,10 +114,8 @@ pub enum Trait {
     Mandatory,
 }
 
-/// A gate borrows its unparsed parts from the plan's text, which lives as long as the process: copying them out would
-/// be a third of a hook's work. A new field that affects a verdict raises the plan's version, since unknown ones are ignored.
+/// A new field that affects a verdict raises the plan's version, since unknown ones are ignored.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-#[serde(bound(deserialize = "'de: 'static"))]
 pub struct Gate {
     pub policy: String,
     /// A name in the registry of checks.
@@ -141,7 +140,7 @@ pub struct Gate {
     pub waiver: Option<Pattern>,
     /// The rule table, parsed only when there is a finding.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub rules: Option<&'static RawValue>,
+    pub rules: Option<Unparsed>,
     /// The actions that the config gives its rules. They are kept apart, so that they outlive an upgrade of the table.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub tuned: BTreeMap<String, Verdict>,
@@ -153,17 +152,17 @@ pub struct Gate {
     pub floor: Option<Rollout>,
     #[serde(default = "first_version")]
     pub params_version: u32,
+    /// Of `params`, in a plan that is laid out as `sync` writes it. Only params that match it are read lazily, so that
+    /// damage shows when the gate is loaded rather than midway through a check.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub checksum: Option<u32>,
     /// Parsed only when the gate has something in scope.
-    pub params: &'static RawValue,
+    #[serde(default)]
+    pub params: Unparsed,
 }
 
 fn first_version() -> u32 {
     1
-}
-
-/// A value as a gate holds its rules and params.
-pub fn unparsed(value: &impl Serialize) -> serde_json::Result<&'static RawValue> {
-    Ok(Box::leak(serde_json::value::to_raw_value(value)?))
 }
 
 impl Gate {
@@ -193,7 +192,8 @@ impl Gate {
             rollout: None,
             floor: None,
             params_version: first_version(),
-            params: RawValue::NULL,
+            checksum: None,
+            params: Unparsed::default(),
         }
     }
 
@@ -201,6 +201,17 @@ impl Gate {
         match point {
             Point::Scan => self.at.contains(&Point::Commit) || self.at.contains(&Point::Ci),
             _ => self.at.contains(&point),
+        }
+    }
+
+    /// Its params, as `lazy::read` takes them.
+    pub fn params_text(&self) -> Cow<'static, str> {
+        let text = self.params.get();
+        let is_intact = self.checksum == Some(crc32fast::hash(text.as_bytes()));
+        if is_intact || !text.contains('\t') {
+            text.into()
+        } else {
+            text.replace('\t', " ").into()
         }
     }
 

@@ -1,6 +1,8 @@
 //! The plan: all that `compile` tells the engine. Hooks read it and never a manifest.
 
 mod gate;
+mod lines;
+mod unparsed;
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -11,7 +13,8 @@ use serde::Deserialize;
 use crate::model::{File, Point};
 use crate::pattern::Form;
 use crate::util::version;
-pub use gate::{Gate, Input, Rule, Trait, unparsed};
+pub use gate::{Gate, Input, Rule, Trait};
+pub use unparsed::{Unparsed, unparsed};
 
 const VERSION: u32 = 2;
 
@@ -42,7 +45,6 @@ impl Part {
 }
 
 #[derive(Debug, Clone, Default, Deserialize)]
-#[serde(bound(deserialize = "'de: 'static"))]
 pub struct Plan {
     pub gates: Vec<Gate>,
     /// The config's `agent_commit_env`, so that a fault in the config cannot turn an agent into a person.
@@ -82,8 +84,8 @@ impl Plan {
             let Versioned { version } = serde_json::from_str(text).map_err(damaged)?;
             version::ensure_known(&name, &version, VERSION)?;
         }
-        let plan: Self = Form::Plan
-            .read(|| serde_json::from_str(text))
+        let plan = Form::Plan
+            .read(|| lines::read(text).map_or_else(|| serde_json::from_str(text), Ok))
             .map_err(damaged)?;
         Ok(Self {
             script_root: script_root.to_owned(),
@@ -91,11 +93,22 @@ impl Plan {
         })
     }
 
+    /// As hooks would read it back, index and all.
+    pub fn as_stored(self) -> Result<Self> {
+        let mut gates = Vec::new();
+        for part in Part::ALL {
+            let stored =
+                Form::Plan.read(|| Some(lines::read(self.render(part).ok()?.leak())?.gates));
+            gates.extend(stored.context("the plan does not read back")?);
+        }
+        Ok(Self { gates, ..self })
+    }
+
     fn opening() -> String {
         format!("{{\"version\":{VERSION},")
     }
 
-    /// One gate a line, so that a change of policy is a small diff.
+    /// See `lines`.
     pub fn render(&self, part: Part) -> Result<String> {
         let mut lines = Vec::new();
         for gate in &self.gates {
@@ -106,10 +119,7 @@ impl Plan {
                 .filter(|point| Part::of(*point) == part)
                 .collect();
             if !at.is_empty() {
-                lines.push(format!(
-                    "\n{}",
-                    serde_json::to_string(&Gate { at, ..gate.clone() })?
-                ));
+                lines.push(lines::of_gate(&Gate { at, ..gate.clone() })?);
             }
         }
         let variables = serde_json::to_string(&self.agent_variables)?;
@@ -157,7 +167,7 @@ fn read_bounded(file: &Path) -> Result<Vec<u8>> {
         "it is not a regular file of at most {} MiB",
         MAX_BYTES >> 20
     );
-    let mut bytes = Vec::with_capacity(usize::try_from(found.len())? + 1);
-    handle.take(MAX_BYTES).read_to_end(&mut bytes)?;
+    let mut bytes = Vec::new();
+    (&handle).read_to_end(&mut bytes)?;
     Ok(bytes)
 }

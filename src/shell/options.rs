@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::Word;
 use crate::util::text::listed;
@@ -304,6 +305,7 @@ pub fn family(name: &str) -> &str {
 }
 
 fn value_options(key: &str) -> Option<&'static str> {
+    static LOOKUPS: AtomicUsize = AtomicUsize::new(0);
     static BY_PROGRAM: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| {
         VALUE_OPTIONS
             .iter()
@@ -315,6 +317,13 @@ fn value_options(key: &str) -> Option<&'static str> {
             })
             .collect()
     });
+    // The map pays only on a long line.
+    if LOOKUPS.fetch_add(1, Ordering::Relaxed) < 32 {
+        return VALUE_OPTIONS
+            .iter()
+            .find(|(programs, _)| listed(programs, key))
+            .map(|(_, options)| *options);
+    }
     BY_PROGRAM.get(key).copied()
 }
 

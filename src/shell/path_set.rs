@@ -1,5 +1,6 @@
 //! Sets of guarded paths, and whether a path from a command, itself perhaps a glob, may be one of them.
 
+use std::ops::Range;
 use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
@@ -18,7 +19,7 @@ pub struct PathSet {
     #[serde(deserialize_with = "crate::util::words::items")]
     source: Vec<String>,
     #[serde(skip)]
-    entries: OnceLock<Vec<Vec<Segment>>>,
+    entries: OnceLock<Vec<Entry>>,
 }
 
 impl FromIterator<String> for PathSet {
@@ -26,6 +27,39 @@ impl FromIterator<String> for PathSet {
         Self {
             source: paths.into_iter().collect(),
             entries: OnceLock::new(),
+        }
+    }
+}
+
+/// One path of a set. Its segments are made only once a path holds the literal text that a match needs.
+#[derive(Debug)]
+struct Entry {
+    /// In its source: the longest run without a wildcard or a slash, and the first such run.
+    longest: Range<usize>,
+    first: Range<usize>,
+    segments: OnceLock<Vec<Segment>>,
+}
+
+impl Entry {
+    fn new(source: &str) -> Self {
+        let (mut longest, mut first, mut start) = (0..0, None, 0);
+        // A capital or a wide letter may fold to something else, so it ends a run too.
+        for (index, byte) in source.bytes().chain([b'/']).enumerate() {
+            if matches!(byte, b'/' | b'*' | b'?' | b'~' | b'[' | b'A'..=b'Z' | 0x80..) {
+                if index - start > longest.len() {
+                    longest = start..index;
+                }
+                if first.is_none() && (index > 1 || !matches!(byte, b'~' | b'/') || index > start) {
+                    first = Some(start..index);
+                }
+                start = index + 1;
+            }
+        }
+        let has_class = source.contains('[');
+        Self {
+            longest: if has_class { 0..0 } else { longest },
+            first: first.unwrap_or_default(),
+            segments: OnceLock::new(),
         }
     }
 }
@@ -114,17 +148,40 @@ fn all_match(entry: &[Segment], names: &[&str], wildcards: Wildcards) -> bool {
 
 /// Paths are given as `Origin::name_of` spells them.
 impl PathSet {
-    fn entries(&self) -> &[Vec<Segment>] {
-        let entry = |source: &String| {
-            source
-                .to_lowercase()
-                .trim_end_matches('/')
-                .split('/')
-                .map(Segment::new)
+    /// Those for which `path` holds the run that `needed` picks. A glob may stand for any text.
+    fn entries(
+        &self,
+        path: &str,
+        needed: fn(&Entry) -> Range<usize>,
+    ) -> impl Iterator<Item = &[Segment]> {
+        let entries = self.entries.get_or_init(|| {
+            self.source
+                .iter()
+                .map(|source| Entry::new(source))
                 .collect()
+        });
+        let is_open = is_glob(path) || path == "~";
+        let holds = move |run: &[u8]| {
+            run.first().is_none_or(|first| {
+                memchr::memchr_iter(*first, path.as_bytes())
+                    .any(|at| path.as_bytes()[at..].starts_with(run))
+            })
         };
-        self.entries
-            .get_or_init(|| self.source.iter().map(entry).collect())
+        let likely = self
+            .source
+            .iter()
+            .zip(entries)
+            .filter(move |(source, entry)| is_open || holds(&source.as_bytes()[needed(entry)]));
+        likely.map(|(source, entry)| {
+            &entry.segments.get_or_init(|| {
+                source
+                    .to_lowercase()
+                    .trim_end_matches('/')
+                    .split('/')
+                    .map(Segment::new)
+                    .collect()
+            })[..]
+        })
     }
 
     pub fn holds(&self, path: &str, wildcards: Wildcards) -> bool {
@@ -155,20 +212,24 @@ impl PathSet {
         };
         let top = usize::from(names[0] == "~");
         let is_broad = matches!(wildcards, Wildcards::Broad | Wildcards::BroadWithDots);
-        let end = self.entries().iter().find_map(|entry| {
-            let is_found = |(start, window): &(usize, &[&str])| {
-                let is_last = start + window.len() == names.len();
-                all_match(entry, window, wildcards)
-                    && (all_match(entry, window, Wildcards::Literal)
-                        || window.iter().any(|name| is_telling(name))
-                        || (is_broad && *start == top && (is_last || window[0].starts_with('.'))))
-            };
-            names
-                .windows(entry.len())
-                .enumerate()
-                .find(is_found)
-                .map(|(start, _)| start + entry.len())
-        })?;
+        let end = self
+            .entries(path, |entry| entry.longest.clone())
+            .find_map(|entry| {
+                let is_found = |(start, window): &(usize, &[&str])| {
+                    let is_last = start + window.len() == names.len();
+                    all_match(entry, window, wildcards)
+                        && (all_match(entry, window, Wildcards::Literal)
+                            || window.iter().any(|name| is_telling(name))
+                            || (is_broad
+                                && *start == top
+                                && (is_last || window[0].starts_with('.'))))
+                };
+                names
+                    .windows(entry.len())
+                    .enumerate()
+                    .find(is_found)
+                    .map(|(start, _)| start + entry.len())
+            })?;
         Some(
             path.get(names[..end].iter().map(|name| name.len() + 1).sum()..)
                 .unwrap_or_default(),
@@ -179,8 +240,7 @@ impl PathSet {
     /// and then only at the top of the repository or the home folder.
     pub fn lies_below(&self, path: &str, wildcards: Wildcards) -> bool {
         let names: Vec<&str> = path.split('/').collect();
-        self.entries()
-            .iter()
+        self.entries(path, |entry| entry.first.clone())
             .filter(|_| !path.is_empty())
             .any(|entry| {
                 let names = &names[usize::from(names[0] == "~" && !entry[0].is_anchor())..];

@@ -8,6 +8,7 @@ use crate::agents::{AGENTS, effect, reply};
 use crate::compile::gates;
 use crate::enforce::{self, Edge, Request, Route, Source, Subject};
 use crate::engine::Engine;
+use crate::eval::Outcome;
 use crate::git::Git;
 use crate::model::{Actor, Moment, ToolCall};
 use crate::plan::Plan;
@@ -101,4 +102,16 @@ pub fn fuzz_payload(bytes: &[u8]) {
     if let Ok(Some(moment)) = payload.moment(sender, Moment::PreTool) {
         reply::render(sender, moment, &payload, Verdict::Ask, "a reason");
     }
+}
+
+/// The cases of a catalog policy's suite that do not pass when its plan has no index, which `chock eval` always gives it.
+pub fn failures_without_index(policy: &Policy) -> anyhow::Result<Vec<String>> {
+    let result = crate::eval::run_through(policy, Path::new(""), true, Ok)?;
+    let failed = result
+        .cases
+        .into_iter()
+        .filter(|case| matches!(case.outcome, Outcome::Fail | Outcome::Error));
+    Ok(failed
+        .map(|case| format!("{} {}: {}", policy.id(), case.id, case.detail))
+        .collect())
 }

@@ -41,6 +41,17 @@ impl Glob {
 
     /// As `matches`, but a glob with no `/` is about the file's name, `**/x` also finds a top-level `x`, and `./x` only that.
     fn matches_file(&self, path: &str, any_case: bool, at_any_depth: bool) -> bool {
+        // Most globs end in a literal, and most paths end in something else.
+        let ends = self
+            .source
+            .bytes()
+            .next_back()
+            .zip(path.bytes().next_back());
+        if ends.is_some_and(|(wanted, found)| {
+            wanted.is_ascii_alphanumeric() && !wanted.eq_ignore_ascii_case(&found)
+        }) {
+            return false;
+        }
         let source = self.source.strip_prefix('!').unwrap_or(&self.source);
         let (source, any_case) = source
             .strip_prefix("(?i)")

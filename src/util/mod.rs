@@ -2,6 +2,7 @@
 
 pub mod env;
 pub mod globs;
+pub mod lazy;
 pub mod list;
 pub mod paths;
 pub mod private;

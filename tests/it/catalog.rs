@@ -15,7 +15,7 @@ fn everything_installs_passes_its_suites_and_commits() {
         !repo
             .sh("chock check")
             .ok()
-            .says("in 68 policies")
+            .says(&format!("in {} policies", catalog::ids().len()))
             .said
             .contains("WARN")
     );
@@ -144,4 +144,17 @@ fn a_refused_command_stays_refused_when_wrapped_and_passes_as_a_message() {
             }
         }
     }
+}
+
+#[test]
+fn every_eval_passes_without_the_plans_index_too() {
+    let failures = |policy| chock::testing::failures_without_index(policy).unwrap();
+    assert_eq!(
+        catalog::policies()
+            .unwrap()
+            .iter()
+            .flat_map(failures)
+            .collect::<Vec<_>>(),
+        [""; 0]
+    );
 }

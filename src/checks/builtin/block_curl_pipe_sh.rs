@@ -12,6 +12,7 @@ use crate::pattern::Pattern;
 use crate::shell::{
     Command, CommandLine, Program, RedirectKind, Source, Syntax, Use, Word, inline_code, is_shell,
 };
+use crate::util::lazy::Lazy;
 use crate::util::text::{base_name, listed};
 use crate::util::words::Words;
 
@@ -34,11 +35,11 @@ pub struct CurlPipeSh {
     /// Programs whose arguments are known not to be a command.
     data_tools: Words,
     /// In an interpreter's code: reading the network, running text, and reading standard input.
-    code_fetches: Vec<Pattern>,
-    code_evaluates: Pattern,
-    code_reads_stdin: Pattern,
+    code_fetches: Lazy<Vec<Pattern>>,
+    code_evaluates: Lazy<Pattern>,
+    code_reads_stdin: Lazy<Pattern>,
     /// In an interpreter's code: running what a decoder gives.
-    code_runs_decoded: Pattern,
+    code_runs_decoded: Lazy<Pattern>,
 }
 
 /// Where text came from, the graver last.

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::git_remotes::{self, Remotes};
 use crate::check::{Check, Context, Hit, Hits, Input, Meta, Rule};
 use crate::shell::{Access, Command, CommandLine, PathSet, Wildcards, is_scratch};
+use crate::util::lazy::Lazy;
 use crate::util::text::listed;
 use crate::util::words::Words;
 
@@ -21,7 +22,7 @@ pub struct PersistenceShapes {
     publishers: Words,
     fetchers: Words,
     /// Files and folders whose content starts programs or grants access.
-    startup_paths: PathSet,
+    startup_paths: Lazy<PathSet>,
     /// Text that only known malware uses.
     markers: Vec<String>,
 }

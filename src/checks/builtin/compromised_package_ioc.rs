@@ -10,6 +10,7 @@ use crate::formats::packages::{self, Ecosystem, Format, Package};
 use crate::formats::tree::{self, Unreadable};
 use crate::model::{Change, File};
 use crate::util::globs::Globs;
+use crate::util::lazy::Lazy;
 use crate::util::text::listed;
 
 #[derive(Serialize, Deserialize)]
@@ -18,7 +19,7 @@ pub struct CompromisedPackageIoc {
     /// The day that the tables were last brought up to date, as `YYYY-MM-DD`.
     as_of: String,
     /// Space-separated versions by name, or `*` for all.
-    packages: BTreeMap<Ecosystem, BTreeMap<String, String>>,
+    packages: Lazy<BTreeMap<Ecosystem, BTreeMap<String, String>>>,
     /// Actions whose tags and branches were moved, with the space-separated commits that are refused too.
     actions: BTreeMap<String, String>,
     workflows: Globs,

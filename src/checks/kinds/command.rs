@@ -1,6 +1,7 @@
 //! The `command` kind: rules over the commands that a shell line would run.
 
 mod phrase;
+mod triggers;
 
 use std::collections::HashMap;
 
@@ -13,6 +14,7 @@ use crate::model::{Point, Trigger, Verdict};
 use crate::pattern::Pattern;
 use crate::shell::{Args, Command, CommandLine, Opt, Use, Word};
 use crate::util::globs::{Glob, Globs};
+use crate::util::lazy::Lazy;
 use crate::util::list::List;
 use crate::util::paths;
 use crate::util::yaml::Flag;
@@ -20,13 +22,17 @@ use crate::util::yaml::Flag;
 /// How many operands a subcommand may stand behind when each could be the value of an option that is not known here.
 const MAX_UNKNOWN_VALUES: usize = 3;
 
-#[derive(Serialize, Deserialize, JsonSchema)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct CommandRules {
-    rules: Vec<Condition>,
+    rules: Vec<Lazy<Condition>>,
+    /// In a plan, each rule's triggers, with `;` between rules.
+    #[serde(default, rename = "_triggers")]
+    #[schemars(skip)]
+    triggers: String,
     /// Conditions under which none of the rules applies.
-    #[serde(default, skip_serializing_if = "List::is_empty")]
-    unless: List<Condition>,
+    #[serde(default)]
+    unless: Lazy<List<Condition>>,
 }
 
 /// A rule, or a condition nested in one. It holds when every key that it has holds; a list holds when any item does.
@@ -473,19 +479,41 @@ fn find_path(globs: &Globs, subject: Subject, wanted: fn(Use) -> bool) -> Option
 }
 
 impl CommandRules {
+    /// The rules that may hold for this program, each with the triggers of which a command must have one, if known.
+    fn applicable(&self, program: &str) -> Vec<(usize, Vec<&str>)> {
+        let mut stored = self.triggers.split(';');
+        let applicable = |(index, rule): (usize, &Lazy<Condition>)| match stored
+            .next()
+            .filter(|_| rule.is_from_index())
+        {
+            Some(all) => Some((index, triggers::for_program(all, program)))
+                .filter(|(_, triggers)| !triggers.is_empty()),
+            None => rule.may_hold_for(program).then(|| (index, Vec::new())),
+        };
+        self.rules
+            .iter()
+            .enumerate()
+            .filter_map(applicable)
+            .collect()
+    }
+
     /// `counts` is asked about each command that a rule holds for, by its position in the line.
     pub fn hits(&self, script: &CommandLine, cx: &Context, counts: impl Fn(usize) -> bool) -> Hits {
         let (mut hits, mut by_program) =
-            (Vec::new(), HashMap::<&str, Vec<(usize, &Condition)>>::new());
+            (Vec::new(), HashMap::<&str, Vec<(usize, Vec<&str>)>>::new());
         for (position, command) in script.commands.iter().enumerate() {
-            let applicable = || {
-                self.rules
-                    .iter()
-                    .enumerate()
-                    .filter(|(_, rule)| rule.may_hold_for(&command.name))
-                    .collect()
-            };
-            for (index, rule) in by_program.entry(&command.name).or_insert_with(applicable) {
+            for (index, triggers) in by_program
+                .entry(&command.name)
+                .or_insert_with(|| self.applicable(&command.name))
+            {
+                if !triggers.is_empty()
+                    && !triggers
+                        .iter()
+                        .any(|trigger| triggers::fires(trigger, command))
+                {
+                    continue;
+                }
+                let rule = &self.rules[*index];
                 let subject = Subject::new(script, command);
                 if let Some(matched) = rule.find(subject, cx)?
                     && first_of(&self.unless, subject.exempting(), cx)?.is_none()

@@ -14,6 +14,7 @@ use crate::formats::source::{self, InlineTests};
 use crate::model::{File, Line, Role, Verdict};
 use crate::pattern::Pattern;
 use crate::util::globs::Globs;
+use crate::util::lazy::Lazy;
 use crate::util::list::List;
 use crate::util::yaml::Flag;
 
@@ -23,7 +24,7 @@ pub struct Patterns {
     rules: Vec<LineRule>,
     /// Lines that no rule applies to, such as comments.
     #[serde(default, skip_serializing_if = "List::is_empty")]
-    unless: List<Pattern>,
+    unless: Lazy<List<Pattern>>,
     /// File globs for text that nothing runs, where every rule only warns. Rust's inline tests count as below `tests/`.
     #[serde(default, skip_serializing_if = "Globs::is_empty")]
     only_warns_in: Globs,
@@ -37,19 +38,19 @@ pub struct Patterns {
 struct LineRule {
     id: String,
     /// One pattern, or several of which any may match.
-    pattern: List<Pattern>,
+    pattern: Lazy<List<Pattern>>,
     /// File globs. The default is every file in the gate's scope.
     #[serde(default, skip_serializing_if = "Globs::is_empty")]
     paths: Globs,
     /// The rule does not apply to a line that matches one of these.
     #[serde(default, skip_serializing_if = "List::is_empty")]
-    unless: List<Pattern>,
+    unless: Lazy<List<Pattern>>,
     /// Nor where a line that matches this stands beside it, or beside a line that it is indented under.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    unless_in_scope: Option<Pattern>,
+    unless_in_scope: Option<Lazy<Pattern>>,
     /// The parts of a line that say what a finding is about. Editing an old finding only warns while they stay the same.
     #[serde(default, skip_serializing_if = "List::is_empty")]
-    subject: List<Pattern>,
+    subject: Lazy<List<Pattern>>,
     #[serde(default, skip_serializing)]
     action: Option<Verdict>,
     #[serde(default, skip_serializing)]
@@ -61,7 +62,7 @@ impl LineRule {
     fn matches<'f>(
         &self,
         file: &'f File,
-        for_all: &[Pattern],
+        for_all: &Lazy<List<Pattern>>,
     ) -> Result<Vec<(Line<'f>, Range<usize>)>> {
         let mut found = Vec::new();
         for pattern in self.pattern.iter() {

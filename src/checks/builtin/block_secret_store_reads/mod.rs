@@ -14,6 +14,7 @@ use crate::check::{Check, Context, Hit, Hits, Input, Meta, Rule};
 use crate::checks::kinds::command::CommandRules;
 use crate::secrets::redact;
 use crate::shell::{Access, CommandLine, PathSet, Place, Use, inline_code};
+use crate::util::lazy::Lazy;
 use crate::util::words::{WordGlobs, Words};
 use files::Reader;
 use flow::Output;
@@ -23,26 +24,26 @@ use sieve::Sieve;
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct BlockSecretStoreReads {
-    stores: PathSet,
+    stores: Lazy<PathSet>,
     /// What holds no credential although it lies in a store.
-    not_stores: PathSet,
+    not_stores: Lazy<PathSet>,
     /// What only may hold one, such as the record of a conversation.
-    histories: PathSet,
+    histories: Lazy<PathSet>,
     /// File names, in any folder.
-    secret_files: PathSet,
+    secret_files: Lazy<PathSet>,
     /// Files that are judged by what they hold, when they can be read.
-    settings_files: PathSet,
+    settings_files: Lazy<PathSet>,
     /// File names that are never secret.
-    public_files: PathSet,
-    browser_profiles: PathSet,
+    public_files: Lazy<PathSet>,
+    browser_profiles: Lazy<PathSet>,
     /// The secret file names within a profile.
-    browser_files: PathSet,
+    browser_files: Lazy<PathSet>,
     /// Globs in upper case.
     secret_variables: WordGlobs,
     network_clients: Words,
     metadata_hosts: Words,
     /// Globs in lower case for the metadata paths that give out no credential.
-    public_metadata: WordGlobs,
+    public_metadata: Lazy<WordGlobs>,
     /// Commands that print a secret. They pass where another program takes their output.
     printers: CommandRules,
 }

@@ -22,6 +22,7 @@ use crate::check::{Check, Context, Hit, Hits, Input, Meta, Rule};
 use crate::formats::hosts::{self, Host, HostList};
 use crate::pattern::Pattern;
 use crate::shell::{self, Command, CommandLine, Place, Source, Word, inline_code};
+use crate::util::lazy::Lazy;
 use crate::util::paths;
 use crate::util::text::listed;
 
@@ -29,9 +30,9 @@ use crate::util::text::listed;
 #[serde(deny_unknown_fields)]
 pub struct UnapprovedEgress {
     /// The list in force while the repository has no allowlist file.
-    builtin_hosts: Vec<String>,
+    builtin_hosts: Lazy<Vec<String>>,
     /// What marks code as using the network, by the space-separated names of its interpreters.
-    network_code: BTreeMap<String, Vec<Pattern>>,
+    network_code: Lazy<BTreeMap<String, Vec<Pattern>>>,
 }
 
 /// The part of an address that names a machine, which only running the line may tell.

@@ -12,6 +12,7 @@ use crate::check::{Check, Context, Hit, Hits, Input, Meta, Rule};
 use crate::checks::kinds::command::CommandRules;
 use crate::model::{Change, File};
 use crate::util::globs::Globs;
+use crate::util::lazy::Lazy;
 use crate::util::text::listed;
 use crate::util::words::Words;
 
@@ -25,7 +26,7 @@ pub struct DockerfileComposeSecurity {
     downloaders: Words,
     interpreters: Words,
     /// Judged on every `RUN`, on `ENV` and `ARG` as assignments, and on the files that a heredoc writes.
-    commands: CommandRules,
+    commands: Lazy<CommandRules>,
     secret_files: Globs,
     secret_words: Words,
     /// Words that make a secret of `key` when they stand before it.

@@ -57,7 +57,6 @@ pub fn gates() -> Result<Vec<Gate>> {
     Ok(vec![Gate {
         takes: meta.inputs.to_vec(),
         outside_repo: Globs::anywhere(),
-        rules: Some(plan::unparsed(&GuardChock {}.rules())?),
         params: plan::unparsed(&GuardChock {})?,
         ..Gate::new(ITSELF, meta.name, at, Verdict::Block, String::new())
     }])
@@ -115,8 +114,23 @@ fn by_command(script: &CommandLine, index: usize, stores: &Stores) -> Option<Hit
     changed.flatten().map(|path| hit(RECORDS, path))
 }
 
+/// Each carries its own advice, which spares every call the making of a rule table.
 fn protecting(hits: impl IntoIterator<Item = Hit>) -> Vec<Hit> {
-    hits.into_iter().map(Hit::protecting_chock).collect()
+    let advice = |hit: &Hit| {
+        RULES
+            .iter()
+            .find(|(id, _)| *id == hit.rule)
+            .map_or("", |(_, message)| message)
+    };
+    hits.into_iter()
+        .map(|hit| {
+            Hit {
+                advice: hit.advice.clone().or(Some(advice(&hit).to_owned())),
+                ..hit
+            }
+            .protecting_chock()
+        })
+        .collect()
 }
 
 impl Check for GuardChock {

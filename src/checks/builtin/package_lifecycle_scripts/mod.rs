@@ -17,6 +17,7 @@ use crate::formats::tree::Unreadable;
 use crate::model::{Change, File, Verdict};
 use crate::shell::CommandLine;
 use crate::util::globs::Globs;
+use crate::util::lazy::Lazy;
 use crate::util::text;
 use crate::util::words::{Phrases, Words};
 
@@ -28,7 +29,7 @@ const MAX_FILE_BYTES: usize = 256 << 10;
 #[serde(deny_unknown_fields)]
 pub struct PackageLifecycleScripts {
     signal_phrases: Phrases,
-    signal_commands: CommandRules,
+    signal_commands: Lazy<CommandRules>,
     npm: npm::Npm,
     python: python::Python,
     composer_events: Words,

@@ -18,6 +18,7 @@ use crate::check::{Check, Context, Hit, Hits, Input, Meta, Rule};
 use crate::checks::disk::Disk;
 use crate::model::{Change, File, Point, Verdict};
 use crate::shell::{Command, CommandLine, Origin, PathSet, Place, Wildcards};
+use crate::util::lazy::Lazy;
 use crate::util::paths;
 use crate::util::text::listed;
 use crate::util::words::Words;
@@ -27,23 +28,23 @@ const MANAGER: &str = "hook-manager";
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ProtectAgentConfig {
-    protected: PathSet,
+    protected: Lazy<PathSet>,
     /// Protected too, but an edit that the person is shown only asks, as does any change below a `docs` folder.
-    instructions: PathSet,
+    instructions: Lazy<PathSet>,
     /// Protected folders whose prose files are instructions.
-    instruction_folders: PathSet,
+    instruction_folders: Lazy<PathSet>,
     /// What an agent keeps for itself inside a protected folder.
-    own_stores: PathSet,
+    own_stores: Lazy<PathSet>,
     /// Checkouts inside a protected folder. Paths in one are judged from its top.
-    checkouts: PathSet,
+    checkouts: Lazy<PathSet>,
     /// Names that are protected in the right folder, and so suspect in an unknown one.
-    inner_names: PathSet,
+    inner_names: Lazy<PathSet>,
     /// Inner names that any project uses, which are suspect only in git's folder.
     common_names: Words,
     /// Globs for the git settings whose value git runs.
-    git_code_settings: Words,
+    git_code_settings: Lazy<Words>,
     /// Any other subcommand is an alias or a program of unknown effect.
-    git_subcommands: Words,
+    git_subcommands: Lazy<Words>,
 }
 
 /// One line or one change under judgement.
