@@ -101,7 +101,13 @@ impl Context {
 
     /// Where a shell line that runs in `dir` starts.
     pub fn origin(&self, dir: &Path) -> Origin {
-        let home = env::home().map_or_else(|| "~".into(), |home| paths::slashed(&home));
+        // A suite gives the same results whatever the home folder of whoever runs it holds.
+        let home = if self.is_trial {
+            Some("/home/chock-eval".into())
+        } else {
+            env::home()
+        };
+        let home = home.map_or_else(|| "~".into(), |home| paths::slashed(&home));
         Origin {
             dir: paths::slashed(dir),
             root: paths::slashed(self.root()),

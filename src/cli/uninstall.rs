@@ -61,6 +61,9 @@ impl Uninstall {
         {
             std::fs::remove_dir_all(&store.folder).context("cannot remove the undo store")?;
         }
+        if let Some(folder) = clone::own_dir(&git).filter(|_| self.purge) {
+            crate::util::private::remove(&folder.join(crate::state::exceptions::PERSONAL))?;
+        }
         sync::arming::forget(&git)?;
         let kept = if self.purge {
             ""

@@ -7,9 +7,11 @@ use crate::checks::builtin::protect_work::{self, VANISHED};
 use crate::model::{Finding, Point, Session, Verdict, verdict_of};
 use crate::plan::{Gate, Part};
 use crate::secrets::redact;
+use crate::state::log;
 use crate::state::undo::turn::Turns;
 use crate::state::undo::{Prepared, Store, Worth};
 use crate::util::text::{count, listed};
+use serde_json::json;
 
 /// The policy that judges the same commands by their spelling, and its rules that a known loss replaces.
 const BY_SPELLING: &str = "block-destructive-commands";
@@ -72,6 +74,7 @@ pub(super) fn keep(case: &mut Case, prepared: Vec<Prepared>) {
     if prepared.is_empty() || verdict_of(&case.findings) == Verdict::Block {
         return;
     }
+    case.lines.push(log::record(json!({"event": "save"})));
     if let Err(cause) = prepared.into_iter().try_for_each(Prepared::keep) {
         case.findings
             .push(crate::engine::fault(crate::model::ITSELF, &cause));

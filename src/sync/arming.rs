@@ -58,7 +58,7 @@ pub fn arm(git: &Git) -> Result<bool> {
     warning.map_or(Ok(installed), |warning| Err(anyhow::anyhow!(warning)))
 }
 
-/// Drops this clone's records but the undo store, unless its hooks stay for another work tree.
+/// Drops this clone's records but the undo store and personal exceptions, unless its hooks stay for another work tree.
 pub fn forget(git: &Git) -> Result<()> {
     let snapshots = git
         .git_dir()
@@ -69,18 +69,15 @@ pub fn forget(git: &Git) -> Result<()> {
     } else {
         own_dir(git)
     };
-    // Saved work may be someone's only copy.
-    let store = records
-        .as_ref()
-        .map(|dir| dir.join(undo::FOLDER))
-        .filter(|store| store.exists());
-    let records: Vec<_> = match (records, &store) {
-        (Some(dir), Some(store)) => fs::read_dir(dir)?
+    // Saved work may be someone's only copy, and so are their own exceptions.
+    let kept = [undo::FOLDER, crate::state::exceptions::PERSONAL];
+    let records: Vec<_> = match records {
+        Some(dir) if kept.iter().any(|name| dir.join(name).exists()) => fs::read_dir(dir)?
             .flatten()
+            .filter(|entry| kept.iter().all(|name| entry.file_name() != *name))
             .map(|entry| entry.path())
-            .filter(|path| path != store)
             .collect(),
-        (records, _) => records.into_iter().collect(),
+        records => records.into_iter().collect(),
     };
     snapshots
         .into_iter()

@@ -43,13 +43,16 @@ pub fn wired_moments() -> impl Iterator<Item = (&'static str, &'static str)> {
     })
 }
 
-/// What the whole catalog makes of a shell line in this folder.
+/// What the catalog makes of a shell line in this folder, by its spelling alone.
 pub fn judge_line(line: &str, root: &Path) -> Vec<Finding> {
     static CATALOG: LazyLock<Engine> = LazyLock::new(|| {
         let policies = catalog::policies().expect("the catalog loads");
-        let gates = policies.iter().flat_map(|policy| {
-            gates::of(policy, &Config::default()).expect("the catalog compiles")
-        });
+        let gates = policies
+            .iter()
+            .filter(|policy| policy.id() != "protect-work")
+            .flat_map(|policy| {
+                gates::of(policy, &Config::default()).expect("the catalog compiles")
+            });
         Plan::new(gates.map(|compiled| compiled.gate).collect(), Path::new("")).into()
     });
     let route = Route::new(Source::Given(vec![CATALOG.clone()]), Git::at(root));

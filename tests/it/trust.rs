@@ -31,7 +31,7 @@ fn strangers_clone() -> Sandbox {
 #[test]
 fn no_command_runs_what_came_with_a_clone() {
     /// These sync, which is how a person trusts a clone, or they concern no repository.
-    const LEFT_OUT: &str = "init add remove enable disable sync update new install";
+    const LEFT_OUT: &str = "init add remove enable disable sync update new install install-skills";
     let repo = strangers_clone();
     let page = chock::testing::cli_page().unwrap();
     let examples = page

@@ -102,8 +102,10 @@ pub fn fetch(workspace: &Workspace) -> Result<Option<Fetched>> {
     let is_edited = |own: &Policy| !came_as(own) && !catalog::holds(own);
     let newer = |policy: Policy| {
         let own = member.policy(policy.id());
+        let is_there = own.is_some_and(|own| own.pack == policy.pack);
         // What the member removed or edited stays so until the baseline changes it or demands it.
-        let is_members_choice = !policy.manifest.mandatory.0
+        let is_members_choice = !is_there
+            && !policy.manifest.mandatory.0
             && earlier.contains_key(policy.id())
             && (own.is_none() || came_as(&policy));
         let origin = Locked {
@@ -114,7 +116,7 @@ pub fn fetch(workspace: &Workspace) -> Result<Option<Fetched>> {
             source_ref: revision.map(str::to_owned),
             ..Locked::default()
         };
-        let is_there = own.is_some_and(|own| own.pack == policy.pack);
+
         let is_recorded = member
             .lock
             .get(policy.id())
