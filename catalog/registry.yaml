@@ -22,6 +22,13 @@ policies:
   enforcement: block
   mandatory: false
   label: blocks
+- id: agentic-code-security
+  path: agentic-security/agentic-code-security
+  version: 1.0.0
+  artifact: hook
+  enforcement: block
+  mandatory: false
+  label: blocks
 - id: ask-credential-switching
   path: base/ask-credential-switching
   version: 1.0.0
@@ -29,9 +36,16 @@ policies:
   enforcement: verify
   mandatory: false
   label: asks
+- id: ask-production-changes
+  path: base/ask-production-changes
+  version: 1.0.0
+  artifact: rule
+  enforcement: verify
+  mandatory: false
+  label: asks
 - id: block-curl-pipe-sh
   path: base/block-curl-pipe-sh
-  version: 1.0.0
+  version: 1.1.0
   artifact: rule
   enforcement: block
   mandatory: false
@@ -73,14 +87,14 @@ policies:
   label: blocks
 - id: block-persistence-shapes
   path: base/block-persistence-shapes
-  version: 1.0.0
+  version: 1.1.0
   artifact: rule
   enforcement: block
   mandatory: false
   label: blocks
 - id: block-secret-store-reads
   path: base/block-secret-store-reads
-  version: 1.0.0
+  version: 1.1.0
   artifact: rule
   enforcement: block
   mandatory: false
@@ -94,7 +108,7 @@ policies:
   label: blocks
 - id: block-unapproved-egress
   path: base/block-unapproved-egress
-  version: 1.0.0
+  version: 1.1.0
   artifact: rule
   enforcement: block
   mandatory: false
@@ -246,6 +260,13 @@ policies:
   enforcement: advise
   mandatory: false
   label: advisory
+- id: java-security
+  path: base/java-security
+  version: 1.0.0
+  artifact: hook
+  enforcement: block
+  mandatory: false
+  label: blocks
 - id: limit-diff-size
   path: base/limit-diff-size
   version: 1.0.0
@@ -267,6 +288,13 @@ policies:
   enforcement: advise
   mandatory: false
   label: advisory
+- id: no-a11y-regression
+  path: base/no-a11y-regression
+  version: 1.0.0
+  artifact: hook
+  enforcement: block
+  mandatory: false
+  label: blocks
 - id: opaque-blob-guard
   path: base/opaque-blob-guard
   version: 1.0.0
@@ -360,7 +388,7 @@ policies:
   label: blocks
 - id: protect-agent-config
   path: base/protect-agent-config
-  version: 1.0.0
+  version: 1.1.0
   artifact: rule
   enforcement: block
   mandatory: false
@@ -388,6 +416,20 @@ policies:
   label: blocks
 - id: protect-test-integrity
   path: base/protect-test-integrity
+  version: 1.0.0
+  artifact: hook
+  enforcement: block
+  mandatory: false
+  label: blocks
+- id: protect-work
+  path: base/protect-work
+  version: 1.0.0
+  artifact: hook
+  enforcement: block
+  mandatory: false
+  label: asks
+- id: redact-secrets
+  path: base/redact-secrets
   version: 1.0.0
   artifact: hook
   enforcement: block
@@ -437,7 +479,7 @@ policies:
   label: blocks
 - id: scan-secrets
   path: base/scan-secrets
-  version: 1.0.0
+  version: 1.1.0
   artifact: hook
   enforcement: block
   mandatory: true
@@ -449,6 +491,13 @@ policies:
   enforcement: verify
   mandatory: false
   label: asks
+- id: scan-secrets-prompt
+  path: base/scan-secrets-prompt
+  version: 1.0.0
+  artifact: hook
+  enforcement: block
+  mandatory: false
+  label: blocks
 - id: scan-suppression-markers
   path: base/scan-suppression-markers
   version: 1.0.0

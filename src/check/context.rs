@@ -101,8 +101,8 @@ impl Context {
 
     /// Where a shell line that runs in `dir` starts.
     pub fn origin(&self, dir: &Path) -> Origin {
-        // A suite gives the same results whatever the home folder of whoever runs it holds.
-        let home = if self.is_trial {
+        // A suite's commands get the same verdicts whatever the home folder of whoever runs it holds.
+        let home = if self.is_trial && self.point == Point::Shell {
             Some("/home/chock-eval".into())
         } else {
             env::home()

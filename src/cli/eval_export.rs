@@ -18,6 +18,7 @@ const README: &str = "# Exported eval cases\n\nEach file in `subjects/` is one p
 #[derive(Subcommand)]
 pub enum Export {
     /// Write the cases that have no `execute` block, for a harness that runs a model
+    #[command(after_help = "Example:\n  chock eval export --format context-report --out ../cases")]
     Export {
         /// Policies [default: all]
         ids: Vec<String>,

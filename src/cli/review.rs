@@ -39,10 +39,13 @@ pub struct Review {
 #[derive(Subcommand)]
 enum Action {
     /// Run the checks and write their results down
+    #[command(after_help = "Example:\n  chock review emit --base origin/main")]
     Emit(Emit),
     /// Run a file's checks again; exit 1 if it is stale, incomplete or wrong
+    #[command(after_help = "Example:\n  chock review verify evidence.json")]
     Verify { file: PathBuf },
     /// Exit 1 unless this diff has passing evidence, attested where the config asks for that
+    #[command(after_help = "Example:\n  chock review require --base origin/main")]
     Require,
 }
 

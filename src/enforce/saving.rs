@@ -10,12 +10,9 @@ use crate::secrets::redact;
 use crate::state::log;
 use crate::state::undo::turn::Turns;
 use crate::state::undo::{Prepared, Store, Worth};
-use crate::util::text::{count, listed};
+use crate::util::text::count;
 use serde_json::json;
 
-/// The policy that judges the same commands by their spelling, and its rules that a known loss replaces.
-const BY_SPELLING: &str = "block-destructive-commands";
-const LOCAL_RULES: &str = "sweeping-delete forced-delete sweeping-find erase-content mirror-delete discard-work drop-unmerged";
 const NAMES_SHOWN: usize = 5;
 
 /// Stores what the findings have at stake. Where that works, the commands that it settles are not judged by their
@@ -55,8 +52,9 @@ pub(super) fn prepare(case: &mut Case) -> Vec<Prepared> {
             Err(_) => {}
         }
         case.findings.retain(|other| {
-            let is_local = other.policy == BY_SPELLING
-                && listed(LOCAL_RULES, &other.rule)
+            let is_local = stake
+                .replaces
+                .has(&format!("{}/{}", other.policy, other.rule))
                 && !other.cause.commands.is_empty();
             !(is_local
                 && other

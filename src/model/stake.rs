@@ -26,6 +26,8 @@ pub struct Stake {
     pub trees: BTreeMap<PathBuf, Holdings>,
     /// The commands, as `Command::shown` has them, of which every loss is known and listed here.
     pub settled: BTreeSet<String>,
+    /// The rules that have no say on those commands once this is saved, each as `policy/rule`.
+    pub replaces: crate::util::words::Words,
 }
 
 /// The parts of one work tree to record. Paths are from its top.

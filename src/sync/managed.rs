@@ -109,19 +109,8 @@ impl Managed {
             return Ok(());
         };
         // A file with no trace of chock is none of our business, whatever state it is in.
-        let has_trace = [
-            ".chock/bin/",
-            "chock >>>",
-            "<!-- chock:",
-            "agentseam",
-            "by chock",
-            " --chock",
-            "\"command\": \"chock\"",
-            "\"gateway\"",
-        ]
-        .iter()
-        .any(|trace| current.contains(trace));
-        let bare = if has_trace {
+
+        let bare = if has_trace(&current) {
             self.named((self.remove)(&current))?
         } else {
             current.clone()
@@ -134,7 +123,16 @@ impl Managed {
                     || (self.remove)(&added).is_ok_and(|text| text == bare && bare != current)
             })
         };
-        let restored = match edits.originals.remove(&self.path).filter(is_unchanged) {
+        let original = edits
+            .originals
+            .get(&self.path)
+            .cloned()
+            .filter(is_unchanged);
+        // Another part of chock's may share the file, and will need its original.
+        if original.is_some() || !has_trace(&bare) {
+            edits.originals.remove(&self.path);
+        }
+        let restored = match original {
             Some(original) => original,
             None if bare == current => return Ok(()),
             None => Some(bare).filter(|text| !text.is_empty()),
@@ -145,4 +143,19 @@ impl Managed {
         let target = edits.locate(&self.path, true)?;
         edits.delete(&crate::util::paths::slashed(&target))
     }
+}
+
+fn has_trace(text: &str) -> bool {
+    [
+        ".chock/bin/",
+        "chock >>>",
+        "<!-- chock:",
+        "agentseam",
+        "by chock",
+        " --chock",
+        "\"command\": \"chock\"",
+        "\"gateway\"",
+    ]
+    .iter()
+    .any(|trace| text.contains(trace))
 }

@@ -19,7 +19,7 @@ fn one_command_sets_up_a_repository_whose_first_turn_and_commit_pass() {
     repo.sh("git grep -lF -e \"$PWD\" -e \"$(command -v chock)\"")
         .exits(1);
     repo.shell("git status").silent();
-    insta::assert_snapshot!(repo.shell("git add -A && git commit -nm wip").is("block").stdout, @r#"{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny","permissionDecisionReason":"chock refused this command:\n  [block-no-verify] no-verify: `-n` in `git commit -nm wip`\n    Let the hooks run, as in `git commit -m \"message\"`. If one refuses, fix what it reports or ask a person."}}"#);
+    insta::assert_snapshot!(repo.shell("git add -A && git commit -nm wip").is("block").without_code(), @r#"{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny","permissionDecisionReason":"chock refused this command:\n  [block-no-verify] no-verify: `-n` in `git commit -nm wip`\n    Let the hooks run, as in `git commit -m \"message\"`. If one refuses, fix what it reports or ask a person.\nIf this is wrong, only the person can let it through once, by sending this as their whole message or running it in a terminal: chock allow CODE"}}"#);
 }
 
 #[test]
@@ -129,7 +129,7 @@ fn a_clone_refuses_without_chock_and_is_armed_by_a_session_with_it() {
     repo.refuses_a_key();
     repo.sh("echo 'on_missing: warn' >> .chock/config.yaml; chock sync; rm -r .git/chock")
         .ok();
-    repo.shell("ls").is("allow").says("was not checked");
+    repo.shell("ls").is("allow").says("nothing is checked");
     repo.commit().ok();
 }
 

@@ -7,12 +7,13 @@ fn a_refusal_names_every_finding_and_never_the_secret() {
     let repo = Sandbox::with("scan-secrets");
     repo.write("a.py", format!("x = 1\n{}", leak()));
     repo.write("b.txt", format!("see {KEY}x\n"));
-    insta::assert_snapshot!(repo.sh("git add -A && PATH=/usr/bin:/bin git commit -qm leak").exits(1).said, @"
+    insta::assert_snapshot!(repo.sh("git add -A && PATH=/usr/bin:/bin git commit -qm leak").exits(1).without_code(), @"
     chock refused this commit:
       [scan-secrets] vendor-token: a.py:2: a GitHub token
       [scan-secrets] vendor-token: b.txt:1: a GitHub token
         Read the token from the environment or a secret store. If it is real and was shared, revoke it.
         If a line is a false alarm, put `pragma: allowlist secret` in a comment on it.
+    If this is wrong, you can let it through once. Run this, then try again: chock allow CODE
     ");
 }
 

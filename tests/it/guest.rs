@@ -224,6 +224,10 @@ fn python_hooks(repo: &Sandbox) {
 #[test]
 fn one_sync_takes_over_and_a_teammates_old_hooks_keep_enforcing() {
     let repo = Sandbox::with("scan-secrets");
+    repo.write(
+        ".chock/config.yaml",
+        "chock: {supported_agents: [claude]}\n",
+    );
     python_hooks(&repo);
     repo.write(".chock/bin/gate.py", "");
     repo.write(
@@ -317,7 +321,7 @@ fn what_would_leave_policies_off_is_said() {
         .says("git ignores .claude/settings.json");
     repo.write(
         ".chock/config.yaml",
-        "\"rollout\": observe\npolicies: {disabled: [block-no-verfy, scan-secrets]}\n",
+        "policies: {disabled: [block-no-verfy, scan-secrets]}\n",
     );
     repo.sh("chock sync")
         .ok()

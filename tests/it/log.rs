@@ -35,7 +35,7 @@ fn an_incident_starts_at_a_time_in_any_zone() {
     for zone in ["+2", "+25:00", "+02:000", "Z1"] {
         repo.sh(&format!("chock incident --since 2026-01-31T09:30:00{zone}"))
             .exits(2)
-            .says("is not a time");
+            .says("give an age");
     }
 }
 
@@ -58,7 +58,7 @@ fn a_timeline_and_an_empty_table_say_what_happened() {
         .says("Plain allows: 1 in session s1");
     repo.sh("chock status --only log --policy nope")
         .ok()
-        .says("No decision matches, in 3 lines of log.");
+        .says("No decision matches.");
 }
 
 #[test]

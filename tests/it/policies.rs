@@ -48,7 +48,7 @@ fn a_config_that_cannot_be_understood_names_its_line() {
     for (good, bad, code, line) in [
         ("supported_agents", "suported_agents", 1, 3),
         ("[claude]", "[cluade]", 2, 3),
-        ("[main, master]", "main", 1, 5),
+        ("[main, master]", "main", 1, 6),
     ] {
         repo.write(".chock/config.yaml", config.replace(good, bad));
         repo.sh("chock sync")

@@ -52,6 +52,20 @@ impl Run {
         self
     }
 
+    /// The reply, or else the report, with `CODE` in the place of its random code.
+    pub fn without_code(&self) -> String {
+        let shown = if self.stdout.is_empty() {
+            &self.said
+        } else {
+            &self.stdout
+        };
+        let (before, after) = shown.split_once("chock allow ").unwrap();
+        format!(
+            "{before}chock allow CODE{}",
+            after.trim_start_matches(char::is_alphanumeric)
+        )
+    }
+
     #[track_caller]
     pub fn silent(self) {
         assert_eq!(self.ok().said, "");

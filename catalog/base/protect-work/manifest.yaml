@@ -38,6 +38,11 @@ hook:
           .env .env.* *.env .envrc .dev.vars .npmrc .pypirc *.pem *.key *.p12 *.pfx *.jks *.keystore id_rsa id_ed25519
           *.tfstate *.tfvars *.sqlite *.sqlite3 *.db secrets.* credentials credentials.* local.settings.json
         templates: "*example* *sample* *template* *.dist secrets.py secrets.rs secrets.go secrets.?s credentials.py credentials.rs credentials.go credentials.?s"
+        replaces: >-
+          block-destructive-commands/sweeping-delete block-destructive-commands/forced-delete
+          block-destructive-commands/sweeping-find block-destructive-commands/erase-content
+          block-destructive-commands/mirror-delete block-destructive-commands/discard-work
+          block-destructive-commands/drop-unmerged
         rules:
           - id: earlier-work
             message: This work is from before the session, and git does not have it. chock saves a copy first, and `chock undo` restores it.

@@ -22,6 +22,7 @@ const HASH: &str = "sha256:";
 #[derive(Subcommand)]
 pub enum Witness {
     /// Write one client's log lines to a new private file
+    #[command(after_help = "Example:\n  chock witness export --client claude --since 7d")]
     Export {
         /// The agent whose lines are wanted
         #[arg(long, value_name = "ID")]

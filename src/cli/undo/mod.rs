@@ -108,6 +108,10 @@ impl Undo {
                 if self.paths.is_empty() && withheld.is_empty() {
                     store.note_restored(&save)?;
                 }
+                route
+                    .log("person")
+                    .iter()
+                    .for_each(|log| log.note(json!({"event": "undo"})));
                 say!("Restored {}", title(&save));
                 show_names(&parts.iter().flat_map(Part::names).collect::<Vec<_>>());
                 replaced

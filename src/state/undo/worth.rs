@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::util::text::base_name;
 use crate::util::words::WordGlobs;
+use crate::util::words::Words;
 
 /// A tool leaves one of these in a folder that it can make again.
 const CACHE_MARKS: [&str; 2] = ["CACHEDIR.TAG", "pyvenv.cfg"];
@@ -25,6 +26,8 @@ pub struct Worth {
     irreplaceable: WordGlobs,
     /// The exceptions among those.
     templates: WordGlobs,
+    /// Rules that judge the same commands by their spelling, each as `policy/rule`. A known loss replaces them.
+    pub replaces: Words,
 }
 
 impl Worth {

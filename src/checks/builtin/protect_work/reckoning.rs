@@ -80,7 +80,10 @@ impl<'a> Reckoning<'a> {
             past: Past::default(),
             losses: Vec::new(),
             steps: Vec::new(),
-            stake: Stake::default(),
+            stake: Stake {
+                replaces: worth.replaces.clone(),
+                ..Stake::default()
+            },
             doubts: Vec::new(),
             unsettled: BTreeSet::new(),
             staking: BTreeSet::new(),
