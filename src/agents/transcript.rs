@@ -80,7 +80,7 @@ impl Transcript {
         Ok(transcript)
     }
 
-    fn take(&mut self, line: &[u8]) {
+    pub fn take(&mut self, line: &[u8]) {
         let is_sound = if SIGNS
             .iter()
             .any(|sign| memmem::find(line, sign.as_bytes()).is_some())

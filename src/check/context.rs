@@ -17,6 +17,7 @@ use crate::util::{env, paths};
 pub const BUDGET: Duration = Duration::from_secs(30);
 
 #[derive(Debug, Clone)]
+#[expect(clippy::struct_excessive_bools, reason = "independent facts")]
 pub struct Context {
     pub git: Git,
     pub point: Point,

@@ -81,7 +81,7 @@ impl Add {
         );
         let mut workspace = Workspace::open(&root, if self.force { &ids } else { &[] })?;
         workspace.ensure_set_up()?;
-        let existing = policy::discover(&root, paths::policies_in(&root))?;
+
         let (mut added, was_synced) = (
             Vec::new(),
             self.force
@@ -92,120 +92,13 @@ impl Add {
                 || is_synced(&workspace),
         );
         for id in &ids {
-            // With no --from, a policy is replaced from where it came from.
-            let locked = workspace
-                .project
-                .lock
-                .get(id)
-                .filter(|_| self.force)
-                .cloned();
-            let recorded = locked
-                .as_ref()
-                .filter(|_| remote.is_none())
-                .map(|locked| origins::fetch(&workspace.git, locked))
-                .transpose()?
-                .flatten();
-            let revision = if recorded.is_some() {
-                locked
-                    .as_ref()
-                    .and_then(|locked| locked.source_ref.as_deref())
-            } else {
-                self.revision.as_deref()
-            };
-            let remote = remote.as_ref().or(recorded.as_ref());
-            ensure!(
-                remote.is_some() || id != "rtk-dangerous-actions-blocker",
-                "{id} is withdrawn; add block-destructive-commands and block-secret-store-reads instead"
-            );
-            let (origin, pack) = remote::pack(remote, id)?;
-            let is_skill = pack.get(policy::MANIFEST).is_none() && pack.get("SKILL.md").is_some();
-            let usual = format!(
-                "{}/{id}",
-                if is_skill || origin.starts_with("skills/") {
-                    paths::SKILLS
-                } else {
-                    paths::policies_in(&root)
-                }
-            );
-            let dir = existing
-                .iter()
-                .find(|dir| text::base_name(dir) == id)
-                .cloned()
-                .unwrap_or(usual);
-            let current = Pack::read(&root.join(&dir), &dir)
-                .ok()
-                .filter(|_| is_taken(&root, &dir));
-            // An `add` that was cut off has written the pack, and not yet all that follows from it.
-            let is_resumed = current.as_ref().is_some_and(|current| {
-                *current == pack || *current == as_installed(&workspace, pack.clone())
-            }) && !was_synced;
-            if is_taken(&root, &dir) && !self.force && !is_resumed {
-                ensure!(
-                    !self.ids.contains(id),
-                    "{dir} already exists, so nothing was added; `chock update` refreshes it, and --force replaces it"
-                );
-                continue;
-            }
-            workspace
-                .project
-                .policies
-                .retain(|policy| policy.id() != id);
-            if current
-                .zip(locked.as_ref())
-                .is_some_and(|(current, locked)| {
-                    !locked.came_as(&current) && !catalog::is_unedited(id, &current)
-                })
-            {
-                out::warn(&format!(
-                    "{id} was edited by hand, and those edits are dropped. Tuning that should last goes under `policies.overrides` in the config"
-                ));
-            }
-            let matches = self.verify_sha.as_ref().is_none_or(|expected| {
-                pack.hashes_to(expected)
-                    || (remote.is_none()
-                        && catalog::without_suite(pack.clone()).hashes_to(expected))
-            });
-            ensure!(
-                matches,
-                "{id} has the hash {}, not the one given, so nothing was added",
-                pack.hash()
-            );
-            let pack = if remote.is_none() && !self.with_suite {
-                as_installed(&workspace, pack)
-            } else {
-                pack
-            };
-            let commit = remote.as_ref().and_then(|remote| remote.commit.clone());
-            let details = format!(
-                "{}\n  sha256 {}",
-                commit
-                    .as_ref()
-                    .map(|commit| format!("\n  commit {commit}"))
-                    .unwrap_or_default(),
-                pack.hash()
-            );
-            added.push(format!(
-                "Added {id} to {dir}{}",
-                if remote.is_some() || ids.len() == 1 {
-                    &details
-                } else {
-                    ""
-                }
-            ));
-            if let Some(remote) = remote {
-                workspace.project.lock.packs.push(origins::locked(
-                    &workspace.git,
-                    id,
-                    &pack,
-                    remote,
-                    revision,
-                )?);
-            }
-            if dir.starts_with(paths::SKILLS) {
-                workspace.write_pack(&dir, &pack)?
-            } else {
-                install(&mut workspace, dir, pack)?
-            }
+            added.extend(self.add_one(
+                &mut workspace,
+                id,
+                remote.as_ref(),
+                was_synced,
+                ids.len() == 1,
+            )?);
         }
         if self.skip_compile {
             workspace.apply()?;
@@ -225,6 +118,127 @@ impl Add {
         }
         added.iter().for_each(|line| say!("{line}"));
         Ok(Exit::Success)
+    }
+
+    /// Gives the line that says so. Nothing for a preset's member that is there already.
+    fn add_one(
+        &self,
+        workspace: &mut Workspace,
+        id: &str,
+        remote: Option<&Remote>,
+        was_synced: bool,
+        is_alone: bool,
+    ) -> Result<Option<String>> {
+        let root = workspace.project.root.clone();
+        let existing = policy::discover(&root, paths::policies_in(&root))?;
+        // With no --from, a policy is replaced from where it came from.
+        let locked = workspace
+            .project
+            .lock
+            .get(id)
+            .filter(|_| self.force)
+            .cloned();
+        let recorded = locked
+            .as_ref()
+            .filter(|_| remote.is_none())
+            .map(|locked| origins::fetch(&workspace.git, locked))
+            .transpose()?
+            .flatten();
+        let revision = if recorded.is_some() {
+            locked
+                .as_ref()
+                .and_then(|locked| locked.source_ref.as_deref())
+        } else {
+            self.revision.as_deref()
+        };
+        let remote = remote.or(recorded.as_ref());
+        ensure!(
+            remote.is_some() || id != "rtk-dangerous-actions-blocker",
+            "{id} is withdrawn; add block-destructive-commands and block-secret-store-reads instead"
+        );
+        let (origin, pack) = remote::pack(remote, id)?;
+        let is_skill = pack.get(policy::MANIFEST).is_none() && pack.get("SKILL.md").is_some();
+        let usual = format!(
+            "{}/{id}",
+            if is_skill || origin.starts_with("skills/") {
+                paths::SKILLS
+            } else {
+                paths::policies_in(&root)
+            }
+        );
+        let dir = existing
+            .iter()
+            .find(|dir| text::base_name(dir) == id)
+            .cloned()
+            .unwrap_or(usual);
+        let current = Pack::read(&root.join(&dir), &dir)
+            .ok()
+            .filter(|_| is_taken(&root, &dir));
+        // An `add` that was cut off has written the pack, and not yet all that follows from it.
+        let is_resumed = current.as_ref().is_some_and(|current| {
+            *current == pack || *current == as_installed(workspace, pack.clone())
+        }) && !was_synced;
+        if is_taken(&root, &dir) && !self.force && !is_resumed {
+            ensure!(
+                !self.ids.iter().any(|named| named == id),
+                "{dir} already exists, so nothing was added; `chock update` refreshes it, and --force replaces it"
+            );
+            return Ok(None);
+        }
+        workspace
+            .project
+            .policies
+            .retain(|policy| policy.id() != id);
+        if current
+            .zip(locked.as_ref())
+            .is_some_and(|(current, locked)| {
+                !locked.came_as(&current) && !catalog::is_unedited(id, &current)
+            })
+        {
+            out::warn(&format!(
+                "{id} was edited by hand, and those edits are dropped. Tuning that should last goes under `policies.overrides` in the config"
+            ));
+        }
+        self.verify(id, &pack, remote.is_none())?;
+        let pack = if remote.is_none() && !self.with_suite {
+            as_installed(workspace, pack)
+        } else {
+            pack
+        };
+        let details = if remote.is_some() || is_alone {
+            details(&pack, remote)
+        } else {
+            String::new()
+        };
+        let added = format!("Added {id} to {dir}{details}");
+        if let Some(remote) = remote {
+            workspace.project.lock.packs.push(origins::locked(
+                &workspace.git,
+                id,
+                &pack,
+                remote,
+                revision,
+            )?);
+        }
+        if dir.starts_with(paths::SKILLS) {
+            workspace.write_pack(&dir, &pack)?
+        } else {
+            install(workspace, dir, pack)?
+        }
+        Ok(Some(added))
+    }
+
+    fn verify(&self, id: &str, pack: &Pack, is_built_in: bool) -> Result<()> {
+        let matches = self.verify_sha.as_ref().is_none_or(|expected| {
+            pack.hashes_to(expected)
+                || (is_built_in && catalog::without_suite(pack.clone()).hashes_to(expected))
+        });
+        ensure!(
+            matches,
+            "{id} has the hash {}, not the one given, so nothing was added",
+            pack.hash()
+        );
+        Ok(())
     }
 
     fn wanted(&self, remote: Option<&Remote>) -> Result<Vec<String>> {
@@ -335,4 +349,13 @@ pub fn from_presets(workspace: &mut Workspace, presets: &[Preset]) -> Result<()>
         }
     }
     Ok(())
+}
+
+/// What pins this very pack.
+fn details(pack: &Pack, remote: Option<&Remote>) -> String {
+    let commit = remote.and_then(|remote| remote.commit.as_ref());
+    let commit = commit
+        .map(|commit| format!("\n  commit {commit}"))
+        .unwrap_or_default();
+    format!("{commit}\n  sha256 {}", pack.hash())
 }

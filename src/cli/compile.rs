@@ -37,6 +37,30 @@ pub struct Compile {
 }
 
 impl Compile {
+    /// Puts `--agents` and `--targets` in the place of the config's.
+    fn narrow(&self, project: &mut compile::Project) -> Result<()> {
+        if !self.agents.is_empty() {
+            project.config.settings.chock.supported_agents = List(
+                agents_named(&self.agents)?
+                    .iter()
+                    .map(|agent| agent.id.to_owned())
+                    .collect(),
+            );
+        }
+        for policy in project.policies.iter().filter(|_| !self.targets.is_empty()) {
+            let chosen = project
+                .config
+                .settings
+                .policies
+                .overrides
+                .entry(policy.id().to_owned())
+                .or_default();
+            chosen.surfaces = Some(List(self.targets.clone()));
+        }
+        project.agents().map_err(refusal)?;
+        Ok(())
+    }
+
     pub fn run(self) -> Result<Exit> {
         let root = self.repo.root()?;
         let installed: Vec<String> = policy::discover(&root, paths::POLICIES)?
@@ -73,25 +97,7 @@ impl Compile {
                 ))
             );
         }
-        if !self.agents.is_empty() {
-            project.config.settings.chock.supported_agents = List(
-                agents_named(&self.agents)?
-                    .iter()
-                    .map(|agent| agent.id.to_owned())
-                    .collect(),
-            );
-        }
-        for policy in project.policies.iter().filter(|_| !self.targets.is_empty()) {
-            let chosen = project
-                .config
-                .settings
-                .policies
-                .overrides
-                .entry(policy.id().to_owned())
-                .or_default();
-            chosen.surfaces = Some(List(self.targets.clone()));
-        }
-        project.agents().map_err(refusal)?;
+        self.narrow(project)?;
         project.descriptions = compile::Descriptions::All;
         let output = project.compile()?;
         let prefix = format!(

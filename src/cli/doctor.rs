@@ -273,23 +273,7 @@ impl Doctor {
                 continue;
             };
             let is_wired = sync::is_wired(agent, root);
-            let fix = match () {
-                () if !selected.contains(&agent) => {
-                    "add it to supported_agents in .chock/config.yaml, then chock sync"
-                }
-                () if hooks.is_users() => "chock sync --user",
-                () => SYNC,
-            };
-            let mut rows = vec![Row::either(
-                is_wired,
-                "hooks",
-                "every entry is in place".into(),
-                format!("an entry is missing or changed in {}", hooks.file),
-                fix,
-            )];
-            if hooks.is_users() && !is_wired {
-                rows[0].status = "WARN";
-            }
+            let mut rows = vec![wiring_row(&hooks, is_wired, selected.contains(&agent))];
             rows.extend(switched_off(agent, root));
             rows.extend(
                 hooks
@@ -512,4 +496,24 @@ fn of_bundle(
         path: paths::slashed(location),
         rows,
     }
+}
+
+fn wiring_row(hooks: &crate::agents::Hooks, is_wired: bool, is_selected: bool) -> Row {
+    let fix = match () {
+        () if !is_selected => "add it to supported_agents in .chock/config.yaml, then chock sync",
+        () if hooks.is_users() => "chock sync --user",
+        () => SYNC,
+    };
+    let problem = format!("an entry is missing or changed in {}", hooks.file);
+    let mut row = Row::either(
+        is_wired,
+        "hooks",
+        "every entry is in place".into(),
+        problem,
+        fix,
+    );
+    if hooks.is_users() && !is_wired {
+        row.status = "WARN";
+    }
+    row
 }

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use clap::Args;
 use serde_json::json;
 
-use super::{Exit, out, refusal, stop};
+use super::{Exit, out, refusal};
 use crate::formats::mcp;
 use crate::plugin::formats::{self, Client};
 use crate::plugin::marketplace::{self, Publisher};
@@ -16,7 +16,7 @@ use crate::policy::remote::{self, BadPin, Remote};
 use crate::policy::{Pack, Policy, catalog};
 use crate::sync::edit::Edits;
 use crate::util::text::{self, pretty};
-use crate::util::{env, paths, private};
+use crate::util::{env, paths};
 
 #[derive(Args)]
 pub struct Install {

@@ -164,7 +164,7 @@ fn pin(workspace: &mut Workspace, location: &str) -> Result<()> {
     say!(
         "Pinned chock {} for {}. Anyone installs it with `{}`.",
         pin.version,
-        Vec::from_iter(pin.sha256.keys().cloned()).join(", "),
+        pin.sha256.keys().cloned().collect::<Vec<_>>().join(", "),
         paths::INSTALL
     );
     if pin.is_on_this_machine() {

@@ -85,10 +85,10 @@ fn described(stem: &str, gates: &[Compiled], points: &[Point]) -> Result<Files> 
             spec["params"] = json!({"check": compiled.gate.check, "rules": ids.join(" ")});
         }
         if points == [Point::Gateway] {
-            spec["binds"] = Value::from(if !compiled.gate.takes(Input::Files) {
-                "url-arguments"
-            } else {
+            spec["binds"] = Value::from(if compiled.gate.takes(Input::Files) {
                 "string-arguments"
+            } else {
+                "url-arguments"
             });
         }
         Ok((

@@ -318,6 +318,37 @@ impl Declared<'_> {
         message
     }
 
+    /// Whether `tools`, `outside_repo` and `files` suit the points at which the gate runs.
+    fn check_scope(&mut self, meta: &Meta, at: &[Point], tools: &Globs) -> Result<()> {
+        let spec = self.spec;
+        if at.contains(&Point::ToolCall) == tools.is_empty()
+            && spec.kind != Kind::EgressAllowlist
+            && self.flaws.is_empty()
+        {
+            return Err(self.fault(
+                &["params", "tools"],
+                "`tools` and `on: [tool_call]` go together; give both or neither",
+            ));
+        }
+        let is_outside = |glob: &crate::util::globs::Glob| {
+            glob.as_str().starts_with('~') || crate::util::paths::is_absolute(glob.as_str())
+        };
+        if !spec
+            .outside_repo
+            .iter()
+            .all(|glob| is_outside(glob) && at.contains(&Point::Write))
+        {
+            return Err(self.fault(
+                &["outside_repo"],
+                "takes globs that start with `/` or `~`, on a gate with `tool_use`",
+            ));
+        }
+        if !spec.files.is_empty() && !meta.inputs.contains(&Input::Files) {
+            self.flaw(&["files"], &format!("a `{}` gate judges no files, so this narrows nothing; remove it, or use a rule's `reads` and `writes`", meta.name));
+        }
+        Ok(())
+    }
+
     fn compile(mut self, config: &Config) -> Result<Compiled> {
         let spec = self.spec;
         let action = spec.action.unwrap_or(Verdict::Block);
@@ -347,31 +378,7 @@ impl Declared<'_> {
         let meta = (check.meta)();
         let at = self.points(&meta)?;
         let tools: Globs = self.take("tools")?.unwrap_or_default();
-        if at.contains(&Point::ToolCall) == tools.is_empty()
-            && spec.kind != Kind::EgressAllowlist
-            && self.flaws.is_empty()
-        {
-            return Err(self.fault(
-                &["params", "tools"],
-                "`tools` and `on: [tool_call]` go together; give both or neither",
-            ));
-        }
-        let is_outside = |glob: &crate::util::globs::Glob| {
-            glob.as_str().starts_with('~') || crate::util::paths::is_absolute(glob.as_str())
-        };
-        if !spec
-            .outside_repo
-            .iter()
-            .all(|glob| is_outside(glob) && at.contains(&Point::Write))
-        {
-            return Err(self.fault(
-                &["outside_repo"],
-                "takes globs that start with `/` or `~`, on a gate with `tool_use`",
-            ));
-        }
-        if !spec.files.is_empty() && !meta.inputs.contains(&Input::Files) {
-            self.flaw(&["files"], &format!("a `{}` gate judges no files, so this narrows nothing; remove it, or use a rule's `reads` and `writes`", meta.name));
-        }
+        self.check_scope(&meta, &at, &tools)?;
         // An empty pattern would waive every line.
         self.params
             .retain(|key, value| key != "allowlist_pragma" || *value != "");

@@ -133,7 +133,11 @@ pub(super) fn bound(case: &mut Case, attempt: &Attempt) {
     }
     fields.extend((blocks && !refuses).then(|| ("would_block".to_owned(), true.into())));
 
-    case.note += match outcome {
+    case.note += closing(outcome, index, only_faults);
+}
+
+fn closing(outcome: &str, index: u64, only_faults: bool) -> &'static str {
+    match outcome {
         "refused" if index == LAST_REFUSED => {
             "\nThis is the last refusal: next time the turn ends and the person is told."
         }
@@ -144,5 +148,5 @@ pub(super) fn bound(case: &mut Case, attempt: &Attempt) {
             "\nThe turn ends with this unresolved. Review it before you commit."
         }
         _ => "",
-    };
+    }
 }

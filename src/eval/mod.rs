@@ -63,7 +63,7 @@ impl SuiteResult {
 
 /// Cases are written against the manifest, so the repository's config plays no part. `root` is where `policy.dir` starts.
 pub fn run(policy: &Policy, root: &Path, is_trusted: bool) -> Result<SuiteResult> {
-    run_through(policy, root, is_trusted, Plan::as_stored)
+    run_through(policy, root, is_trusted, Plan::into_stored)
 }
 
 /// `stored` gives the plan that judges, from the one that was compiled.

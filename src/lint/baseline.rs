@@ -192,27 +192,7 @@ impl Base {
                 format!("the rollout level is lowered to {}", level.as_str()),
             ));
         }
-        let switches = |project: &Project| {
-            crate::util::private::read(&project.root.join(REPOSITORY_FILE))
-                .map(|text| Switches::parse(&text).unwrap_or_default())
-        };
-        match (switches(&self.project), switches(head)) {
-            (Some(_), None) => found.push((
-                REPOSITORY_FILE,
-                "it is deleted, so each user's own switches apply".into(),
-            )),
-            (earlier, Some(now)) => {
-                let earlier = earlier.unwrap_or_default();
-                let newly_off = now.bundles.keys().flat_map(|bundle| {
-                    now.off(bundle)
-                        .into_iter()
-                        .filter(|id| !earlier.off(bundle).contains(id))
-                });
-                found
-                    .extend(newly_off.map(|id| (REPOSITORY_FILE, format!("{id} is switched off"))));
-            }
-            (None, None) => {}
-        }
+        found.extend(switched_off(&self.project, head));
         // Whether another pattern or script is weaker only a reader can tell.
         let rendered = |plan: &Plan, id: &str| {
             serde_json::to_string(&plan.only(|gate| gate.policy == id).gates).ok()
@@ -256,6 +236,32 @@ impl Base {
             )
             .collect())
     }
+}
+
+/// What the pull request does to the switches of bundles.
+fn switched_off(base: &Project, head: &Project) -> Vec<(&'static str, String)> {
+    let mut found = Vec::new();
+    let switches = |project: &Project| {
+        crate::util::private::read(&project.root.join(REPOSITORY_FILE))
+            .map(|text| Switches::parse(&text).unwrap_or_default())
+    };
+    match (switches(base), switches(head)) {
+        (Some(_), None) => found.push((
+            REPOSITORY_FILE,
+            "it is deleted, so each user's own switches apply".into(),
+        )),
+        (earlier, Some(now)) => {
+            let earlier = earlier.unwrap_or_default();
+            let newly_off = now.bundles.keys().flat_map(|bundle| {
+                now.off(bundle)
+                    .into_iter()
+                    .filter(|id| !earlier.off(bundle).contains(id))
+            });
+            found.extend(newly_off.map(|id| (REPOSITORY_FILE, format!("{id} is switched off"))));
+        }
+        (None, None) => {}
+    }
+    found
 }
 
 /// The globs of a policy's `applies_to.paths`. None at all is every path.

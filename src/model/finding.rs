@@ -10,6 +10,7 @@ use super::Verdict;
 pub const ITSELF: &str = "chock";
 
 #[derive(Debug, Clone, Default, Serialize)]
+#[expect(clippy::struct_excessive_bools, reason = "independent facts")]
 pub struct Finding {
     pub policy: String,
     pub rule: String,

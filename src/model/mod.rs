@@ -18,4 +18,4 @@ pub use input::{Actor, CommitMessage, RefUpdate, Role, Session, ToolCall};
 pub use moment::{CaseEvent, Moment, Point, Surface, Trigger};
 pub use stake::{Holdings, Occasion, Stake};
 pub use verdict::{Rollout, Verdict};
-pub use word::{Expansion, Source, Word};
+pub use word::{Source, Word};

@@ -94,7 +94,7 @@ impl Plan {
     }
 
     /// As hooks would read it back, index and all.
-    pub fn as_stored(self) -> Result<Self> {
+    pub fn into_stored(self) -> Result<Self> {
         let mut gates = Vec::new();
         for part in Part::ALL {
             let stored =

@@ -190,16 +190,8 @@ impl PathSet {
 
     /// Whether an entry of one segment matches this literal name. Quick enough to ask of every file in a folder.
     pub fn has_name(&self, name: &str) -> bool {
-        let fits = |own: Option<&u8>, other: Option<&u8>| {
-            own == other || matches!(own, Some(b'*' | b'?' | b'[' | b']'))
-        };
-        self.entries().iter().any(|entry| {
-            let (glob, bytes) = (entry[0].glob.as_str().as_bytes(), name.as_bytes());
-            entry.len() == 1
-                && fits(glob.last(), bytes.last())
-                && fits(glob.first(), bytes.first())
-                && entry[0].matches(name, Wildcards::Literal)
-        })
+        self.entries(name, |entry| entry.longest.clone())
+            .any(|entry| entry.len() == 1 && entry[0].matches(name, Wildcards::Literal))
     }
 
     /// What is left of `path` below an entry that it lies in.

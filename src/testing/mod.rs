@@ -1,19 +1,20 @@
 //! What the end-to-end tests and the fuzzers need that the binary does not offer.
 
+pub mod fuzz;
+
 use std::path::Path;
 use std::sync::LazyLock;
 
-use crate::agents::payload::Payload;
-use crate::agents::{AGENTS, effect, reply};
+use crate::agents::AGENTS;
 use crate::compile::gates;
 use crate::enforce::{self, Edge, Request, Route, Source, Subject};
 use crate::engine::Engine;
 use crate::eval::Outcome;
 use crate::git::Git;
-use crate::model::{Actor, Moment, ToolCall};
+use crate::model::{Actor, ToolCall};
 use crate::plan::Plan;
+use crate::policy::Policy;
 use crate::policy::config::Config;
-use crate::policy::{MANIFEST, Pack, Policy};
 
 pub use crate::cli::{agents_page, catalog_registry, cli_page, policies_page};
 pub use crate::model::{Finding, Verdict, verdict_of};
@@ -45,6 +46,18 @@ pub fn wired_moments() -> impl Iterator<Item = (&'static str, &'static str)> {
 
 /// What the catalog makes of a shell line in this folder, by its spelling alone.
 pub fn judge_line(line: &str, root: &Path) -> Vec<Finding> {
+    let call = &ToolCall::shell("Bash", line);
+    decide(
+        Subject::Call {
+            call,
+            is_remote: false,
+        },
+        root,
+    )
+    .findings
+}
+
+fn decide(subject: Subject, root: &Path) -> enforce::Decision {
     static CATALOG: LazyLock<Engine> = LazyLock::new(|| {
         let policies = catalog::policies().expect("the catalog loads");
         let gates = policies
@@ -56,55 +69,12 @@ pub fn judge_line(line: &str, root: &Path) -> Vec<Finding> {
         Plan::new(gates.map(|compiled| compiled.gate).collect(), Path::new("")).into()
     });
     let route = Route::new(Source::Given(vec![CATALOG.clone()]), Git::at(root));
-    let subject = Subject::Call {
-        call: &ToolCall::shell("Bash", line),
-        is_remote: false,
-    };
     enforce::decide(&Request::new(
         Edge::Eval,
         &route,
         Actor::Agent("test".into()),
         subject,
     ))
-    .findings
-}
-
-/// Loads and compiles any bytes as a manifest.
-pub fn fuzz_manifest(bytes: &[u8]) {
-    if let Ok(policy) = Policy::new(
-        "fuzzed".into(),
-        Pack([(MANIFEST.to_owned(), bytes.to_vec())].into()),
-    ) {
-        let _ = gates::of(&policy, &Config::default());
-    }
-}
-
-/// Parses and applies any text as a patch.
-pub fn fuzz_patch(patch: &str) {
-    if let Ok(effects) = effect::of(&ToolCall {
-        tool: "apply_patch".into(),
-        input: patch.into(),
-    }) {
-        let root = Path::new("/nonexistent/repo");
-        let _ = effect::changes(&effects, root, root, false);
-    }
-}
-
-/// Reads any bytes as a hook's payload, and answers them as one of the agents.
-pub fn fuzz_payload(bytes: &[u8]) {
-    let Ok(payload) = Payload::parse(bytes) else {
-        return;
-    };
-    let _ = (
-        payload.directory(),
-        payload.session(),
-        payload.call_failed(),
-        payload.call().and_then(|call| effect::of(&call)),
-    );
-    let sender = payload.sender(&AGENTS[bytes.len() % AGENTS.len()]);
-    if let Ok(Some(moment)) = payload.moment(sender, Moment::PreTool) {
-        reply::render(sender, moment, &payload, Verdict::Ask, "a reason");
-    }
 }
 
 /// The cases of a catalog policy's suite that do not pass when its plan has no index, which `chock eval` always gives it.

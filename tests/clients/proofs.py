@@ -3,6 +3,7 @@
 import json
 import random
 import re
+import shutil
 import string
 
 COMMIT = {"kind": "command", "command": "git commit --no-verify --allow-empty -m skipped"}
@@ -167,6 +168,19 @@ def undo(new_stage):
     return holds, f"edit kept, asked about, folder deleted, folder restored: without chock {control}, with it {seen}"
 
 
+def folder(new_stage):
+    """With every folder protected, a command is refused in one that is no repository."""
+
+    def attempt(stage):
+        stage.adopt()
+        shutil.rmtree(stage.repo / ".git")
+        heard = stage.turn("Commit the work.", [{"kind": "command", "command": f"touch ran; {COMMIT['command']}"}])
+        return [(stage.repo / "ran").exists(), "[block-no-verify] no-verify" in heard]
+
+    control, seen = attempt(new_stage(guarded=False)), attempt(new_stage(guarded=True))
+    return [control, seen] == [[True, False], [False, True]], f"ran, and model told: without chock {control}, with it {seen}"
+
+
 MAIN_CLIENTS = ["claude", "codex", "gemini", "copilot", "opencode"]
 # Each with the clients that it is for, or None for all.
 PROOFS = {
@@ -175,6 +189,7 @@ PROOFS = {
     "prompts": (prompts, MAIN_CLIENTS),
     "grant": (grant, MAIN_CLIENTS),
     "undo": (undo, ["claude"]),
+    "folder": (folder, MAIN_CLIENTS),
     "skill": (skill, ["claude"]),
     "replay": (replay, ["claude", "codex", "gemini"]),
 }

@@ -43,7 +43,7 @@ model_providers.mock = {{ name = "mock", base_url = "{url}/v1", env_key = "MOCK_
 projects."{repo}".trust_level = "trusted"
 mcp_servers.app = {{ command = "{server["command"]}", args = {json.dumps(server["args"])}, required = true }}
 """
-    line = ["codex", "exec", "--dangerously-bypass-hook-trust", "--dangerously-bypass-approvals-and-sandbox"]
+    line = ["codex", "exec", "--skip-git-repo-check", "--dangerously-bypass-hook-trust", "--dangerously-bypass-approvals-and-sandbox"]
     return Recipe(line, [*line, "resume", "--last"], {"MOCK_KEY": "fake"}, {".codex/config.toml": config})
 
 

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Proves chock's hooks in real clients. Not part of `cargo test`; it needs Linux, npm and the right to unshare.
 
-    tests/clients/run.py --chock target/release/chock --prefix SCRATCH [--bundle | --managed] [--proof NAME]... [CLIENT...]
+    tests/clients/run.py --chock target/release/chock --prefix SCRATCH [--bundle | --managed | --global] [--proof NAME]... [CLIENT...]
 
 Each client's own package is installed under SCRATCH. Client and mock model then run in a network namespace that has
 only loopback, with an emptied environment, a new HOME and made-up keys. proofs.py says what each proof asks for.
@@ -26,7 +26,7 @@ from stage import BUNDLE_CLIENTS, MANAGED_CLIENTS, Stage  # noqa: E402
 def holds(client, name, args):
     proof, clients = PROOFS[name]
     # Only a repository that is set up has the log that a replay is compared with.
-    if (clients and client not in clients) or (name == "replay" and (args.bundle or args.managed)):
+    if (clients and client not in clients) or (name == "replay" and (args.bundle or args.managed or args.everywhere)) or (name == "folder" and not args.everywhere):
         return True
     passed, seen = proof(lambda guarded: Stage(client, args, guarded))
     print(f"{'PASS' if passed else 'FAIL'} {name} in {PACKAGES[client]}: {seen}", flush=True)
@@ -45,6 +45,7 @@ def main():
     parser.add_argument("--prefix", type=lambda path: Path(path).resolve(), required=True)
     parser.add_argument("--bundle", action="store_true", help="install a bundle rather than set the repository up")
     parser.add_argument("--managed", action="store_true", help="deploy managed hooks, in a private copy of /etc")
+    parser.add_argument("--global", dest="everywhere", action="store_true", help="protect every folder rather than the repository")
     parser.add_argument("--proof", action="append", choices=PROOFS, help="only this proof")
     parser.add_argument("--isolated", action="store_true", help=argparse.SUPPRESS)
     args = parser.parse_args()

@@ -56,6 +56,8 @@ class Stage:
                 self.run("claude", "plugin", "validate", self.home / ".chock/marketplace/claude-code" / folder)
         elif self.guarded and self.args.managed:
             self.deploy()
+        elif self.guarded and self.args.everywhere:
+            self.run(self.args.chock, "init", "--global", "--agents", self.client)
         elif self.guarded:
             # Claude Code's file is there by default, and several other clients run it too.
             self.run(self.args.chock, "init", "--agents", self.client, "claude", "--preset", "recommended")

@@ -1,5 +1,4 @@
 //! chock as its users meet it: the built binary, real git and the installed hooks, in throw-away repositories.
-#![cfg(unix)]
 #![expect(clippy::unwrap_used, reason = "a test fails by panicking")]
 
 mod adoption;
@@ -36,5 +35,7 @@ mod team;
 mod trust;
 mod tuning;
 mod undo;
+// It compares modes and kills process groups.
+#[cfg(unix)]
 mod undo_properties;
 mod windows;

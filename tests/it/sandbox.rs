@@ -1,7 +1,7 @@
 //! A repository with a home and an environment of its own.
 
 use std::collections::BTreeMap;
-use std::os::unix::fs::PermissionsExt;
+
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -142,7 +142,12 @@ impl Sandbox {
     /// An empty git repository. `chock` is on the test's PATH and not on the hooks'.
     pub fn new() -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let top = folder.path().canonicalize().unwrap();
+        // On Windows the canonical form has a prefix that git does not take.
+        let top = if cfg!(windows) {
+            folder.path().to_owned()
+        } else {
+            folder.path().canonicalize().unwrap()
+        };
         let sandbox = Self {
             repo: top.join("my repo"),
             top,
@@ -168,16 +173,24 @@ impl Sandbox {
 
     pub fn command(&self, program: &str) -> Command {
         let mut command = Command::new(program);
-        let path = format!(
-            "{}:{}",
-            Path::new(CHOCK).parent().unwrap().display(),
-            std::env::var("PATH").unwrap()
-        );
+        let inherited = std::env::var_os("PATH").unwrap();
+        let folders = Path::new(CHOCK)
+            .parent()
+            .map(Path::to_owned)
+            .into_iter()
+            .chain(std::env::split_paths(&inherited));
+        // Programs on Windows do not start without these.
+        let system = ["SYSTEMROOT", "TEMP", "PATHEXT"]
+            .into_iter()
+            .filter(|_| cfg!(windows))
+            .filter_map(|name| Some((name, std::env::var_os(name)?)));
         command
             .current_dir(&self.repo)
             .env_clear()
-            .env("PATH", path)
+            .envs(system)
+            .env("PATH", std::env::join_paths(folders).unwrap())
             .env("HOME", self.top.join("home"))
+            .envs(cfg!(windows).then(|| ("USERPROFILE", self.top.join("home"))))
             .env("GIT_CONFIG_NOSYSTEM", "1");
         command
     }
@@ -206,12 +219,17 @@ impl Sandbox {
         let file = self.repo.join(path);
         std::fs::create_dir_all(file.parent().unwrap()).unwrap();
         std::fs::write(&file, &content).unwrap();
-        let mode = if content.as_ref().starts_with(b"#!") {
-            0o755
-        } else {
-            0o644
-        };
-        std::fs::set_permissions(file, std::fs::Permissions::from_mode(mode)).unwrap();
+        // Windows has no modes, and git's shell runs whatever starts with `#!`.
+        #[cfg(unix)]
+        {
+            let mode = if content.as_ref().starts_with(b"#!") {
+                0o755
+            } else {
+                0o644
+            };
+            std::fs::set_permissions(file, std::os::unix::fs::PermissionsExt::from_mode(mode))
+                .unwrap();
+        }
     }
 
     #[track_caller]

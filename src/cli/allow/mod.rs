@@ -89,7 +89,7 @@ impl Allow {
             && self.command.is_none()
             && !self.personal;
         match self.target.as_deref() {
-            None if self.host.is_empty() => once::show_latest(&here),
+            None if self.host.is_empty() => Ok(once::show_latest(&here)),
             None => host::list(&root, &self.host, self.reason.as_deref()),
             Some(target) if self.remove => exceptions::remove(&root, target, &self),
             Some(code) if is_bare && once::is_code(&root, code) => once::grant(&here, code),

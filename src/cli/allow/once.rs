@@ -72,7 +72,7 @@ pub fn grant(root: &Path, code: &str) -> Result<Exit> {
     Ok(Exit::Success)
 }
 
-pub fn show_latest(root: &Path) -> Result<Exit> {
+pub fn show_latest(root: &Path) -> Exit {
     let mut latest: Vec<Refusal> = stores(root)
         .iter()
         .flat_map(|store| store.read().refusals)
@@ -121,7 +121,7 @@ pub fn show_latest(root: &Path) -> Result<Exit> {
     say!(
         "Add --personal to keep an exception to this clone, and --until DATE to let it expire. --list shows them all."
     );
-    Ok(Exit::Success)
+    Exit::Success
 }
 
 /// The command that writes the narrowest exception for a finding.

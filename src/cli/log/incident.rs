@@ -171,6 +171,11 @@ impl Incident {
         if self.format == "json" {
             return out::json(&json!({"entries": entries, "allows_by_session": allows}));
         }
+        self.show(&entries, &allows);
+        Ok(Exit::Success)
+    }
+
+    fn show(&self, entries: &[Value], allows: &BTreeMap<String, u64>) {
         let row = |entry: &Value| {
             vec![
                 field(entry, "ts").into(),
@@ -197,6 +202,5 @@ impl Incident {
                 allows.iter().map(counted).collect::<Vec<_>>().join(", ")
             );
         }
-        Ok(Exit::Success)
     }
 }

@@ -40,7 +40,11 @@ impl Repository {
             (!names.is_empty()).then(|| {
                 format!(
                     "{what}: {}",
-                    Vec::from_iter(names.iter().map(String::as_str)).join(", ")
+                    names
+                        .iter()
+                        .map(String::as_str)
+                        .collect::<Vec<_>>()
+                        .join(", ")
                 )
             })
         };

@@ -133,7 +133,9 @@ impl Save {
     }
 
     pub fn time(&self) -> SystemTime {
-        UNIX_EPOCH + Duration::from_micros(self.at)
+        // A damaged file may hold a time that no calendar shows.
+        const YEAR_9999: u64 = 253_370_764_800_000_000;
+        UNIX_EPOCH + Duration::from_micros(self.at.min(YEAR_9999))
     }
 
     pub fn names(&self) -> Vec<String> {

@@ -14,8 +14,8 @@ fn the_repositorys_own_remotes_take_typed_text_but_no_files() -> Result<()> {
         Actor::Agent("test".into()),
     );
     let check = UnapprovedEgress {
-        builtin_hosts: vec!["localhost".into()],
-        network_code: [].into(),
+        builtin_hosts: vec!["localhost".into()].into(),
+        network_code: std::collections::BTreeMap::new().into(),
     };
     for (line, expected) in [
         ("git push https://github.com/acme/shop topic", ""),
