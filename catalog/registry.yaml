@@ -52,7 +52,7 @@ policies:
   label: blocks
 - id: block-destructive-commands
   path: base/block-destructive-commands
-  version: 1.0.0
+  version: 1.1.0
   artifact: rule
   enforcement: block
   mandatory: false
