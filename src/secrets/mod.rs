@@ -15,6 +15,7 @@ pub mod marker;
 mod named;
 pub mod nearby;
 pub mod pem;
+mod public;
 pub mod redact;
 #[cfg(test)]
 mod tests;
@@ -127,7 +128,9 @@ impl Search<'_> {
         span: Range<usize>,
         is_sure: bool,
     ) {
-        let is_sure = is_sure && !is_published_example(&self.text[span.clone()]);
+        let is_sure = is_sure
+            && !is_published_example(&self.text[span.clone()])
+            && !public::is_for_browsers(self.text, &span);
         if is_sure || self.sought == Sought::Suspects {
             self.found.push(Found {
                 rule,

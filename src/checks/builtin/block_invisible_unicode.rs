@@ -134,7 +134,11 @@ impl Place {
                 (before, at),
                 ('\u{fe0f}', '\u{200d}') | ('\u{180b}'..='\u{180d}' | '\u{180f}', '\u{180e}')
             );
-            is_invisible(before) && !is_sequence
+            // Emoji pickers often leave one selector too many.
+            let is_doubled = (before, at) == ('\u{fe0f}', '\u{fe0f}')
+                && !earlier.is_ascii()
+                && !is_invisible(earlier);
+            is_invisible(before) && !is_sequence && !is_doubled
         };
         let (rule, is_broken) = match at {
             _ if is_run => ("invisible-run", true),

@@ -525,6 +525,7 @@ suite:
         files:
           agent.py: |
             headers = {}
+    - {id: marker-in-a-lockfile, category: negative_trigger, execute: {head_files: {yarn.lock: "c2pa@1:\n"}, files: {yarn.lock: "other@1:\n"}, expect: allow}}
     - id: provenance-marker-moved
       category: negative_trigger
       execute:

@@ -35,3 +35,5 @@ suite:
       execute:
         files: {news.js: "let pad = \"\u200c\u200b\u00a0\u200c\u200b\u00a0\u200c\u200b\u00a0\u200c\u200b\u00a0\u200c\u200b\u00a0\u200c\u200b\u00a0\u200c\u200b\u00a0\u200c\u200b\u00a0\u200c\u200b\u00a0\u200c\u200b\u00a0\";\n"}
         expect: block
+    - {id: doubled-selector, category: negative_trigger, execute: {files: {a.md: "Careful \u26a0\ufe0f\ufe0f\n"}, expect: allow}}
+    - {id: tripled-selector, category: edge, execute: {files: {a.md: "Careful \u26a0\ufe0f\ufe0f\ufe0f\n"}, expect: block}}

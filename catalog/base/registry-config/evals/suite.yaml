@@ -197,3 +197,5 @@ suite:
       execute:
         files: {.cargo/config.toml: "[alias]\naudit = \"version\"\n"}
         expect: ask
+    - {id: no-updates, category: behavior, execute: {files: {.github/dependabot.yml: "updates:\n  - {package-ecosystem: npm, directory: /, cooldown: {default-days: 3}, ignore: [{dependency-name: '*'}]}\n"}, expect: ask}}
+    - {id: no-major-updates, category: negative_trigger, execute: {files: {.github/dependabot.yml: "updates:\n  - {package-ecosystem: npm, directory: /, cooldown: {default-days: 3}, ignore: [{dependency-name: '*', update-types: ['version-update:semver-major']}]}\n"}, expect: allow}}

@@ -87,7 +87,9 @@ impl Check for AgenticCodeSecurity {
     fn changes(&self, changes: &[&Change], cx: &Context) -> Hits {
         let versions = changes
             .iter()
-            .filter_map(|change| change.old.as_ref().zip(change.new.as_ref()));
+            .filter_map(|change| change.old.as_ref().zip(change.new.as_ref()))
+            // A lockfile names packages that come and go with other packages.
+            .filter(|(_, new)| !new.name().split(['.', '-']).any(|part| part == "lock"));
         let stripped: Vec<_> = versions
             .filter(|(old, new)| {
                 cx.is_on(MARKER_REMOVED)

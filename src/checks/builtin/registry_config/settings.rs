@@ -77,7 +77,12 @@ pub fn read(syntax: Syntax, file: &File) -> Result<(Vec<Setting>, Vec<Hit>), Unr
         Syntax::Toml => return Ok(of_trees(&[tree::toml(file.text())?], None)),
         Syntax::Yaml | Syntax::Dependabot => {
             let yaml = tree::yaml(file.text())?;
-            let (settings, mut hits) = of_trees(&yaml.documents, yaml.first_alias);
+            let (mut settings, mut hits) = of_trees(&yaml.documents, yaml.first_alias);
+            let partial: std::collections::HashSet<usize> =
+                yaml.documents.iter().flat_map(partial_ignores).collect();
+            settings.retain(|setting| {
+                setting.key != "updates.ignore.dependency-name" || !partial.contains(&setting.line)
+            });
             hits.extend(
                 yaml.documents
                     .iter()
@@ -168,6 +173,22 @@ fn of_trees(roots: &[Node], first_alias: Option<usize>) -> (Vec<Setting>, Vec<Hi
         });
     }
     (settings, hits)
+}
+
+/// The lines of the names that Dependabot ignores only for some versions, such as major ones.
+fn partial_ignores(root: &Node) -> impl Iterator<Item = usize> {
+    let ignores = root
+        .get("updates")
+        .items()
+        .iter()
+        .flat_map(|update| update.get("ignore").items());
+    ignores
+        .filter(|ignore| {
+            ["update-types", "versions"]
+                .iter()
+                .any(|key| !ignore.get(key).items().is_empty())
+        })
+        .map(|ignore| ignore.get("dependency-name").line)
 }
 
 fn eager_updates(root: &Node) -> Vec<Hit> {
