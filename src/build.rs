@@ -59,6 +59,33 @@ fn link_statically() -> Option<()> {
         })
 }
 
+/// A hook runs about a tenth of the code. Lying together, that takes half the page faults. `tests/bench/hot.py` lists it.
+/// A name's hash changes with the compiler and the dependencies, so each name is also matched without it.
+fn gather_hot_code() -> Option<()> {
+    let variable = |name| std::env::var(name).unwrap_or_default();
+    // Some linkers that people choose cannot read such a script.
+    let is_usual_linker = variable("RUSTC_LINKER").is_empty()
+        && !variable("CARGO_ENCODED_RUSTFLAGS").contains("link");
+    let folder = Some(variable("OUT_DIR"))
+        .filter(|_| is_usual_linker && variable("PROFILE") == "release")?;
+    let symbols = include_str!("packaging/hot.txt").lines();
+    let stems = symbols
+        .clone()
+        .filter_map(|symbol| Some(format!("{}17h*", symbol.rsplit_once("17h")?.0)));
+    let patterns: Vec<String> = symbols
+        .map(|symbol| format!("{symbol}*"))
+        .chain(stems)
+        .map(|name| format!("*(.text.{name} .text.unlikely.{name})"))
+        .collect();
+    let script = format!(
+        "SECTIONS {{ .text.hook : {{\n{}\n}} }} INSERT BEFORE .text;\n",
+        patterns.join("\n")
+    );
+    std::fs::write(format!("{folder}/hot.ld"), script).ok()?;
+    println!("cargo::rustc-link-arg-bins=-T{folder}/hot.ld");
+    Some(())
+}
+
 fn main() {
     println!("cargo::rerun-if-changed=catalog");
     match std::env::var("CARGO_CFG_TARGET_ENV")
@@ -69,6 +96,7 @@ fn main() {
         "gnu" if std::env::var("CARGO_CFG_TARGET_OS").is_ok_and(|os| os == "linux") => {
             println!("cargo::rustc-link-arg-bins=-no-pie");
             link_statically();
+            gather_hot_code();
         }
         // Parsers recurse, and the main thread here has an eighth of the stack that it has elsewhere.
         "msvc" => println!("cargo::rustc-link-arg-bins=/STACK:8388608"),

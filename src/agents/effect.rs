@@ -399,10 +399,10 @@ pub fn changes(
     let (root, absolute) = (paths::slashed(root), |path: &str| {
         paths::as_given(path, directory)
     });
-    let real = |path: &str| paths::slashed(&paths::resolve_links(Path::new(path)));
+
     let on_disk = |path: &str| {
         if read_disk {
-            File::read(Path::new(&real(path)), path)
+            File::read(Path::new(&paths::real(path)), path)
         } else {
             Ok(None)
         }
@@ -439,7 +439,7 @@ pub fn changes(
                 .map(str::to_owned)
                 .unwrap_or(path)
         };
-        let names = |path: &str| [inside(path.to_owned()), inside(real(path))];
+        let names = |path: &str| [inside(path.to_owned()), inside(paths::real(path))];
         let (new_names, old_names) = (names(&path), old.as_ref().map(|old| names(&old.path)));
         for index in (0..2).filter(|index| *index == 0 || new_names[0] != new_names[1]) {
             let before = old

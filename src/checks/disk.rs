@@ -21,10 +21,6 @@ pub struct Disk {
     spent: Cell<usize>,
 }
 
-pub fn without_links(path: &str) -> String {
-    paths::slashed(&paths::resolve_links(Path::new(path)))
-}
-
 impl Disk {
     fn affords(&self, cost: usize) -> bool {
         self.spent.set(self.spent.get().saturating_add(cost));
@@ -57,12 +53,12 @@ impl Disk {
             if !self.affords(CALL * folder.split('/').count()) {
                 return None;
             }
-            folders.insert(folder.to_owned(), without_links(folder));
+            folders.insert(folder.to_owned(), paths::real(folder));
         }
         let path = format!("{}/{name}", folders[folder].trim_end_matches('/'));
         // Windows also has short names.
         Some(if cfg!(windows) || Path::new(&path).is_symlink() {
-            without_links(&path)
+            paths::real(&path)
         } else {
             path
         })

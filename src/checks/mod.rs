@@ -26,7 +26,7 @@ type Read = (Box<dyn Check>, Unparsed);
 pub struct Registered {
     pub meta: fn() -> Meta,
     /// From a plan's params.
-    pub load: fn(&str) -> Result<Box<dyn Check>>,
+    pub load: fn(&'static str) -> Result<Box<dyn Check>>,
     read: fn(&Value) -> Result<Read, Misfit>,
     upgrade: fn(&mut Map<String, Value>, u32),
 }

@@ -53,6 +53,7 @@ pub fn write(
         "{} has `..` or a symbolic link in it; give a plain path",
         file.display()
     );
+    #[cfg_attr(not(unix), expect(unused_mut))]
     let mut builder = tempfile::Builder::new();
     // As any new file: a later step may upload it as another user.
     #[cfg(unix)]

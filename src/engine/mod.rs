@@ -211,7 +211,7 @@ impl Loaded {
             *params_version <= meta.params_version,
             TooNew(format!("the compiled gate of {policy}"))
         );
-        let check = (registered.load)(&self.gate.params_text())
+        let check = (registered.load)(self.gate.params_text())
             .context("the compiled plan does not fit this chock; run `chock sync`")?;
         Ok(&**self.check.get_or_init(|| check))
     }

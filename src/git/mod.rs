@@ -6,11 +6,12 @@ mod changes;
 mod unfinished;
 mod work;
 
+use std::collections::HashMap;
 use std::ffi::OsStr;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use anyhow::{Context, Result, bail};
 
@@ -32,15 +33,21 @@ const REDIRECTS: [&str; 9] = [
     "GIT_CONFIG_PARAMETERS",
 ];
 
-/// The output of `git status`, without untracked files and with them.
-type Statuses = [OnceLock<Arc<[u8]>>; 2];
+/// What has been found out already.
+#[derive(Debug, Default)]
+struct Known {
+    /// By git's arguments.
+    answers: Mutex<HashMap<String, Output>>,
+    git_dir: OnceLock<Option<PathBuf>>,
+    common_dir: OnceLock<Option<PathBuf>>,
+}
 
 #[derive(Debug, Clone)]
 pub struct Git {
     pub root: PathBuf,
     in_hook: bool,
     /// See `at_one_moment`.
-    status: Option<Arc<Statuses>>,
+    known: Option<Arc<Known>>,
 }
 
 impl Git {
@@ -49,7 +56,7 @@ impl Git {
         Self {
             root: root.into(),
             in_hook: false,
-            status: None,
+            known: None,
         }
     }
 
@@ -58,36 +65,45 @@ impl Git {
         Self {
             root: root.into(),
             in_hook: true,
-            status: None,
+            known: None,
         }
     }
 
-    /// For a process that changes nothing in the work tree, such as an agent's hook: git is asked for its status once.
+    /// For a process that changes nothing in the work tree, such as an agent's hook: git is asked each question once.
     pub fn at_one_moment(self) -> Self {
         Self {
-            status: Some(Arc::default()),
+            known: Some(Arc::default()),
             ..self
         }
     }
 
     /// With untracked and ignored files it is of the root; without them, of the whole work tree.
-    fn whole_status(&self, with_untracked: bool) -> Result<Arc<[u8]>> {
-        let slot = self
-            .status
-            .as_ref()
-            .map(|statuses| &statuses[usize::from(with_untracked)]);
-        if let Some(known) = slot.and_then(OnceLock::get) {
-            return Ok(known.clone());
-        }
+    fn whole_status(&self, with_untracked: bool) -> Result<Vec<u8>> {
         let extent: &[&str] = if with_untracked {
             &["--untracked-files=all", "--ignored=matching", "."]
         } else {
             &["--untracked-files=no"]
         };
-        let output: Arc<[u8]> = self.run(&[&work::STATUS[..], extent].concat())?.into();
-        Ok(slot
-            .map_or(&output, |slot| slot.get_or_init(|| output.clone()))
-            .clone())
+        self.run(&[&work::STATUS[..], extent].concat())
+    }
+
+    fn once<T: Clone>(&self, slot: fn(&Known) -> &OnceLock<T>, find: impl FnOnce() -> T) -> T {
+        match &self.known {
+            Some(known) => slot(known).get_or_init(find).clone(),
+            None => find(),
+        }
+    }
+
+    fn output(&self, args: &[&str]) -> std::io::Result<Output> {
+        let (key, answers) = (args.join("\0"), || self.known.as_ref()?.answers.lock().ok());
+        if let Some(known) = answers().and_then(|answers| answers.get(&key).cloned()) {
+            return Ok(known);
+        }
+        let output = self.command(args).output()?;
+        if let Some(mut answers) = answers() {
+            answers.insert(key, output.clone());
+        }
+        Ok(output)
     }
 
     pub fn is_repository(&self) -> bool {
@@ -123,7 +139,7 @@ impl Git {
     }
 
     pub fn run(&self, args: &[&str]) -> Result<Vec<u8>> {
-        succeeded(args, self.command(args).output())
+        succeeded(args, self.output(args))
     }
 
     pub fn feed(&self, args: &[&str], input: &[u8]) -> Result<Vec<u8>> {
@@ -150,7 +166,7 @@ impl Git {
 
     /// For questions that git answers "no" to with exit 1, and fails on with any other code.
     pub fn ask(&self, args: &[&str]) -> Result<Option<String>> {
-        match self.command(args).output() {
+        match self.output(args) {
             Ok(output) if output.status.code() == Some(1) => Ok(None),
             other => Ok(Some(
                 String::from_utf8_lossy(&succeeded(args, other)?)
@@ -173,6 +189,23 @@ impl Git {
 
     /// The checked-out branch, unborn or not. Nothing on a detached HEAD.
     pub fn branch(&self) -> Result<Option<String>> {
+        // This spares each commit a process. A repository with another store of refs has a name here that no branch can.
+        let head = self
+            .git_dir()
+            .and_then(|dir| std::fs::read_to_string(dir.join("HEAD")).ok());
+        let named = head
+            .as_deref()
+            .and_then(|head| head.trim_end().strip_prefix("ref: refs/heads/"));
+        let is_plain = |name: &&str| {
+            !name.starts_with('.')
+                && self
+                    .common_dir()
+                    .and_then(|dir| std::fs::read(dir.join("refs/heads").join(name)).ok())
+                    .is_some_and(|id| !id.starts_with(b"ref:"))
+        };
+        if let Some(name) = named.filter(is_plain) {
+            return Ok(Some(name.to_owned()));
+        }
         Ok(self
             .ask(&["symbolic-ref", "-q", "HEAD"])?
             .and_then(|name| Some(name.strip_prefix("refs/heads/")?.to_owned())))
@@ -195,12 +228,17 @@ impl Git {
 
     /// This work tree's own git folder, found without starting git.
     pub fn git_dir(&self) -> Option<PathBuf> {
-        let top = paths::git_root(&self.root)?;
-        let dot_git = top.join(".git");
-        match std::fs::read_to_string(&dot_git) {
-            Ok(link) => Some(top.join(link.strip_prefix("gitdir:")?.trim())),
-            Err(_) => Some(dot_git),
-        }
+        self.once(
+            |known| &known.git_dir,
+            || {
+                let top = paths::git_root(&self.root)?;
+                let dot_git = top.join(".git");
+                match std::fs::read_to_string(&dot_git) {
+                    Ok(link) => Some(top.join(link.strip_prefix("gitdir:")?.trim())),
+                    Err(_) => Some(dot_git),
+                }
+            },
+        )
     }
 
     /// The commits that an unfinished merge is bringing in.
@@ -213,10 +251,15 @@ impl Git {
 
     /// The git folder that all linked work trees share.
     pub fn common_dir(&self) -> Option<PathBuf> {
-        let own = self.git_dir()?;
-        let common = std::fs::read_to_string(own.join("commondir"))
-            .map_or_else(|_| own.clone(), |link| own.join(link.trim()));
-        Some(paths::resolve_links(&common))
+        self.once(
+            |known| &known.common_dir,
+            || {
+                let own = self.git_dir()?;
+                let common = std::fs::read_to_string(own.join("commondir"))
+                    .map_or_else(|_| own.clone(), |link| own.join(link.trim()));
+                Some(paths::resolve_links(&common))
+            },
+        )
     }
 
     /// Whether the ignore files cover this absolute path. False when that cannot be told.

@@ -55,11 +55,12 @@ fn judge(hook: &str, args: &[String]) -> Result<Reply> {
     if !paths::is_adopted(&git.root) {
         return Ok(Reply::default());
     }
-    let route = Route::new(Source::Repository, git);
+    // The process is about to end, and freeing the plan would be a tenth of its work.
+    let route = &*Box::leak(Box::new(Route::new(Source::Repository, git)));
     let decide = |subject: Subject| {
         let decision = enforce::decide(&Request {
             remote: args.get(1).map(String::as_str),
-            ..Request::new(Edge::Git, &route, None, subject)
+            ..Request::new(Edge::Git, route, None, subject)
         });
         reply(decision.verdict(), decision.words(usize::MAX))
     };

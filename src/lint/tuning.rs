@@ -14,7 +14,7 @@ pub fn loosened(base: &Plan, commit: &str, git: &Git) -> Result<Vec<(&'static st
     let mut found = Vec::new();
     for gate in &base.gates {
         let loaded = checks::named(&gate.check)
-            .and_then(|check| Form::Plan.read(|| (check.load)(&gate.params_text())).ok());
+            .and_then(|check| Form::Plan.read(|| (check.load)(gate.params_text())).ok());
         let Some(tuning) = loaded.as_ref().and_then(|check| check.tuning()) else {
             continue;
         };

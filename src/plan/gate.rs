@@ -1,6 +1,5 @@
 //! One gate of the plan: a check with its params, its scope and what its findings lead to.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use anyhow::Result;
@@ -205,13 +204,13 @@ impl Gate {
     }
 
     /// Its params, as `lazy::read` takes them.
-    pub fn params_text(&self) -> Cow<'static, str> {
+    pub fn params_text(&self) -> &'static str {
         let text = self.params.get();
         let is_intact = self.checksum == Some(crc32fast::hash(text.as_bytes()));
         if is_intact || !text.contains('\t') {
-            text.into()
+            text
         } else {
-            text.replace('\t', " ").into()
+            text.replace('\t', " ").leak()
         }
     }
 

@@ -48,6 +48,7 @@ fn block_for(hook: &str) -> Block {
             ),
         );
     }
+    // The launcher is read in a subshell, which costs less than another shell does.
     // Git's lines for pre-push are needed twice: by chock, and by whatever follows.
     let (keep, feed, restore) = match hook {
         "pre-push" => (
@@ -63,7 +64,7 @@ fn block_for(hook: &str) -> Block {
             "{keep}if [ \"${{0%.legacy}}\" != \"$0\" ] && grep -qs 'git {hook}' .pre-commit-config.y*ml; then
   : # pre-commit has taken this hook over, and runs chock from its own config.
 elif [ -f {LAUNCHER} ]; then
-  {feed}sh {LAUNCHER} git {hook} \"$@\" || exit $?
+  {feed}(set +u -- git {hook} \"$@\"; [ -z \"$ZSH_VERSION\" ] || emulate sh; . ./{LAUNCHER}) || exit $?
 elif [ -d {COMPILED} ] && [ -f chock.lock ]; then
   {feed}\"$(cat \"$(git rev-parse --git-common-dir)/chock/binary\")\" hook git {hook} \"$@\" || exit $?
 elif git cat-file -e :{LAUNCHER} 2>/dev/null; then

@@ -18,7 +18,9 @@ const MIN_INDEXED_BYTES: usize = 96;
 const TOKEN: &str = "chock::Lazy";
 
 thread_local! {
-    static IS_PARSING: std::cell::Cell<bool> = const { std::cell::Cell::new(false) };
+    /// What a `Part` hands a `Lazy`. Serde's visitors cannot take text that outlives the deserializer.
+static HANDED: std::cell::Cell<&'static str> = const { std::cell::Cell::new("") };
+static IS_PARSING: std::cell::Cell<bool> = const { std::cell::Cell::new(false) };
 }
 
 /// Whether what is being deserialized is a `Lazy`'s text, and so part of a plan.
@@ -29,7 +31,7 @@ pub fn is_parsing() -> bool {
 /// A value that is parsed at its first use when it comes from indexed JSON, and at once from anything else.
 #[derive(Debug, Clone)]
 pub struct Lazy<T> {
-    text: Box<str>,
+    text: &'static str,
     depth: usize,
     value: OnceLock<Box<T>>,
 }
@@ -44,7 +46,7 @@ impl<T> Lazy<T> {
 impl<T> From<T> for Lazy<T> {
     fn from(value: T) -> Self {
         Self {
-            text: Box::default(),
+            text: "",
             depth: 0,
             value: Box::new(value).into(),
         }
@@ -64,7 +66,7 @@ impl<T: DeserializeOwned> std::ops::Deref for Lazy<T> {
         let parse = || {
             let before = IS_PARSING.replace(true);
             let value = T::deserialize(Part {
-                text: &self.text,
+                text: self.text,
                 depth: self.depth,
             });
             IS_PARSING.set(before);
@@ -100,15 +102,15 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Lazy<T> {
             }
 
             /// Only a `Part` answers so. Its first entry's tabs tell its depth.
-            fn visit_bytes<E: de::Error>(self, bytes: &[u8]) -> Result<Lazy<T>, E> {
-                let text = std::str::from_utf8(bytes).map_err(E::custom)?;
+            fn visit_unit<E: de::Error>(self) -> Result<Lazy<T>, E> {
+                let text = HANDED.take();
                 let depth = text
                     .bytes()
                     .skip(1)
                     .take_while(|byte| *byte == b'\t')
                     .count();
                 Ok(Lazy {
-                    text: text.into(),
+                    text,
                     depth,
                     value: OnceLock::new(),
                 })
@@ -175,20 +177,20 @@ pub fn indexed(value: &Value) -> String {
 }
 
 /// Reads what `indexed` wrote, or any other JSON that has no tab. Only the first is read lazily.
-pub fn read<T: DeserializeOwned>(text: &str) -> Result<T, Error> {
+pub fn read<T: DeserializeOwned>(text: &'static str) -> Result<T, Error> {
     T::deserialize(Part { text, depth: 1 })
 }
 
 /// One value of indexed JSON. Its own entries stand behind `depth` tabs.
 #[derive(Clone, Copy)]
-struct Part<'de> {
-    text: &'de str,
+struct Part {
+    text: &'static str,
     depth: usize,
 }
 
-impl<'de> Part<'de> {
+impl Part {
     /// Nothing when it is not indexed.
-    fn entries(self) -> Option<impl Iterator<Item = &'de str>> {
+    fn entries(self) -> Option<impl Iterator<Item = &'static str>> {
         let mut rest = self
             .text
             .get(1..self.text.len().checked_sub(1)?)
@@ -212,19 +214,19 @@ impl<'de> Part<'de> {
         }))
     }
 
-    fn inner(self, text: &'de str) -> Self {
+    fn inner(self, text: &'static str) -> Self {
         Self {
             text,
             depth: self.depth + 1,
         }
     }
 
-    fn json(self) -> serde_json::Deserializer<serde_json::de::StrRead<'de>> {
+    fn json<'de>(self) -> serde_json::Deserializer<serde_json::de::StrRead<'de>> {
         serde_json::Deserializer::from_str(self.text)
     }
 }
 
-impl<'de> IntoDeserializer<'de, Error> for Part<'de> {
+impl IntoDeserializer<'_, Error> for Part {
     type Deserializer = Self;
 
     fn into_deserializer(self) -> Self {
@@ -232,11 +234,11 @@ impl<'de> IntoDeserializer<'de, Error> for Part<'de> {
     }
 }
 
-impl<'de> Deserializer<'de> for Part<'de> {
+impl<'de> Deserializer<'de> for Part {
     type Error = Error;
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        let field = |entry: &'de str| {
+        let field = |entry: &'static str| {
             let end = memchr::memchr(b'"', entry.as_bytes().get(1..)?)? + 1;
             Some((&entry[1..end], self.inner(entry.get(end + 2..)?)))
         };
@@ -265,7 +267,8 @@ impl<'de> Deserializer<'de> for Part<'de> {
         visitor: V,
     ) -> Result<V::Value, Error> {
         if name == TOKEN {
-            visitor.visit_bytes(self.text.as_bytes())
+            HANDED.set(self.text);
+            visitor.visit_unit()
         } else {
             visitor.visit_newtype_struct(self)
         }
@@ -322,10 +325,10 @@ mod tests {
     fn indexed_json_reads_the_same_to_every_reader() {
         for seed in 0..2000 {
             let value = serde_json::json!({"a": random(&mut fastrand::Rng::with_seed(seed), 5)});
-            let text = indexed(&value);
-            assert_eq!(serde_json::from_str::<Value>(&text).unwrap(), value);
-            assert_eq!(read::<Value>(&text).unwrap(), value, "{text}");
-            let lazily: std::collections::BTreeMap<String, Lazy<Value>> = read(&text).unwrap();
+            let text = &*indexed(&value).leak();
+            assert_eq!(serde_json::from_str::<Value>(text).unwrap(), value);
+            assert_eq!(read::<Value>(text).unwrap(), value, "{text}");
+            let lazily: std::collections::BTreeMap<String, Lazy<Value>> = read(text).unwrap();
             assert!(
                 lazily["a"].is_from_index() && *lazily["a"] == value["a"],
                 "{text}"

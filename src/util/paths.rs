@@ -153,6 +153,11 @@ pub fn below<'p>(dir: &str, path: &'p str) -> Option<&'p str> {
     }
 }
 
+/// `resolve_links`, for paths as text.
+pub fn real(path: &str) -> String {
+    slashed(&resolve_links(Path::new(path)))
+}
+
 /// Where a write to the absolute `path` would land, following links even when they dangle.
 pub fn resolve_links(path: &Path) -> PathBuf {
     let mut path = path.to_owned();

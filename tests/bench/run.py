@@ -8,6 +8,7 @@ moment slows all alike. The corpus is 20,000 files of unpacked crates unless --c
 """
 
 import argparse
+import itertools
 import json
 import os
 import re
@@ -99,12 +100,12 @@ class Repo:
         self.save().sh("rm -f .git/hooks/pre-commit.d/99-chock-validate")
         return self
 
-    def call(self, event, tool="", prompt="", **tool_input):
+    def call(self, event, tool="", prompt="", response=None, **tool_input):
         """The hooks that Claude Code would run for this event. It starts them all at once."""
         groups = json.loads((self.dir / ".claude/settings.json").read_text())["hooks"][event]
         lines = [hook["command"] for group in groups if re.fullmatch(group.get("matcher") or ".*", tool) for hook in group["hooks"]]
         payload = {"session_id": "bench", "transcript_path": "t", "cwd": str(self.dir), "hook_event_name": event, "stop_hook_active": False, "prompt": prompt}
-        return Job(self, lines, json.dumps(payload | {"tool_name": tool, "tool_input": tool_input}), silent=True)
+        return Job(self, lines, json.dumps(payload | {"tool_name": tool, "tool_input": tool_input} | ({"tool_response": response} if response else {})), silent=True)
 
     def commit(self, files, flags=""):
         salts = iter(range(1, 10**6))
@@ -148,8 +149,10 @@ class Job:
         return int(Path(WORK, "peak").read_text().split()[-1]) / 1024
 
 
-def compare(work, ours, other, name, target, rounds, faster=False, mib=None, extra_ms=None):
-    times = [(ours.once(), other.once()) for _ in range(rounds + 1)][rounds > 1 :]
+def compare(work, ours, other, name, target, rounds, faster=False, mib=None, extra_ms=None, runs=1):
+    """Of several runs, the one with the median ratio is printed."""
+    each = [[(ours.once(), other.once()) for _ in range(rounds + 1)][rounds > 1 :] for _ in range(runs)]
+    times = sorted(each, key=lambda run: statistics.median(a for a, _ in run) / statistics.median(b for _, b in run))[runs // 2]
     own, others = sorted(pair[0] for pair in times), [pair[1] for pair in times]
     median, peer = statistics.median(own), statistics.median(others)
     ratio = peer / median if faster else median / peer
@@ -164,19 +167,35 @@ def compare(work, ours, other, name, target, rounds, faster=False, mib=None, ext
         memory, is_met = f"{memory} ({smaller:.1f})", is_met and peak / smaller <= target
     if mib:
         wanted, is_met = f"{wanted}, under {mib} MiB", is_met and peak < mib
-    print(f"| {work} | {median:.2f} | {own[len(own) * 99 // 100]:.2f} | {memory} | {name} | {peer:.2f} | {ratio:.1f}x | {wanted} | {'met' if is_met else 'missed'} |", flush=True)
+    print(f"| {work} | {median:.2f} | {own[len(own) * 99 // 100]:.2f} | {memory} | {name} | {peer:.2f} | {ratio:.{1 if faster else 2}f}x | {wanted} | {'met' if is_met else 'missed'} |", flush=True)
 
 
 def calls(args, everything):
     shell = everything.call("PreToolUse", "Bash", command="cargo test --workspace 2>&1 | tail -20")
-    compare("Allowed shell call", shell, shell.beside(FLOOR), "floor", 2, 300, mib=12)
-    compare("Allowed shell call", shell, shell.beside(f"{args.prefix}/node_modules/.bin/cc-safety-net hook --claude-code"), "cc-safety-net", 15, 20, faster=True)
+    compare("Allowed shell call", shell, shell.beside(FLOOR), "floor", 1.4, 100, mib=12, runs=3)
+    if shutil.which("valgrind"):
+        count = instructions(shell)
+        print(f"| The same takes {count / 1e6:.2f} million instructions | | | | | | | under 1 million | {'met' if count < 1e6 else 'missed'} |")
+    read, names = everything.call("PreToolUse", "Read", file_path="@"), itertools.count()
+    # A file that is read again and again would earn a warning.
+    read.before = lambda payload=read.stdin: setattr(read, "stdin", payload.replace("@", f"{everything.dir}/src/m{next(names)}.py"))
+    compare("Allowed read", read, read.beside(FLOOR), "floor", 1.4, 100, runs=3)
+    result = everything.call("PostToolUse", "Bash", response={"stdout": source(3200)[:100_000], "stderr": ""}, command="cat app.py")
+    compare("Clean result of 100 KB", result, shell, "shell call", None, 100, extra_ms=1, runs=3)
     commit = everything.call("PreToolUse", "Bash", command=HEREDOC_COMMIT)
-    compare("Heredoc commit as a shell call", commit, commit.beside(FLOOR), "floor", 2.5, 300)
+    compare("Heredoc commit as a shell call", commit, commit.beside(FLOOR), "floor", 1.5, 100, runs=3)
     write = everything.call("PreToolUse", "Write", file_path=f"{everything.dir}/src/app.py", content=source(200))
-    compare("Write of 200 lines", write, write.beside(FLOOR), "floor", 4, 300)
+    compare("Write of 200 lines", write, write.beside(FLOOR), "floor", 2, 100, runs=3)
+    compare("Add and commit one file", everything.commit(1), Repo(args.chock, "--all").commit(1, "-c core.hooksPath=/dev/null"), "hooks off", 1.6, 20, runs=3)
     compare("`sync`, nothing changed", Job(everything, ["chock sync"]), shell.beside(FLOOR), "floor", 40, 20)
-    compare("Add and commit one file", everything.commit(1), Repo(args.chock, "--all").commit(1, "-c core.hooksPath=/dev/null"), "hooks off", 3, 40)
+    compare("Allowed shell call", shell, shell.beside(f"{args.prefix}/node_modules/.bin/cc-safety-net hook --claude-code"), "cc-safety-net", 20, 7, faster=True, runs=3)
+
+
+def instructions(job):
+    """As callgrind counts them, in chock's own process."""
+    line = ["valgrind", "--tool=callgrind", "--callgrind-out-file=/dev/null", job.repo.engine, "hook", "claude", "pre-tool"]
+    said = subprocess.run(line, input=job.stdin, cwd=job.repo.dir, env=job.repo.env, capture_output=True, text=True).stderr
+    return int(re.search(r"Collected : (\d+)", said)[1])
 
 
 def reference(args, _):
@@ -186,7 +205,7 @@ def reference(args, _):
         theirs.write(f".agents/policies/{guard}/manifest.yaml", MANIFEST.format(id=guard))
         theirs.write(f".agents/policies/{guard}/implementations/{guard}.sh", 'case "$*" in *forbidden*) echo no; exit 1;; esac\n')
     pair = [repo.call("PreToolUse", "Bash", command="cargo test") for repo in [Repo(args.chock, *GUARDS), theirs.save()]]
-    compare("Shell call, four guards", *pair, "the reference", 50, 15, faster=True)
+    compare("Shell call, four guards", *pair, "the reference", 60, 5, faster=True, runs=3)
     compare("Commit of 1,000 files, eight gates", *[Repo(engine).with_gates(8).commit(1000) for engine in [args.chock, python]], "the reference", 100, 2, faster=True)
 
 
@@ -231,8 +250,9 @@ def work(args, _):
 
 
 def scaling(args, everything):
+    lines = [everything.call("PreToolUse", "Bash", command="ls -l src;" * count) for count in [100_000, 10_000]]
+    compare("Ten times the commands, to 100,000 in a 1 MB line", *lines, "a tenth", 12, 5, mib=64)
     for work, job, rounds in [
-        ("the command length, to 1 MB", lambda n: everything.call("PreToolUse", "Bash", command="ls -l src; " * 9_000 * n), 9),
         ("the file size, to 200,000 lines", lambda n: everything.call("PreToolUse", "Write", file_path="big.py", content=source(20_000 * n)), 9),
         ("the files, to 2,000", lambda n: Repo(args.chock, "--all").commit(200 * n), 3),
         ("the policies, to 200", lambda n: Repo(args.chock).with_gates(20 * n).call("PreToolUse", "Write", file_path="a.py", content=source(200)), 50),

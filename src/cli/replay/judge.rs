@@ -45,7 +45,7 @@ pub fn all<'r>(calls: &'r [Recorded], plan: Plan, config: &Config, here: &Path) 
         judges.entry(&recorded.directory).or_insert_with(|| {
             let directory = recorded.directory.as_deref().unwrap_or(here);
             let git = Git::at(paths::project_root(directory).unwrap_or(directory));
-            let route = Route::new(Source::Given(vec![engine.clone()]), git);
+            let route = Route::new(Source::Given(vec![engine.clone()]), git.at_one_moment());
             let route = route.working_in(directory.to_owned());
             Judge {
                 route,

@@ -2,7 +2,6 @@
 
 use std::path::Path;
 
-use crate::checks::disk::without_links;
 use crate::model::{Moment, Word};
 use crate::shell::{
     Args, Command, CommandLine, RedirectKind, inline_code, is_shell, parse_options,
@@ -178,7 +177,7 @@ pub fn runs_hook_entry(script: &CommandLine, command: &Command) -> bool {
     let program = &command.program;
     // A plugin's launcher, or a copy of the repository's, is known by what it is told.
     let is_told_a_moment = || {
-        let source = || std::fs::read(without_links(&command.path(program))).unwrap_or_default();
+        let source = || std::fs::read(paths::real(&command.path(program))).unwrap_or_default();
         matches!(&command.args[..], [_, moment, ..] if Moment::named(&moment.text).is_some())
             && (command.name == "hook.sh"
                 || (program.text.contains(['/', '.'])

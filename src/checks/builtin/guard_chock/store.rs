@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use crate::agents::effect::{self, Effect};
 use crate::check::Context;
 use crate::checks::builtin::inline_reads::only_reads;
-use crate::checks::disk::{Disk, without_links};
+use crate::checks::disk::Disk;
 use crate::model::{Access, Reach, ToolCall, Use, Word};
 use crate::shell::{Command, CommandLine, inline_code, path_words};
 use crate::state::clone;
@@ -88,7 +88,7 @@ impl<'c> Stores<'c> {
                 .chain(env::user_dir());
             let spellings = all
                 .map(|folder| paths::slashed(&folder))
-                .flat_map(|folder| [without_links(&folder), folder]);
+                .flat_map(|folder| [paths::real(&folder), folder]);
             spellings.map(|folder| folder.to_lowercase()).collect()
         })
     }

@@ -4,7 +4,6 @@ use std::path::Path;
 
 use super::names::{Breach, Level, PROTECTED, gravest, is_chocks};
 use super::{Judge, MANAGER, restore};
-use crate::checks::disk::without_links;
 use crate::shell::{Access, Command, CommandLine, Origin, Reach, Use, Wildcards, is_scratch};
 use crate::util::paths;
 use crate::util::text::{base_name, listed};
@@ -17,11 +16,9 @@ impl Judge<'_> {
     pub(super) fn on_disk(&self, given: &str, takes_tree: bool) -> Option<Breach> {
         let real = self.disk.real(given);
         let path = real.as_deref().unwrap_or(given);
-        let binary = self.binary.get_or_init(|| {
-            Some(without_links(&paths::slashed(
-                &std::env::current_exe().ok()?,
-            )))
-        });
+        let binary = self
+            .binary
+            .get_or_init(|| Some(paths::real(&paths::slashed(&std::env::current_exe().ok()?))));
         if binary
             .as_ref()
             .and_then(|binary| paths::below(path, binary))
@@ -39,8 +36,8 @@ impl Judge<'_> {
             return Some(Breach::refused(PROTECTED));
         }
         let origin = self.real_origin.get_or_init(|| Origin {
-            root: without_links(&self.origin.root),
-            home: without_links(&self.origin.home),
+            root: paths::real(&self.origin.root),
+            home: paths::real(&self.origin.home),
             dir: String::new(),
         });
         // Without a link, the name has been judged already.

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use anyhow::Result;
 
 use super::reckoning::Reckoning;
-use super::trees::{real, unfollowed};
+use super::trees::unfollowed;
 use super::walk::{self, Met, Walk};
 use crate::git::{Git, Standing};
 use crate::model::Occasion;
@@ -40,7 +40,7 @@ impl Reckoning<'_> {
                 for path in walk::expanded(target, self.worth)? {
                     // With a slash at its end, a link's name means the folder behind it.
                     let path = if target.word.text.ends_with(['/', '.']) {
-                        real(&path)
+                        paths::real(&path)
                     } else {
                         unfollowed(&path)
                     };
@@ -72,7 +72,7 @@ impl Reckoning<'_> {
                 })
                 .any(|target| {
                     let fixed = walk::fixed_part(target);
-                    let whole = format!("{}{}", real(fixed), &target.path[fixed.len()..]);
+                    let whole = format!("{}{}", paths::real(fixed), &target.path[fixed.len()..]);
                     let start = std::iter::once(top.as_str())
                         .chain(paths::folders_above(top))
                         .find(|folder| *folder == whole || Glob::matches_once(&whole, folder));
@@ -143,7 +143,7 @@ impl Reckoning<'_> {
         let whole = if fixed == target.path {
             unfollowed(fixed)
         } else {
-            format!("{}{}", real(fixed), &target.path[fixed.len()..])
+            format!("{}{}", paths::real(fixed), &target.path[fixed.len()..])
         };
         self.top_of(&whole, target).is_some()
     }

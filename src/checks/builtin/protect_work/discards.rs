@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow};
 use super::deletes::EARLIER_WORK;
 use super::past::{NewStash, Selection};
 use super::reckoning::Reckoning;
-use super::trees::{kind_at, real};
+use super::trees::kind_at;
 use crate::git::{Difference, Git, Standing, Tracking, Version};
 use crate::model::Occasion;
 use crate::shell::harm::{Content, Extent, GitAct, Pick, Rewind, Target};
@@ -35,7 +35,7 @@ impl Reckoning<'_> {
             self.remember(dir, act);
             return Ok(());
         };
-        let folder = real(&dir.path);
+        let folder = paths::real(&dir.path);
         // A folder that is not there yet may become a repository of its own.
         let Some(top) = Some(&folder)
             .filter(|folder| dir.is_known && kind_at(folder) == Some('d'))
@@ -74,7 +74,7 @@ impl Reckoning<'_> {
     fn remember(&mut self, dir: &Target, act: &GitAct) {
         let (trees, past) = (&self.trees, &mut self.past);
         let selected = |paths: &[String], extent| {
-            let folder = real(&dir.path);
+            let folder = paths::real(&dir.path);
             let top = trees.found_from(&folder).filter(|_| dir.is_known);
             let whole = [":/".to_owned()];
             let under = |path: &String| {
@@ -343,7 +343,7 @@ impl Reckoning<'_> {
         if !tree.is_known || !matches!(tree.pick, Pick::Tree) || tree.word.is_glob {
             return self.delete(std::slice::from_ref(tree));
         }
-        let named = Some(real(&tree.path)).filter(|top| self.trees.is_top(top));
+        let named = Some(paths::real(&tree.path)).filter(|top| self.trees.is_top(top));
         let Some(top) = named
             .or_else(|| {
                 self.trees.linked().into_iter().find(|top| {

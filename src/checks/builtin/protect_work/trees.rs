@@ -13,15 +13,11 @@ pub struct Trees {
     pub here: String,
 }
 
-pub fn real(path: &str) -> String {
-    paths::slashed(&paths::resolve_links(Path::new(path)))
-}
-
 /// As `real`, but a link at the end is the link itself.
 pub fn unfollowed(path: &str) -> String {
     match paths::folder(path) {
         "" => path.to_owned(),
-        folder => paths::join(&real(folder), base_name(path)),
+        folder => paths::join(&paths::real(folder), base_name(path)),
     }
 }
 
@@ -44,7 +40,7 @@ impl Trees {
     pub fn of(git: &Git) -> Option<Self> {
         Some(Self {
             common: paths::slashed(&git.common_dir()?),
-            here: real(&paths::slashed(paths::git_root(&git.root)?)),
+            here: paths::real(&paths::slashed(paths::git_root(&git.root)?)),
         })
     }
 
@@ -91,7 +87,7 @@ impl Trees {
             .flatten();
         let top_in = |record: std::fs::DirEntry| {
             let link = std::fs::read_to_string(record.path().join("gitdir")).ok()?;
-            Some(real(paths::folder(&paths::join(
+            Some(paths::real(paths::folder(&paths::join(
                 &paths::slashed(&record.path()),
                 link.trim(),
             ))))

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::past::Carried;
 use super::reckoning::Reckoning;
-use super::trees::{kind_at, real, unfollowed};
+use super::trees::{kind_at, unfollowed};
 use super::walk;
 use crate::git::{Git, Tracking};
 use crate::model::Occasion;
@@ -30,18 +30,23 @@ impl Reckoning<'_> {
         for origin in &origins {
             self.overwrite_file(&unfollowed(&origin.path), true)?;
         }
-        if !target.is_known || self.trees.top_of(&real(walk::fixed_part(target))).is_none() {
+        if !target.is_known
+            || self
+                .trees
+                .top_of(&paths::real(walk::fixed_part(target)))
+                .is_none()
+        {
             if !self.is_temporary(target) {
                 self.unsettle();
             }
             return Ok(());
         }
         if replaces {
-            self.doubt_in_git_folder(&real(&target.path), target);
+            self.doubt_in_git_folder(&paths::real(&target.path), target);
         }
         for path in walk::expanded(target, self.worth)?
             .iter()
-            .map(|path| real(path))
+            .map(|path| paths::real(path))
         {
             match kind_at(&path) {
                 Some('d') if matches!(target.pick, Pick::Any) => self.overwrite_some(&path)?,
@@ -156,7 +161,7 @@ impl Reckoning<'_> {
                 self.doubt_in_git_folder(&unfollowed(source), from);
             }
             if replaces && to.is_known {
-                self.doubt_in_git_folder(&real(&destination), to);
+                self.doubt_in_git_folder(&paths::real(&destination), to);
             }
             if *clobbers != Clobbers::Never && to.is_known {
                 let origins = self.destroy_carried(&Target::at(&destination, Pick::File));
@@ -192,7 +197,7 @@ impl Reckoning<'_> {
             Some('d') if !carry.from.is_known => {
                 self.overwrite(&Target::at(destination, Pick::Any), false)
             }
-            Some('d') if self.trees.top_of(&real(destination)).is_some() => {
+            Some('d') if self.trees.top_of(&paths::real(destination)).is_some() => {
                 let files = walkdir::WalkDir::new(source)
                     .into_iter()
                     .flatten()
@@ -204,7 +209,7 @@ impl Reckoning<'_> {
                     })
                     .collect();
                 inner.iter().try_for_each(|path| {
-                    self.overwrite_file(&real(&paths::join(destination, path)), replaces)
+                    self.overwrite_file(&paths::real(&paths::join(destination, path)), replaces)
                 })
             }
             Some(_) if carry.is_move => {

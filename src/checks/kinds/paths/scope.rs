@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::Output;
 use crate::check::Context;
-use crate::checks::disk::{Disk, without_links};
+use crate::checks::disk::Disk;
 use crate::model::{Access, Reach, Use};
 use crate::shell::Origin;
 use crate::util::globs::{Glob, Globs};
@@ -72,7 +72,7 @@ impl<'a> Scope<'a> {
     fn selected_or_linked(&self, path: &str, ending: &str) -> Option<String> {
         self.selected(path, ending).or_else(|| {
             let real = self.disk.real(path).filter(|real| real != path)?;
-            let inside = paths::below(&without_links(&self.origin.root), &real)
+            let inside = paths::below(&paths::real(&self.origin.root), &real)
                 .map(|rest| paths::join(&self.origin.root, rest));
             self.selected(&inside.unwrap_or(real), ending)
         })
