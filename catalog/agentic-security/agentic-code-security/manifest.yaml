@@ -68,17 +68,18 @@ hook:
             fills: ['$a . append|extend|insert ( $XS']
             sanitizers: ['shlex . quote|join (..)', 'quote|int|float|bool|len (..)', '(?<=*) (?<!return|in|or|and|if|else|yield) [..]', '(?<=.) get (..)']
             checks: 'in'
-          # A string that has something other than a constant formatted or joined into it.
+          # A string that has something other than a constant formatted or joined into it. What follows FROM names a table,
+          # which no placeholder can do.
           built:
             sources:
-              - '(?!"PRAGMA*") "*" +|% (?!$fixed) %lower|( (?!.)'
+              - '(?!"PRAGMA*") "*" (?<!"*FROM?") +|% (?!$fixed) %lower|( (?!.)'
               - '(?!"PRAGMA*") "*" +|% * . (?!$fixed) *'
               - '"*" . format ('
               - '(|= (?!$fixed) %lower + ^ "*"'
             sanitizers: &other_calls '(?<!def) (?!format|join|strip|text|dedent|str|return|in|if|else|and|or) * (..)'
           built_query:
             sources:
-              - '$sql ... +|% (?!$fixed) %lower|( (?!.)'
+              - '$sql ... (?<!"*FROM?") +|% (?!$fixed) %lower|( (?!.)'
               - '$sql ... +|% * . (?!$fixed) *'
               - '$sql . format ('
               - '(|= (?!$fixed) %lower + ^ $sql'

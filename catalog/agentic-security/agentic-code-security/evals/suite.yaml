@@ -486,6 +486,14 @@ suite:
         files:
           agent.py: |
             db.execute(f"select * from {self.notes_table} where id in ({placeholders})", ids)
+            db.execute(f"select count(*) from {name}")
+    - id: value-after-a-table-name
+      category: trigger
+      execute:
+        expect: block
+        files:
+          agent.py: |
+            db.execute(f"select * from {name} where title = '{title}'")
     - id: attribute-in-a-query
       category: trigger
       execute:
