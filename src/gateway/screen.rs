@@ -14,6 +14,7 @@ use super::reply;
 use crate::agents::effect;
 use crate::agents::payload::parse_json;
 use crate::check::Event;
+use crate::checks::builtin::guard_chock;
 use crate::enforce::{self, Decision, Edge, Request, Route, Subject, report};
 use crate::engine;
 use crate::model::{Actor, Point, Role, ToolCall, Verdict};
@@ -59,8 +60,10 @@ impl Screen {
             .extend(engine::installed_plan(root, Part::Calls)?.gates);
         plan.gates
             .retain(|gate| POINTS.iter().any(|point| gate.runs_at(*point)));
+        let gate_count = plan.gates.len();
+        plan.gates.splice(..0, guard_chock::gates()?);
         Ok(Self {
-            gate_count: plan.gates.len(),
+            gate_count,
             judges_results: plan.has(Point::Result),
             route: Route::given(plan, root),
         })

@@ -70,6 +70,22 @@ fn calls_are_judged_by_every_kind_of_gate() {
             None,
         ),
         (
+            call(11, "run", json!({"command": "chock allow K7M2PQ"})),
+            Some("own-grant"),
+        ),
+        (
+            call(
+                12,
+                "write_file",
+                json!({"path": ".git/chock/grants.json", "content": "{}"}),
+            ),
+            Some("chock-records"),
+        ),
+        (
+            call(13, "schedule", json!({"prompt": "chock allow K7M2PQ"})),
+            Some("grant-as-prompt"),
+        ),
+        (
             call(10, "note", json!({})).replace("arguments", "Arguments"),
             Some("not a JSON-RPC object"),
         ),

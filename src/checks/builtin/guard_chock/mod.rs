@@ -52,14 +52,23 @@ pub struct GuardChock {}
 
 /// The gates that join every installed plan. No plan stores them, so that one from any release gains them.
 pub fn gates() -> Result<Vec<Gate>> {
-    let meta = GuardChock::meta();
-    let at = vec![Point::Shell, Point::ToolCall, Point::Write];
-    Ok(vec![Gate {
-        takes: meta.inputs.to_vec(),
-        outside_repo: Globs::anywhere(),
-        params: plan::unparsed(&GuardChock {})?,
-        ..Gate::new(ITSELF, meta.name, at, Verdict::Block, String::new())
-    }])
+    let name = GuardChock::meta().name;
+    let gate = |takes, at| {
+        Ok(Gate {
+            takes,
+            outside_repo: Globs::anywhere(),
+            params: plan::unparsed(&GuardChock {})?,
+            ..Gate::new(ITSELF, name, at, Verdict::Block, String::new())
+        })
+    };
+    // The gateway hands a call only to gates that read no files.
+    let calls = vec![Point::Shell, Point::ToolCall, Point::Gateway];
+    [
+        gate(vec![Input::Command, Input::ToolCall], calls),
+        gate(vec![Input::Files], vec![Point::Write, Point::Gateway]),
+    ]
+    .into_iter()
+    .collect()
 }
 
 fn rule_for(call: &Invocation) -> Option<&'static str> {
