@@ -76,11 +76,7 @@ pub struct InlineTests(Vec<RangeInclusive<usize>>);
 
 impl InlineTests {
     pub fn of(file: &File) -> Self {
-        let is_rust = file
-            .name()
-            .rsplit_once('.')
-            .is_some_and(|(_, extension)| extension == "rs");
-        let code = if is_rust {
+        let code = if file.extension() == "rs" {
             Lexed::of(file).code()
         } else {
             String::new()

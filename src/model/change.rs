@@ -133,6 +133,10 @@ impl File {
         text::base_name(&self.path)
     }
 
+    pub fn extension(&self) -> String {
+        text::extension(&self.path)
+    }
+
     /// Without a byte-order mark; line endings are as stored. Of data such as an image, only the readable runs.
     pub fn text(&self) -> &str {
         &self.text

@@ -18,12 +18,7 @@ const DELIMITED: [(&str, &str, &str); 6] = [
 
 /// Any file of another sort is taken to have `#` comments.
 pub fn stripped(file: &File) -> String {
-    let extension = file
-        .name()
-        .rsplit('.')
-        .next()
-        .unwrap_or_default()
-        .to_ascii_lowercase();
+    let extension = file.extension();
     let ranges = match DELIMITED
         .iter()
         .find(|(known, _, _)| listed(known, &extension))

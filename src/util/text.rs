@@ -46,6 +46,14 @@ pub fn base_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }
 
+/// What follows the last dot of a path's last segment, in lower case. Empty when there is no dot.
+pub fn extension(path: &str) -> String {
+    base_name(path)
+        .rsplit_once('.')
+        .map(|(_, extension)| extension.to_ascii_lowercase())
+        .unwrap_or_default()
+}
+
 /// Whether `word` is one of the space-separated words of `list`.
 pub fn listed(list: &str, word: &str) -> bool {
     let (Some(first), Some(last)) = (word.bytes().next(), word.bytes().next_back()) else {

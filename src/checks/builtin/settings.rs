@@ -16,7 +16,7 @@ pub fn read(file: &File) -> Result<Node<'_>, Unreadable> {
     if file.is_symlink {
         return Err(Unreadable::new(1, "a link in place of the file"));
     }
-    let root = match extension(file).as_str() {
+    let root = match file.extension().as_str() {
         "toml" | "replit" => tree::toml(file.text())?,
         "yml" | "yaml" => plain_yaml(file.text())?,
         _ => tree::json(file.text())?,
@@ -44,14 +44,6 @@ pub fn without_repeats(root: Node<'_>) -> Result<Node<'_>, Unreadable> {
     repeated.map_or(Ok(root), |line| {
         Err(Unreadable::new(line, "a key given twice"))
     })
-}
-
-/// In lower case.
-pub fn extension(file: &File) -> String {
-    file.name()
-        .rsplit_once('.')
-        .map(|(_, extension)| extension.to_ascii_lowercase())
-        .unwrap_or_default()
 }
 
 /// Keyed by the whole text: any edit to a file that cannot be read may have added anything.

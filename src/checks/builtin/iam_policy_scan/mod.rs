@@ -201,7 +201,7 @@ impl Scan<'_> {
             return Err(Unreadable::new(1, format!("over {} MiB", MAX_BYTES >> 20)));
         }
         let filled;
-        let documents = match settings::extension(file).as_str() {
+        let documents = match file.extension().as_str() {
             "bicep" => return self.bicep(text),
             "tf" | "tfvars" | "hcl" => vec![tree::hcl(text)?],
             "json" | "jsonc" => vec![tree::json(text)?],
@@ -221,7 +221,7 @@ impl Scan<'_> {
             key: "",
             in_terraform_document: false,
             in_condition: false,
-            is_hcl: listed("tf tfvars hcl", &settings::extension(file)),
+            is_hcl: listed("tf tfvars hcl", &file.extension()),
             template: None,
             string_depth: 0,
         };

@@ -71,12 +71,7 @@ fn is_label(tag: &str) -> bool {
 impl NoA11yRegression {
     /// With the line from which the file cannot be read, if any.
     pub(super) fn items(&self, file: &File) -> (Vec<Item>, Option<usize>) {
-        let extension = file
-            .name()
-            .rsplit('.')
-            .next()
-            .unwrap_or_default()
-            .to_ascii_lowercase();
+        let extension = file.extension();
         let dialect = if listed("jsx tsx js", &extension) {
             Dialect::Jsx
         } else {

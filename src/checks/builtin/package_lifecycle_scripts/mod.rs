@@ -234,20 +234,13 @@ impl PackageLifecycleScripts {
         }
         let mut hooks = reader.map_or(Ok(Vec::new()), |read| read(self, file, cx))?;
         hooks.extend(rules.iter().flat_map(|rule| rule.hooks(file)));
-        match extension(&file.path).as_str() {
+        match file.extension().as_str() {
             "go" => hooks.extend(builds::go_generate(file)),
             "pth" => hooks.extend(python::path_file(file)),
             _ => {}
         }
         Ok(hooks)
     }
-}
-
-fn extension(path: &str) -> String {
-    text::base_name(path)
-        .rsplit_once('.')
-        .map(|(_, extension)| extension.to_lowercase())
-        .unwrap_or_default()
 }
 
 impl CodeRule {
@@ -319,7 +312,7 @@ impl Check for PackageLifecycleScripts {
     }
 
     fn wants(&self, change: &Change) -> bool {
-        let (path, extension) = (change.path(), extension(change.path()));
+        let (path, extension) = (change.path(), text::extension(change.path()));
         text::listed("go pth", &extension)
             || self.npm.may_run(&extension)
             || Self::manifest_reader(path).is_some()

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Hook, Hooks, extension};
+use super::{Hook, Hooks};
 use crate::check::{Context, Hit, Hits};
 use crate::formats::packages::{self, Format, Source};
 use crate::formats::tree::{self, Node};
@@ -12,7 +12,7 @@ use crate::model::{Change, File, Point, Verdict};
 use crate::shell::{self, CommandLine};
 use crate::util::list::List;
 use crate::util::paths;
-use crate::util::text::{self, listed};
+use crate::util::text::{self, extension, listed};
 use crate::util::words::Words;
 
 #[derive(Serialize, Deserialize)]

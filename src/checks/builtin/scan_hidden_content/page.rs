@@ -36,12 +36,7 @@ pub struct Page {
 impl Page {
     /// The page, and its links in Markdown's own syntax.
     pub fn read(file: &File) -> (Self, Vec<Link>) {
-        let extension = file
-            .name()
-            .rsplit('.')
-            .next()
-            .unwrap_or_default()
-            .to_ascii_lowercase();
+        let extension = file.extension();
         let is_markdown = !matches!(extension.as_str(), "html" | "htm" | "xhtml" | "svg" | "xml");
         let mut page = Self {
             text: file.text().to_owned(),
