@@ -1,5 +1,6 @@
 //! What a restore would change, as a diff with no secret in it.
 
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -27,7 +28,15 @@ pub fn sides(store: &Store, top: &Path, path: &str, node: &Node) -> [Option<File
     };
     let saved = match node {
         Node::Link { target } => Some(File::new(path, target.as_str()).linking(true)),
-        _ => node.hash().and_then(|hash| read(store.object(hash))),
+        _ => node.hash().and_then(|hash| {
+            let (mut stored, mut content) = (
+                store.content(hash).ok()?.take(MAX_READ_BYTES + 1),
+                Vec::new(),
+            );
+            stored.read_to_end(&mut content).ok()?;
+            content.retain(|_| stored.limit() > 0);
+            Some(File::new(path, content))
+        }),
     };
     [read(top.join(path)), saved]
 }

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
+use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -157,8 +158,12 @@ impl<'s> Restorer<'s> {
                 .filter_map(Node::hash)
                 .chain(part.pack.as_deref())
             {
+                let stored = self
+                    .store
+                    .content(hash)
+                    .and_then(|content| digest(content, std::io::sink()));
                 ensure!(
-                    hash_of(&self.store.object(hash)).as_deref() == Some(hash),
+                    stored.is_ok_and(|stored| stored == hash),
                     "the stored copy is damaged, so nothing was changed"
                 );
             }
@@ -168,10 +173,9 @@ impl<'s> Restorer<'s> {
                 } else {
                     self.store.tree("")
                 });
-                git.feed(
-                    &["unpack-objects", "-q"],
-                    &fs::read(self.store.object(pack))?,
-                )?;
+                let mut objects = Vec::new();
+                self.store.content(pack)?.read_to_end(&mut objects)?;
+                git.feed(&["unpack-objects", "-q"], &objects)?;
             }
             stake.trees.insert(top.clone(), replaced(&top, part)?);
         }
@@ -253,7 +257,7 @@ impl<'s> Restorer<'s> {
                     .into_temp_path(),
                 Node::File { mode, hash } => {
                     let mut staged = tempfile::NamedTempFile::new_in(staging)?;
-                    digest(File::open(self.store.object(hash))?, &mut staged)?;
+                    digest(self.store.content(hash)?, &mut staged)?;
                     disk::set_mode(staged.path(), *mode)?;
                     staged.into_temp_path()
                 }

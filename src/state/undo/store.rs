@@ -5,6 +5,9 @@ use std::io::{Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use flate2::Compression;
+use flate2::read::ZlibDecoder;
+use flate2::write::ZlibEncoder;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sha2::{Digest, Sha256};
@@ -141,27 +144,32 @@ impl Store {
         NamedTempFile::new_in(self.folder.join(STAGING)).context("cannot write in the undo store")
     }
 
-    pub fn object(&self, hash: &str) -> PathBuf {
+    pub(super) fn object(&self, hash: &str) -> PathBuf {
         self.folder
             .join(OBJECTS)
             .join(hash.replace(['/', '\\', '.'], ""))
     }
 
-    /// Stores content that is not stored yet, and gives its hash.
+    pub fn content(&self, hash: &str) -> std::io::Result<impl Read + use<>> {
+        File::open(self.object(hash)).map(ZlibDecoder::new)
+    }
+
+    /// Stores content that is not stored yet, and gives its hash. Compressed, it does not turn up in an agent's `grep -r`.
     pub(super) fn put(&self, mut content: impl Read + Seek) -> Result<String> {
         let hash = digest(&mut content, std::io::sink())?;
-        if self.object(&hash).metadata().is_ok_and(|stored| {
-            content
-                .stream_position()
-                .is_ok_and(|size| size == stored.len())
-        }) {
+        // A power cut can leave an empty file.
+        if self
+            .object(&hash)
+            .metadata()
+            .is_ok_and(|stored| stored.len() > 0)
+        {
             return Ok(hash);
         }
         // Hashed again as it is copied, since a file may change in between.
         content.rewind()?;
-        let mut staged = self.staged()?;
+        let mut staged = ZlibEncoder::new(self.staged()?, Compression::fast());
         let hash = digest(content, &mut staged)?;
-        staged.persist(self.object(&hash))?;
+        staged.finish()?.persist(self.object(&hash))?;
         Ok(hash)
     }
 
