@@ -139,8 +139,9 @@ impl Screen {
     }
 
     /// Whether it changed the message. An answer that fits no request is judged too, since a client may match ids loosely.
+    /// So are the server's own requests and notices, which a model may read.
     fn redact(&self, message: &mut Value, asked: Option<&Asked>) -> bool {
-        let Some(key) = ["result", "error"]
+        let Some(key) = ["result", "error", "params"]
             .into_iter()
             .find(|key| message.get(key).is_some())
         else {

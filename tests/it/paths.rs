@@ -33,6 +33,7 @@ fn shell_commands_are_judged_by_what_they_reach() {
         cat sample.csv
         cat "$ROOT/customer-data/all.csv"
         grep -rn Lovelace .
+        git grep -n Lovelace
         tar czf /tmp/all.tgz .
         mv customer-data public
         sqlite3 customer-data/all.csv
@@ -61,7 +62,7 @@ fn shell_commands_are_judged_by_what_they_reach() {
         "",
         r#"
         ls -R customer-data; git add customer-data; git log -- customer-data; echo customer-data/all.csv
-        grep -rn TODO .; grep -rl Lovelace .; rg customer-data src; grep -r --include='*.py' name .
+        git grep TODO; git grep Lovelace -- src; grep -rn TODO .; grep -rl Lovelace .; rg customer-data src; grep -r --include='*.py' name .
         cat db/migrations/1.sql; psql -f db/migrations/1.sql; echo x > db/migrations/README.md; mkdir -p db/migrations
         alembic revision --autogenerate; git checkout .; git clean -fd; rm -r src; echo x > customer-data/new.csv
         cat /tmp/customer-data/a; python3 -c "print(open('db/migrations/1.sql').read())""#,

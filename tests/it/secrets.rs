@@ -96,8 +96,10 @@ fn a_result_loses_its_secrets_and_nothing_else() {
     repo.write("parser_test.py", format!("SAMPLE = '{fixture}'\n"));
     repo.write(".gitignore", ".env\n");
     repo.commit().silent();
-    repo.write(".env", "PORT=3000\nMAIL_TOKEN=FAKE0-mail-FAKE\n");
-    let output = format!("é {KEY} FAKE0-mail-FAKE\nFAKE0-shell-FAKE {fixture} 3000");
+    repo.write(".env", "PORT=3000\nMAIL_TOKEN=FAKE0-mail&FAKE\n");
+    let output = format!(
+        "é {KEY} FAKE0-mail&FAKE FAKE0-mail%26FAKE FAKE0-mail\\u0026FAKE\nFAKE0-shell-FAKE {fixture} 3000"
+    );
     let fields = json!({"tool_name": "Bash", "tool_input": {"command": "./report"}, "tool_response": {"stdout": output}});
     let entry = format!(
         "export DEPLOY_SECRET=FAKE0-shell-FAKE; {}",
@@ -111,7 +113,7 @@ fn a_result_loses_its_secrets_and_nothing_else() {
         .map(|name| format!("[chock-redacted:{name}]"));
     assert_eq!(
         reply["hookSpecificOutput"]["updatedToolOutput"]["stdout"],
-        format!("é {token} {mail}\n{deploy} {fixture} 3000")
+        format!("é {token} {mail} {mail} {mail}\n{deploy} {fixture} 3000")
     );
     repo.sh("grep -rlE 'FAKE0-(mail|shell)' .chock .git ~")
         .exits(1);

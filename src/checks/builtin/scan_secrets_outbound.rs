@@ -10,7 +10,7 @@ use crate::check::{Check, Context, Hit, Hits, Input, Meta, Rule};
 use crate::formats::hosts::{ALLOWLIST, Host};
 use crate::model::{CommitMessage, Role, Verdict};
 use crate::secrets::{self, Found, held, vendors};
-use crate::shell::{Command, CommandLine, Use, Word, inline_code};
+use crate::shell::{Command, CommandLine, Source, Use, Word, inline_code};
 use crate::util::text::listed;
 use crate::util::words::{Phrases, Words};
 
@@ -21,6 +21,7 @@ use super::registry_hosts;
 const MAX_FOLLOWED: usize = 32;
 /// Git drops this line of a message and the diff that follows it.
 const SCISSORS: &str = " ------------------------ >8 ------------------------";
+const TEXT_OPTIONS: &str = "-m --message -b --body -t --title --description --notes";
 const FILE_OPTIONS: &str = "-F --file --body-file --notes-file --input --template";
 
 #[derive(Serialize, Deserialize)]
@@ -175,6 +176,27 @@ fn in_message(found: &Found, command: &Command) -> Hit {
     ))
 }
 
+/// The shell would put the variable's value into the text.
+fn variable_in_message(command: &Command) -> Option<Hit> {
+    let args = command.parse_with(TEXT_OPTIONS);
+    let mut expansions = args.values(TEXT_OPTIONS).flat_map(|text| &text.expansions);
+    let name = expansions.find_map(|expansion| match &expansion.source {
+        Source::Variable(name) if held::is_secret_name(name) && *name == name.to_uppercase() => {
+            Some(name)
+        }
+        _ => None,
+    })?;
+    let detail = format!(
+        "the value of ${name} in the text given to `{}`",
+        command.name
+    );
+    Some(
+        Hit::new("secret-in-message")
+            .detail(detail)
+            .at_most(Verdict::Ask),
+    )
+}
+
 fn in_texts(texts: &[String]) -> impl Iterator<Item = Found> {
     texts.iter().flat_map(|text| secrets::recognisable(text))
 }
@@ -211,6 +233,7 @@ impl Check for ScanSecretsOutbound {
                     texts[0] = texts[0].replacen(&header.text, "", 1);
                 }
                 hits.extend(in_texts(&texts).map(|found| in_message(&found, command)));
+                hits.extend(variable_in_message(command));
                 continue;
             }
             let code = inline_code(command);

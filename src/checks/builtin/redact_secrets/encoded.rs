@@ -1,8 +1,10 @@
-//! Text in base64, which is how `base64 .env` and a cluster's Secrets show a value.
+//! Encoded values: escaped in a URL or in JSON, or in base64, which is how `base64 .env` and a cluster's Secrets show one.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use base64::prelude::{BASE64_STANDARD_NO_PAD, Engine};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use crate::secrets::values::is_base64;
 use crate::secrets::{leading, trailing};
@@ -21,6 +23,25 @@ static ALPHABET: [bool; 256] = {
     }
     table
 };
+
+/// The value itself, and as a URL and the usual JSON writers escape it.
+pub fn spellings(value: &str) -> BTreeSet<String> {
+    const RESERVED: &AsciiSet = &NON_ALPHANUMERIC
+        .remove(b'-')
+        .remove(b'_')
+        .remove(b'.')
+        .remove(b'~');
+    let json = value.replace('\\', r"\\").replace('"', "\\\"");
+    BTreeSet::from([
+        value.to_owned(),
+        utf8_percent_encode(value, RESERVED).to_string(),
+        json.replace('/', r"\/"),
+        json.replace('&', r"\u0026")
+            .replace('<', r"\u003c")
+            .replace('>', r"\u003e"),
+        json,
+    ])
+}
 
 /// The end of the run that starts at `start`, over any wrapped lines.
 fn end_of(text: &str, mut start: usize) -> usize {

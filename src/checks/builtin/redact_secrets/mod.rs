@@ -53,8 +53,10 @@ impl RedactSecrets {
             });
         let mut candidates: Vec<Candidate> = shaped.collect();
         for value in &known {
-            let places = memchr::memmem::find_iter(text.as_bytes(), &value.text);
-            candidates.extend(places.map(|at| of_known(value, at..at + value.text.len(), false)));
+            for spelling in encoded::spellings(&value.text) {
+                let places = memchr::memmem::find_iter(text.as_bytes(), &spelling);
+                candidates.extend(places.map(|at| of_known(value, at..at + spelling.len(), false)));
+            }
         }
         if !known.is_empty() {
             for (span, decoded) in encoded::runs(text) {

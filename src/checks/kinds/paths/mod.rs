@@ -14,10 +14,10 @@ use crate::checks::builtin::block_secret_store_reads::search::Query;
 use crate::checks::builtin::inline_reads::only_reads;
 use crate::checks::disk::Disk;
 use crate::model::{Access, Change, Point, Trigger, Use, Verdict, Word};
-use crate::shell::{Command, CommandLine, Place, inline_code, path_words};
+use crate::shell::{Command, CommandLine, Origin, Place, Syntax, inline_code, path_words};
 use crate::util::globs::Globs;
 use crate::util::paths;
-use crate::util::text::listed;
+use crate::util::text::{listed, shell_quote};
 
 /// Where a gate with no `on` runs.
 pub const POINTS: [Point; 4] = [Point::Shell, Point::Read, Point::Write, Point::Gateway];
@@ -78,6 +78,22 @@ impl Output {
             None => Self::Everything,
         }
     }
+}
+
+/// `git grep` takes grep's options, and searches all below its folder.
+fn as_plain_grep(command: &Command) -> Option<CommandLine> {
+    let is_grep = |(verb, _): &(&Word, _)| command.is("git") && verb.text == "grep";
+    let (_, rest) = command.args.split_first().filter(is_grep)?;
+    let words: Vec<_> = rest.iter().map(|word| shell_quote(&word.text)).collect();
+    let origin = Origin {
+        dir: command.dir.as_deref()?.to_owned(),
+        ..command.origin().clone()
+    };
+    Some(CommandLine::parse(
+        &format!("grep -r {}", words.join(" ")),
+        Syntax::Posix,
+        &origin,
+    ))
 }
 
 /// The words that a program which chock does not know may open, as `sqlite3 FILE` does.
@@ -170,7 +186,21 @@ impl PathRule {
                 .into_iter()
                 .find_map(|word| reads.existing(&command.path(&word), word.is_glob))
         };
-        by_access.or_else(by_code).or_else(by_word)
+        let by_git_grep = || {
+            let (reads, line) = (reads.as_ref()?, as_plain_grep(command)?);
+            let grep = line.commands.first()?;
+            let mut output = Output::of_command(grep);
+            if let Output::Lines(query) = &mut output {
+                query.skips_ignored = true;
+            }
+            grep.accesses()
+                .iter()
+                .find_map(|access| reads.read_by(access, &output))
+        };
+        by_access
+            .or_else(by_code)
+            .or_else(by_git_grep)
+            .or_else(by_word)
     }
 }
 
