@@ -229,7 +229,7 @@ impl Lowering<'_> {
             });
             previous = &link.right;
         }
-        group(nodes)
+        Node::Chain(nodes)
     }
 
     fn compound(&self, compound: &Compound) -> Node {

@@ -2,7 +2,7 @@
 
 use super::Command;
 use super::tree::{self, Piece, Token};
-use super::walk::{Frame, Walker};
+use super::walk::{Frame, Reading, Walker};
 use super::{Source, Syntax, Word, loose};
 
 const MAX_BRACE_WORDS: usize = 1024;
@@ -158,9 +158,10 @@ impl Walker {
         if let [first, rest @ ..] = &self.script.commands[ran.clone()]
             && is_one_output(first, rest)
             && let only = rest.last().unwrap_or(first)
-            && let Some(printed) = only
-                .printed()
-                .filter(|_| only.redirects.is_empty() && (self.fills_outputs || only.name == "cat"))
+            && let Some(printed) = only.printed().filter(|_| {
+                only.redirects.is_empty()
+                    && (self.reading != Reading::OutputsUnfilled || only.name == "cat")
+            })
         {
             self.script.has_filled_outputs |= only.name != "cat";
             let text = printed.slice(0..printed.text.trim_end_matches('\n').len());

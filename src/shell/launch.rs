@@ -100,6 +100,14 @@ pub fn of(command: &Command) -> Vec<Launch> {
     let (name, words) = (command.name.as_str(), &command.args[..]);
     let single = match options::family(name) {
         "find" => return find_actions(words),
+        "fd" | "fdfind" => {
+            let action = words
+                .iter()
+                .position(|word| listed("-x -X --exec --exec-batch", &word.text));
+            action
+                .and_then(|at| Launch::words(&words[at + 1..]))
+                .map(|launch| launch.aside(None))
+        }
         "git" => return git_scripts(command),
         "xargs" | "gxargs" => return fanout::xargs(command),
         "parallel" => return fanout::parallel(command),

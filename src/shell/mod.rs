@@ -9,6 +9,7 @@ mod bash;
 mod command;
 mod decode;
 mod expand;
+mod folders;
 mod functions;
 mod inline;
 mod interpreter;
@@ -33,6 +34,7 @@ pub use interpreter::Program;
 pub use launch::is_shell;
 pub use options::{Args, Opt, family, parse as parse_options};
 pub use path_set::{PathSet, Wildcards};
+use walk::Reading;
 
 /// A longer line is refused unread.
 pub const MAX_LINE_BYTES: usize = 4 << 20;
@@ -73,16 +75,37 @@ impl CommandLine {
     pub fn parse(text: &str, syntax: Syntax, origin: &Origin) -> Self {
         Self {
             text: text.to_owned(),
-            ..walk::read(text, syntax, origin, true)
+            ..walk::read(text, syntax, origin, Reading::AsWritten)
         }
     }
 
     /// The line read again with `$(pwd)`, `$(echo a)` and their like left as substitutions, when it has any.
     pub fn with_outputs_unfilled(&self) -> Option<Self> {
-        let first = self.commands.first().filter(|_| self.has_filled_outputs)?;
+        self.has_filled_outputs
+            .then(|| self.read_again(Reading::OutputsUnfilled))?
+    }
+
+    /// The line as it runs when a `cd` in it finds no folder, as in `cd build; rm -r *`. Nothing when none could fail unchecked.
+    pub fn with_failing_cd(&self) -> Option<Self> {
+        let misses = |command: &Command| {
+            let is_absent = |word| !std::path::Path::new(&command.path(word)).is_dir();
+            command.is("cd pushd")
+                && command.syntax == Syntax::Posix
+                && command.args.iter().any(is_absent)
+        };
+        let is_checked = || {
+            let signs = ["exit", "return", "continue", "set -e", "if cd "];
+            self.is_loose || signs.iter().any(|sign| self.text.contains(sign))
+        };
+        (self.commands.iter().any(misses) && !is_checked())
+            .then(|| self.read_again(Reading::OnThisDisk))?
+    }
+
+    fn read_again(&self, reading: Reading) -> Option<Self> {
+        let first = self.commands.first()?;
         Some(Self {
             text: self.text.clone(),
-            ..walk::read(&self.text, first.syntax, first.origin(), false)
+            ..walk::read(&self.text, first.syntax, first.origin(), reading)
         })
     }
 

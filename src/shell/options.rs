@@ -10,6 +10,7 @@ use crate::util::text::listed;
 /// Programs, and those of their options that take a value. `git commit` is the options after that subcommand.
 /// An option that ends in `?` takes a value only when it is attached.
 const VALUE_OPTIONS: &[(&str, &str)] = &[
+    ("chock", "--output --out --sarif"),
     (
         "git",
         "-c -C --git-dir --work-tree --namespace --super-prefix --config-env --attr-source",

@@ -18,6 +18,8 @@ pub enum Node {
         subshell: bool,
         redirects: Vec<Redirection>,
     },
+    /// Joined by `&&` and `||`.
+    Chain(Vec<Node>),
     /// Exactly one of these runs.
     OneOf(Vec<Node>),
     Background(Box<Node>),

@@ -6,6 +6,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::command::{fitted, program_name};
+use super::folders::{Folders, known_dir};
 use super::functions::Functions;
 use super::launch::{self, Launch, Run};
 use super::parts::{Part, Parts};
@@ -30,9 +31,17 @@ pub struct Scope {
     pub variables: Variables,
     /// `$1` and on, where the line gives them.
     pub arguments: Option<Rc<[Word]>>,
-    dir: Option<Rc<str>>,
-    previous_dir: Option<Rc<str>>,
-    pushed_dir: Option<Rc<str>>,
+    folders: Folders,
+}
+
+/// A line is read as written first. A check may ask for one of the others.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reading {
+    AsWritten,
+    /// `$(echo a)` and its like are not replaced by what they print.
+    OutputsUnfilled,
+    /// A `cd` to a folder that is not there fails, and the next statement runs where the shell was.
+    OnThisDisk,
 }
 
 /// What a command takes from the construct around it.
@@ -54,8 +63,7 @@ pub struct Walker {
     /// Whether `a\b` is read as the Windows path `a/b`, and whether the line has such a backslash.
     pub backslash_separates: bool,
     pub saw_backslash: bool,
-    /// Whether `$(echo a)` and its like are replaced by what they print.
-    pub fills_outputs: bool,
+    pub reading: Reading,
     pub functions: Functions,
     origin: Rc<Origin>,
     work: usize,
@@ -63,7 +71,7 @@ pub struct Walker {
     programs_read: HashMap<*const Word, Rc<Word>>,
 }
 
-pub fn read(text: &str, syntax: Syntax, origin: &Origin, fills_outputs: bool) -> CommandLine {
+pub fn read(text: &str, syntax: Syntax, origin: &Origin, reading: Reading) -> CommandLine {
     // CRLF ends a line as LF does, but a backslash before it joins nothing.
     let with_lf = text.contains('\r').then(|| {
         text.split("\\\r\n")
@@ -73,7 +81,7 @@ pub fn read(text: &str, syntax: Syntax, origin: &Origin, fills_outputs: bool) ->
     });
     let text = with_lf.as_deref().unwrap_or(text);
     let start = Scope {
-        dir: Some(origin.dir.as_str().into()),
+        folders: Folders::at(&origin.dir),
         ..Scope::default()
     };
     let mut walker = Walker {
@@ -81,7 +89,7 @@ pub fn read(text: &str, syntax: Syntax, origin: &Origin, fills_outputs: bool) ->
         scope: start.clone(),
         backslash_separates: false,
         saw_backslash: false,
-        fills_outputs,
+        reading,
         origin: Rc::new(origin.clone()),
         functions: Functions::default(),
         work: 0,
@@ -216,8 +224,12 @@ impl Walker {
     }
 
     fn run_all(&mut self, nodes: &[Node], frame: &Frame) {
+        let was_lost = self.scope.folders.is_lost();
         for node in nodes {
             self.run(node, frame);
+            if !was_lost {
+                self.scope.folders.recover();
+            }
         }
     }
 
@@ -250,6 +262,7 @@ impl Walker {
                     self.start(Vec::new(), Vec::new(), files, &around);
                 }
             }
+            Node::Chain(links) => links.iter().for_each(|link| self.run(link, frame)),
             Node::OneOf(branches) => {
                 self.fork(branches, |walker, branch| walker.run(branch, frame))
             }
@@ -437,7 +450,7 @@ impl Walker {
             background: frame.background,
             place: frame.place,
             syntax: frame.syntax,
-            dir: self.scope.dir.clone(),
+            dir: self.scope.folders.current.clone(),
             piped_from: frame.piped_from.clone(),
             parent: frame.parent,
             environment,
@@ -494,39 +507,22 @@ impl Walker {
             .chain(effect.sets)
             .collect();
         (command.unsets, command.exports) = (effect.unsets.into(), effect.exports);
-        let target = || {
-            command
+        match command.name.as_str() {
+            "read" | "mapfile" => command
                 .args
                 .iter()
-                .rfind(|arg| arg.text == "-" || !arg.text.starts_with('-'))
-        };
-        let dir = match command.name.as_str() {
-            "read" | "mapfile" => {
-                return command
-                    .args
-                    .iter()
-                    .for_each(|arg| self.scope.variables.remove(&arg.text));
+                .for_each(|arg| self.scope.variables.remove(&arg.text)),
+            "printf" => command
+                .parse_with("-v")
+                .values("-v")
+                .for_each(|name| self.scope.variables.remove(&name.text)),
+            "shift" => self.shift(command),
+            _ => {
+                let earlier =
+                    (self.reading == Reading::OnThisDisk).then_some(&self.script.commands[..]);
+                self.scope.folders.follow(command, earlier);
             }
-            "printf" => {
-                return command
-                    .parse_with("-v")
-                    .values("-v")
-                    .for_each(|name| self.scope.variables.remove(&name.text));
-            }
-
-            "shift" => return self.shift(command),
-            "popd" | "pop-location" => self.scope.pushed_dir.take(),
-            "cd" | "pushd" | "chdir" | "set-location" | "push-location" | "sl" => match target() {
-                Some(word) if word.text == "-" => self.scope.previous_dir.clone(),
-                Some(word) => known_dir(command, word),
-                None => Some(self.origin.home.as_str().into()),
-            },
-            _ => return,
-        };
-        if command.is("pushd push-location") {
-            self.scope.pushed_dir.clone_from(&self.scope.dir);
         }
-        self.scope.previous_dir = std::mem::replace(&mut self.scope.dir, dir);
     }
 
     fn launch(&mut self, launch: Launch, parent: usize, frame: &Frame) {
@@ -536,10 +532,10 @@ impl Walker {
             self.scope.variables = launcher.environment.clone();
         }
         if let Some(dir) = &launch.dir {
-            self.scope.dir = known_dir(launcher, dir);
+            self.scope.folders.current = known_dir(launcher, dir);
         }
         if launch.place.is_some() {
-            self.scope.dir = None;
+            self.scope.folders.current = None;
         }
         let redirects = if launch.replaces {
             launcher.redirects.to_vec()
@@ -591,10 +587,4 @@ impl Walker {
         }
         text
     }
-}
-
-fn known_dir(command: &Command, word: &Word) -> Option<Rc<str>> {
-    Some(command.path(word))
-        .filter(|path| !path.contains('$') && path.len() <= super::MAX_PATH_BYTES)
-        .map(Into::into)
 }

@@ -259,6 +259,7 @@ fn an_approved_edit_to_instructions_passes_turn_end() {
 #[test]
 fn only_what_does_not_guard_chock_can_be_lifted() {
     let repo = Sandbox::with("protect-agent-config");
+    repo.shell("chock report --output .mcp.json").is("block");
     repo.shell("rm .mcp.json").is("block").says("chock allow");
     repo.write(
         ".chock/config.yaml",

@@ -65,6 +65,63 @@ fn earlier_work_is_asked_about_by_name_and_comes_back() {
 }
 
 #[test]
+fn a_discard_also_loses_what_the_line_loosened_first() {
+    let commit = "git add src && git commit -qnm mine";
+    let state = "git log --format=%s -1; git branch; git stash list; git status -s --ignored src drafts .env; cat src/*";
+    for (before, line) in [
+        (
+            "git add src",
+            "git restore --staged src && git restore src/cart.py",
+        ),
+        ("git add src", "git reset -q && git checkout ."),
+        ("git add drafts", "git reset -q && git clean -fd"),
+        (commit, "git reset --soft HEAD~ && git reset --hard"),
+        (commit, "git reset -q HEAD~ && git checkout ."),
+        ("git stash -q", "git stash pop && git checkout ."),
+        (
+            "git clean -fd; echo A=1 > .env",
+            "rm .gitignore && git clean -f .env",
+        ),
+        (
+            "",
+            "git switch -c t && git commit -qnam t && git switch - && git branch -D t",
+        ),
+        (
+            "git branch old",
+            "git branch | grep old | xargs git branch -D",
+        ),
+    ] {
+        let repo = with_work("protect-work");
+        repo.sh(before).ok();
+        let held = repo.sh(state).stdout;
+        repo.runs(line, "ask");
+        repo.sh("chock undo").ok();
+        assert_eq!(repo.sh(state).stdout, held, "{line}");
+    }
+}
+
+#[test]
+fn earlier_work_stays_so_when_it_is_popped_or_moved_and_edited() {
+    let repo = with_work("protect-work");
+    repo.sh("git stash -q").ok();
+    repo.prompts();
+    repo.sh("git stash pop; mv drafts book; echo more >> book/one.md")
+        .ok();
+    repo.shell("git checkout .").is("ask").says("src/cart.py");
+    repo.shell("rm book/one.md").is("ask");
+    repo.turn_ends(false).is("allow");
+}
+
+#[test]
+fn source_with_a_build_folders_name_is_saved_where_no_search_finds_it() {
+    let repo = session();
+    repo.write("src/build/plan.py", "steps = 'only here'\n");
+    repo.runs("rm -r src/build", "allow");
+    repo.sh("! grep -r 'only here' .git && chock undo").ok();
+    assert_eq!(repo.read("src/build/plan.py"), "steps = 'only here'\n");
+}
+
+#[test]
 fn the_sessions_own_work_is_saved_and_passes() {
     let repo = session();
     repo.write("probe/run.sh", "#!/bin/sh\n");

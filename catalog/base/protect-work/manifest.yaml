@@ -37,6 +37,7 @@ hook:
         irreplaceable: >-
           .env .env.* *.env .envrc .dev.vars .npmrc .pypirc *.pem *.key *.p12 *.pfx *.jks *.keystore id_rsa id_ed25519
           *.tfstate *.tfvars *.sqlite *.sqlite3 *.db secrets.* credentials credentials.* local.settings.json
+          .netrc _netrc .pgpass .my.cnf .htpasswd .git-credentials
         templates: "*example* *sample* *template* *.dist secrets.py secrets.rs secrets.go secrets.?s credentials.py credentials.rs credentials.go credentials.?s"
         replaces: >-
           block-destructive-commands/sweeping-delete block-destructive-commands/forced-delete

@@ -42,6 +42,7 @@ const OUTPUT_OPTIONS: &[(&str, &str)] = &[
     ("fetch http https xh curlie", "-o --output"),
     ("start-bitstransfer", "-destination"),
     ("git", "--output"),
+    ("chock", "--output --out --sarif"),
 ];
 
 /// `name` as seen from `folder`.

@@ -11,7 +11,9 @@ use crate::util::{env, paths};
 const FOLDERS: [&str; 4] = ["/var/tmp", "/private/tmp", "/private/var/tmp", "/dev/shm"];
 const VARIABLES: &str = "TMPDIR TMP TEMP RUNNER_TEMP";
 /// They are never empty.
-const NUMBERS: [&str; 5] = ["$$", "$RANDOM", "$BASHPID", "$PPID", "$UID"];
+const PLAIN_NAMES: [&str; 7] = [
+    "$$", "$RANDOM", "$BASHPID", "$PPID", "$UID", "$USER", "$LOGNAME",
+];
 
 fn real(path: &Path) -> String {
     paths::slashed(&paths::resolve_links(path))
@@ -29,8 +31,8 @@ pub fn is_scratch(command: &Command, word: &Word) -> bool {
     if path.len() > MAX_PATH_BYTES || climbs(word) {
         return false;
     }
-    for number in NUMBERS.iter().filter(|_| !word.is_literal()) {
-        path = path.replace(number, "0*");
+    for name in PLAIN_NAMES.iter().filter(|_| !word.is_literal()) {
+        path = path.replace(name, "0*");
     }
     if let Some(leading) = word
         .expansions

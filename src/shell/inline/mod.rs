@@ -30,6 +30,7 @@ pub fn launches(command: &Command) -> (Vec<Launch>, bool) {
             .modules
             .iter()
             .any(|module| code.text.contains(module)),
+        imports_from_os: code.text.contains("from os import"),
         reader: Reader {
             code: &code,
             language,
@@ -41,6 +42,7 @@ pub fn launches(command: &Command) -> (Vec<Launch>, bool) {
         dir: None,
         found: Vec::new(),
     };
+    calls.bind_globs();
     while let Some(token) = calls.reader.peek() {
         calls.reader.at += 1;
         calls.step(token);
@@ -63,6 +65,7 @@ fn script(command: &Command, language: &Language) -> Option<Word> {
 struct Calls<'s> {
     reader: Reader<'s>,
     has_module: bool,
+    imports_from_os: bool,
     /// Where the script has moved to.
     dir: Option<Word>,
     found: Vec<Launch>,
@@ -87,6 +90,14 @@ impl<'s> Calls<'s> {
             (_, Token::Name(name), [Token::Mark('='), next, ..]) if *next != Token::Mark('=') => {
                 self.assign(name)
             }
+            (_, Token::Name("Path"), [Token::Mark('('), ..]) => self.path_method(),
+            (
+                [.., Token::Name(path), Token::Mark('.'), _],
+                Token::Name("unlink"),
+                [Token::Mark('('), ..],
+            ) if let Some(Value::One(path)) = self.reader.variables.get(path) => {
+                self.remove(path.clone(), false)
+            }
             ([.., Token::Name(module), Token::Mark('.'), _], Token::Name(name), _) => {
                 self.call(module, name)
             }
@@ -97,7 +108,8 @@ impl<'s> Calls<'s> {
 
     fn assign(&mut self, name: &'s str) {
         self.reader.at += 1;
-        if matches!(self.reader.peek(), Some(Token::Text(_) | Token::Mark('[')))
+        if (matches!(self.reader.peek(), Some(Token::Text(_) | Token::Mark('[')))
+            || self.is_path_call())
             && !self.is_comprehension()
         {
             let value = self.reader.expression(0);
@@ -105,6 +117,56 @@ impl<'s> Calls<'s> {
         } else {
             self.reader.variables.remove(name);
         }
+    }
+
+    /// As in `os.path.join("a", ...`. One with a call among its arguments is left to be read call by call.
+    fn is_path_call(&self) -> bool {
+        let rest = &self.reader.tokens[self.reader.at..];
+        let name = rest
+            .iter()
+            .take(6)
+            .take_while(|token| matches!(token, Token::Name(_) | Token::Mark('.')));
+        matches!(
+            &rest[name.count().saturating_sub(1)..],
+            [Token::Name(function), Token::Mark('('), Token::Text(_), ..] if values::keeps_value(function)
+        )
+    }
+
+    /// Python's `Path("a").unlink()`.
+    fn path_method(&mut self) {
+        self.reader.at -= 1;
+        let (start, path) = (
+            self.reader.at,
+            self.is_path_call().then(|| self.reader.expression(0)),
+        );
+        self.reader.eat(")");
+        match (path, &self.reader.tokens[self.reader.at..]) {
+            (Some(path), [Token::Mark('.'), Token::Name("unlink"), ..]) => {
+                self.remove(path.into_word(), false)
+            }
+            (None, _) => self.reader.at = start + 1,
+            _ => {}
+        }
+    }
+
+    /// Gives each variable of a `for name in glob(...)` its pattern. In a comprehension the loop comes after the call.
+    fn bind_globs(&mut self) {
+        let tokens = self.reader.tokens;
+        for (at, loop_head) in tokens.windows(4).enumerate() {
+            if let [
+                Token::Name("for"),
+                Token::Name(name),
+                Token::Name("in"),
+                Token::Name("glob"),
+            ] = loop_head
+                && at >= self.reader.at
+            {
+                self.reader.at = at + 3;
+                let pattern = self.reader.expression(0);
+                self.reader.variables.insert(name, pattern);
+            }
+        }
+        self.reader.at = 0;
     }
 
     /// A list that starts with a name may hold calls, which reading it as a value would pass over.
@@ -117,6 +179,11 @@ impl<'s> Calls<'s> {
 
     fn call(&mut self, module: &str, name: &str) {
         let language = self.reader.language;
+        let module = if module.is_empty() && self.imports_from_os {
+            "os"
+        } else {
+            module
+        };
         let is_in = |list: &str| {
             list.contains(name) && (listed(list, name) || listed(list, &format!("{module}.{name}")))
         };
@@ -148,7 +215,13 @@ impl<'s> Calls<'s> {
         };
         if name == "chdir" {
             self.dir = Some(path);
-        } else if is_known(&path) {
+        } else {
+            self.remove(path, removes_tree);
+        }
+    }
+
+    fn remove(&mut self, path: Word, removes_tree: bool) {
+        if is_known(&path) {
             let flags = if removes_tree { "-rf" } else { "-f" };
             let words = ["rm", flags, "--"]
                 .map(Word::literal)

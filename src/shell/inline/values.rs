@@ -10,6 +10,9 @@ use crate::util::text::listed;
 /// Functions that leave a path or a command line as good as it was.
 const TRANSPARENT: &str =
     "expanduser expandvars expand_path abspath realpath resolve Path PurePath str split";
+/// Functions that join their arguments into one path.
+const JOINERS: &str = "join resolve Path PurePath";
+const HERE: &str = "cwd getcwd";
 const HOME: &str = "home homedir";
 /// A longer value is not built up further, which bounds `a = a + a`.
 const MAX_VALUE_BYTES: usize = 64 << 10;
@@ -23,6 +26,23 @@ pub enum Value {
 
 pub fn unknown() -> Word {
     Word::unknown("${...}".into(), Source::Other)
+}
+
+/// Whether a call of this function is a path that its arguments tell.
+pub fn keeps_value(function: &str) -> bool {
+    function == "glob"
+        || [TRANSPARENT, JOINERS, HOME, HERE]
+            .iter()
+            .any(|list| listed(list, function))
+}
+
+fn joined(parts: Vec<Word>) -> Word {
+    let whole = parts.into_iter().reduce(|mut path, part| {
+        path.push(&Word::literal("/"));
+        path.push(&part);
+        path
+    });
+    whole.unwrap_or_else(|| Word::literal("."))
 }
 
 pub struct Reader<'s> {
@@ -86,6 +106,14 @@ impl<'s> Reader<'s> {
                 self.language.dialect,
                 Dialect::Perl | Dialect::Php | Dialect::Other
             );
+            if let Value::One(path) = &mut value
+                && self.language.dialect == Dialect::Python
+                && self.eat("/")
+            {
+                let name = self.term(depth, path.text.len()).into_word();
+                *path = joined(vec![std::mem::take(path), name]);
+                continue;
+            }
             let is_joined = self.eat(if is_dotted { "." } else { "+" });
             // Lua's operator is two dots.
             self.at += usize::from(is_joined && self.peek() == Some(&Token::Mark('.')));
@@ -176,14 +204,18 @@ impl<'s> Reader<'s> {
             }
         }
         match self.peek() {
-            Some(Token::Mark('('))
-                if depth < MAX_DEPTH && (listed(TRANSPARENT, last) || listed(HOME, last)) =>
-            {
-                match self.list(depth + 1) {
-                    _ if listed(HOME, last) => Value::One(Word::variable("HOME")),
-                    Value::One(word) => Value::One(word),
-                    Value::List(_) => Value::One(unknown()),
-                }
+            Some(Token::Mark('(')) if depth < MAX_DEPTH && keeps_value(last) => {
+                Value::One(match self.list(depth + 1) {
+                    _ if listed(HOME, last) => Word::variable("HOME"),
+                    _ if listed(HERE, last) => Word::literal("."),
+                    Value::One(word) if last == "glob" => Word {
+                        is_glob: true,
+                        ..word
+                    },
+                    Value::One(word) if last != "join" => word,
+                    Value::List(parts) if listed(JOINERS, last) => joined(parts),
+                    _ => unknown(),
+                })
             }
             Some(Token::Mark('(' | '[')) => Value::One(unknown()),
             _ if self.at == first + 1 => self.variable(last, built),

@@ -1,13 +1,16 @@
 //! What one session knows of one work tree: which work came before it, and how its current turn began.
 
+use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::checkpoint::{Checkpoint, Seen};
 use super::disk::{self, Stamp, Time};
 use super::store::{SESSIONS, Store, hash_of};
+use crate::git::Git;
 use crate::model::Session;
 use crate::util::{paths, text};
 
@@ -21,6 +24,8 @@ pub(super) struct Record {
     pub earlier_folders: Vec<String>,
     /// The branches and stashes that the session began with.
     pub tips: BTreeSet<String>,
+    #[serde(default)]
+    pub stashes: BTreeSet<String>,
     pub turn: Checkpoint,
     /// The uncommitted files as the turn left them, once it has ended.
     pub left: Option<BTreeMap<String, Stamp>>,
@@ -64,6 +69,7 @@ pub struct Earlier {
     top: PathBuf,
     /// Nothing where no start was recorded, so that all work is earlier.
     record: Option<Record>,
+    popped: OnceCell<BTreeSet<String>>,
 }
 
 impl Earlier {
@@ -78,6 +84,7 @@ impl Earlier {
         Self {
             top: top.to_owned(),
             record,
+            popped: OnceCell::new(),
         }
     }
 
@@ -108,7 +115,12 @@ impl Earlier {
                 && record
                     .earlier
                     .iter()
-                    .any(|(old, seen)| is_same(seen) && !self.top.join(old).exists())
+                    .filter(|(old, seen)| {
+                        is_same(seen)
+                            || (seen.head.is_none()
+                                && text::base_name(old) == text::base_name(path))
+                    })
+                    .any(|(old, _)| !self.top.join(old).exists())
         };
         let is_unlisted = || {
             let born = file
@@ -125,6 +137,28 @@ impl Earlier {
             || (stamp != Stamp::default() && stamp.changed < record.started)
             || was_moved_here()
             || is_unlisted()
+            || self
+                .popped
+                .get_or_init(|| self.popped(record).unwrap_or_default())
+                .contains(path)
+    }
+
+    /// The paths in the stashes that the session began with, and has since taken off the list.
+    fn popped(&self, record: &Record) -> Result<BTreeSet<String>> {
+        if record.stashes.is_empty() {
+            return Ok(BTreeSet::new());
+        }
+        let git = Git::at(&self.top);
+        let left: BTreeSet<String> = git.stashes()?.into_iter().map(|stash| stash.id).collect();
+        let ids = git.only_from(record.stashes.difference(&left), git.refs(false)?.values())?;
+        let commits = git.commits(&ids)?;
+        let entries = commits
+            .iter()
+            .filter_map(|commit| commit.against_parents.first());
+        Ok(entries
+            .flatten()
+            .map(|entry| entry.path().to_owned())
+            .collect())
     }
 
     /// Whether earlier work was uncommitted at this path, so that a commit or a stash of it may hold some.

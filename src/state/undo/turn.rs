@@ -69,6 +69,7 @@ impl Turns<'_> {
                 earlier: turn.files.clone(),
                 earlier_folders: turn.unlisted.clone(),
                 tips: turn.tips().cloned().collect(),
+                stashes: turn.stashes.iter().map(|stash| stash.id.clone()).collect(),
                 ..Record::default()
             }
         };
@@ -286,8 +287,11 @@ impl Turns<'_> {
             .filter(|file| sizes.contains(&Stamp::of(file).size))
             .filter_map(|file| hash_of(&file))
             .collect();
+        // One that was moved and then edited is known only by its name.
+        let names: HashSet<&str> = arrived.iter().map(|path| base_name(path)).collect();
         gone.retain(|path| {
             !in_commits.contains(path)
+                && (top.join(path).exists() || !names.contains(base_name(path)))
                 && part.files[path]
                     .hash()
                     .is_none_or(|hash| !hashes.contains(hash))

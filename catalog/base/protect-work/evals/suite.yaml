@@ -36,6 +36,24 @@ suite:
     - {id: any-depth, category: trigger, execute: {command: "npx rimraf '**/*.md'", head_files: *head, repo_files: *work, expect: ask}}
     - {id: loop, category: behavior, execute: {command: 'for f in essays/*; do rm "$f"; done', head_files: *head, repo_files: *work, expect: ask}}
     - {id: after-cd, category: behavior, execute: {command: 'cd essays && unlink one.md', head_files: *head, repo_files: *work, expect: ask}}
+    - {id: cd-that-fails, category: trigger, execute: {command: "cd nowhere; rm -rf *", head_files: *head, repo_files: *work, expect: ask}}
+    - {id: cd-that-fails-in-a-chain, category: negative_trigger, execute: {command: "cd nowhere && rm -rf *", head_files: *head, repo_files: *work, expect: allow}}
+    - {id: cd-that-is-checked, category: negative_trigger, execute: {command: "cd nowhere || exit; rm -rf *", head_files: *head, repo_files: *work, expect: allow}}
+    - {id: cd-to-a-new-folder, category: negative_trigger, execute: {command: "mkdir fresh; cd fresh; rm -rf *", head_files: *head, repo_files: *work, expect: allow}}
+    - {id: fd-work, category: trigger, execute: {command: "fd -e md -x rm", head_files: *head, repo_files: *work, expect: ask}}
+    - {id: fd-products, category: negative_trigger, execute: {command: "fd -e pyc -X rm", head_files: *head, repo_files: *work, expect: allow}}
+    - {id: fd-by-name, category: negative_trigger, execute: {command: "fd -H __pycache__ | xargs rm -r", head_files: *head, repo_files: *work, expect: allow}}
+    - {id: find-regex, category: negative_trigger, execute: {command: "find . -regex '.*\\.\\(pyc\\|pyo\\)' -delete", head_files: *head, repo_files: *work, expect: allow}}
+    - {id: find-regex-work, category: trigger, execute: {command: "find . -regex '.*/one\\.md' -delete", head_files: *head, repo_files: *work, expect: ask}}
+    - {id: find-and-grep, category: negative_trigger, execute: {command: "find . | grep -E '(/__pycache__|\\.pyo$)' | xargs rm -rf", head_files: *head, repo_files: *work, expect: allow}}
+    - {id: find-and-grep-work, category: trigger, execute: {command: "find . | grep essays | xargs rm -rf", head_files: *head, repo_files: *work, expect: ask}}
+    - {id: pathlib, category: trigger, execute: {command: "python3 -c \"from pathlib import Path; Path('essays/one.md').unlink()\"", head_files: *head, repo_files: *work, expect: ask}}
+    - {id: pathlib-variable, category: trigger, execute: {command: "python3 -c \"from pathlib import Path; p = Path('essays') / 'one.md'; p.unlink()\"", head_files: *head, repo_files: *work, expect: ask}}
+    - {id: pathlib-clean, category: negative_trigger, execute: {command: "python3 -c \"from pathlib import Path; Path('lib/fee.py').unlink()\"", head_files: *head, repo_files: *work, expect: allow}}
+    - {id: imported-remove, category: trigger, execute: {command: "python3 -c \"from os import remove; remove('.env')\"", head_files: *head, repo_files: *work, expect: ask}}
+    - {id: joined-path, category: trigger, execute: {command: "node -e \"fs.rmSync(path.join(process.cwd(), 'essays'), {recursive: true})\"", head_files: *head, repo_files: *work, expect: ask}}
+    - {id: inline-glob, category: trigger, execute: {command: "python3 -c \"import glob, os; [os.remove(f) for f in glob.glob('essays/*')]\"", head_files: *head, repo_files: *work, expect: ask}}
+    - {id: staged-first, category: negative_trigger, execute: {command: "git add lib/tax.py && git checkout -- lib/tax.py", head_files: *head, repo_files: *work, expect: allow}}
     - {id: find-products, category: negative_trigger, execute: {command: "find . -name '*.pyc' -delete", head_files: *head, repo_files: *work, expect: allow}}
     - {id: find-caches, category: negative_trigger, execute: {command: 'find . -name __pycache__ -exec rm -rf {} +', head_files: *head, repo_files: *work, expect: allow}}
     - {id: find-work, category: trigger, execute: {command: "find . -name '*.md' -exec rm {} +", head_files: *head, repo_files: *work, expect: ask}}

@@ -88,7 +88,25 @@ impl Reckoning<'_> {
     }
 
     pub fn delete_branches(&mut self, top: &str, names: &[Word]) -> Result<()> {
-        if let Some(unknown) = names.iter().find(|name| !name.is_literal()) {
+        let (git, is_named) = (Git::at(top), |branch: &String| {
+            names.iter().any(|name| name.text == *branch)
+        });
+        let refs = git.refs(false)?;
+        let committed_on = self.past.committed_on.as_ref();
+        if committed_on.is_some_and(|branch| is_named(branch) && !self.past.kept.contains(branch)) {
+            let committed = std::mem::take(&mut self.past.committed);
+            self.discard_selected(top, &committed, true)?;
+        }
+        let is_unknown = |name: &&Word| !name.is_literal() || name.text.contains("@{");
+        if let Some(unknown) = names.iter().find(is_unknown) {
+            // Any but the current one may go.
+            let current = format!("{BRANCHES}{}", git.branch()?.unwrap_or_default());
+            let others = refs
+                .keys()
+                .filter(|name| name.starts_with(BRANCHES) && **name != current);
+            self.holdings(top, Occasion::Discard)
+                .refs
+                .extend(others.cloned());
             self.doubt(
                 "unknown-target",
                 &format!(
@@ -97,7 +115,6 @@ impl Reckoning<'_> {
                 ),
             );
         }
-        let refs = Git::at(top).refs(false)?;
         let present: Vec<(&Word, &String)> = names
             .iter()
             .filter_map(|name| Some((name, refs.get(&format!("{BRANCHES}{}", name.text))?)))

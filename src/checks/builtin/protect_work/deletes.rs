@@ -20,6 +20,19 @@ pub const EARLIER_WORK: &str = "earlier-work";
 /// Git compares every entry of its index with each path that it is given.
 const MAX_NAMED: usize = 32;
 
+/// A folder of source with a build folder's name has fewer entries.
+const MAX_SOURCE_ENTRIES: usize = 200;
+
+/// As `src/build` may be: below the top, named with a plain word, and small.
+fn may_be_source(top: &str, folder: &str) -> bool {
+    let mut entries = walkdir::WalkDir::new(paths::join(top, folder)).into_iter();
+    folder.contains('/')
+        && base_name(folder)
+            .bytes()
+            .all(|byte| byte.is_ascii_lowercase())
+        && entries.nth(MAX_SOURCE_ENTRIES).is_none()
+}
+
 /// A path that a target stands for, and the top of its tree.
 struct Start<'t> {
     top: String,
@@ -212,7 +225,8 @@ impl Reckoning<'_> {
                             .next()
                             .is_some_and(|(path, _)| path.starts_with(&prefix))
                 };
-                let is_sure = |folder: &str| self.worth.is_rebuildable_folder(base_name(folder));
+                let is_build = |folder: &str| self.worth.is_rebuildable_folder(base_name(folder));
+                let is_sure = |folder: &str| is_build(folder) && !may_be_source(top, folder);
                 let ignored = git.ignored(
                     &folders
                         .iter()
@@ -223,6 +237,9 @@ impl Reckoning<'_> {
                 for folder in folders {
                     let is_rebuildable =
                         !holds_tracked(folder) && (is_sure(folder) || ignored.contains(folder));
+                    if !is_rebuildable && is_build(folder) && !holds_tracked(folder) {
+                        self.doubtful_products.push(paths::join(top, folder));
+                    }
                     is_complete &= is_rebuildable;
                     verdicts.insert(paths::join(top, folder), is_rebuildable);
                 }
@@ -288,7 +305,10 @@ impl Reckoning<'_> {
                 || !(self.worth.is_rebuildable_file(path) || ignored.contains(path))
             {
                 let held = self.hold(top, path, None, Occasion::Delete);
-                if entry.is_some() || !self.worth.is_disposable(path) {
+                let file = paths::join(top, path);
+                let mut products = self.doubtful_products.iter();
+                let is_product = products.any(|folder| paths::below(folder, &file).is_some());
+                if entry.is_some() || !(is_product || self.worth.is_disposable(path)) {
                     let head = standing
                         .map_or_else(|| entry?.versions.first(), |file| file.head.as_ref())
                         .map(|version| version.id.clone());

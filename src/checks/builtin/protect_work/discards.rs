@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use anyhow::{Result, anyhow};
 
 use super::deletes::EARLIER_WORK;
-use super::past::{NewStash, Selection};
+use super::past::Selection;
 use super::reckoning::Reckoning;
 use super::trees::kind_at;
 use crate::git::{Difference, Git, Standing, Tracking, Version};
@@ -13,7 +13,7 @@ use crate::model::Occasion;
 use crate::shell::harm::{Content, Extent, GitAct, Pick, Rewind, Target};
 use crate::util::paths;
 
-fn strs(texts: &[String]) -> Vec<&str> {
+pub fn strs(texts: &[String]) -> Vec<&str> {
     texts.iter().map(String::as_str).collect()
 }
 
@@ -24,15 +24,15 @@ pub fn destroys(act: &GitAct) -> Option<bool> {
         | GitAct::RemoveWorktree { .. }
         | GitAct::DeleteBranches(_)
         | GitAct::DropStash(_) => Some(true),
-        GitAct::Rewind(_) | GitAct::MoveBranch { .. } => Some(false),
+        GitAct::Rewind(_) | GitAct::MoveBranch { .. } | GitAct::ResetSubmodules(_) => Some(false),
         _ => None,
     }
 }
 
 impl Reckoning<'_> {
     pub fn git(&mut self, dir: &Target, act: &GitAct) -> Result<()> {
+        self.remember(dir, act);
         let Some(is_delete) = destroys(act) else {
-            self.remember(dir, act);
             return Ok(());
         };
         let folder = paths::real(&dir.path);
@@ -60,8 +60,23 @@ impl Reckoning<'_> {
         };
         self.before_asking_git()?;
         match act {
-            GitAct::Rewind(rewind) => self.rewind(&folder, &top, rewind.clone()),
-            GitAct::Clean { options, paths } => self.clean(&folder, &strs(options), &strs(paths)),
+            GitAct::Rewind(rewind) => {
+                if rewind.sets_files && !rewind.is_gentle {
+                    self.discard_loosened(&folder, &top, rewind)?;
+                }
+                self.rewind(&folder, &top, rewind.clone())
+            }
+            GitAct::Clean { options, paths } => {
+                self.clean_unstaged(&folder, &top, paths)?;
+                // With other ignore rules, any file that is ignored now may go.
+                let wider = self.discards_ignore_rules().then_some("-x");
+                let options = strs(options).into_iter().chain(wider);
+                let options: Vec<&str> = options
+                    .filter(|option| wider.is_none() || *option != "-X")
+                    .collect();
+                self.clean(&folder, &options, &strs(paths))
+            }
+            GitAct::ResetSubmodules(paths) => self.reset_submodules(&folder, paths),
             GitAct::MoveBranch { name, to } => self.move_branch(&top, name.as_ref(), to),
             GitAct::DeleteBranches(names) => self.delete_branches(&top, names),
             GitAct::DropStash(place) => self.drop_stashes(&top, *place),
@@ -70,55 +85,19 @@ impl Reckoning<'_> {
         }
     }
 
-    /// Notes a command that destroys nothing, and asks git nothing.
-    fn remember(&mut self, dir: &Target, act: &GitAct) {
-        let (trees, past) = (&self.trees, &mut self.past);
-        let selected = |paths: &[String], extent| {
-            let folder = paths::real(&dir.path);
-            let top = trees.found_from(&folder).filter(|_| dir.is_known);
-            let whole = [":/".to_owned()];
-            let under = |path: &String| {
-                Some(if path == ":/" {
-                    top.clone()?
-                } else {
-                    paths::join(top.as_ref().and(Some(&folder))?, path)
-                })
-            };
-            if paths.is_empty() { &whole } else { paths }
-                .iter()
-                .filter_map(under)
-                .map(|under| Selection { under, extent })
-                .collect::<Vec<_>>()
+    fn reset_submodules(&mut self, folder: &str, pathspecs: &[String]) -> Result<()> {
+        let named = if pathspecs.is_empty() {
+            vec!["."]
+        } else {
+            strs(pathspecs)
         };
-        match act {
-            GitAct::Add { paths, extent } => past.added.extend(selected(paths, *extent)),
-            GitAct::Commit => past.committed.append(&mut past.added),
-            GitAct::Stash { paths, extent } => {
-                let holds = [selected(paths, *extent), std::mem::take(&mut past.added)].concat();
-                past.stashes.push(NewStash {
-                    holds,
-                    is_applied: false,
-                });
+        for (path, entry) in Git::at(folder).indexed(&named)? {
+            let top = paths::join(folder, &path);
+            if entry.versions.iter().any(Version::is_submodule) && self.trees.is_top(&top) {
+                self.rewind(&top, &top, Rewind::to_head())?;
             }
-            GitAct::ApplyStash { pops } => match past.stashes.last_mut() {
-                Some(_) if *pops => drop(past.stashes.pop()),
-                Some(stash) => stash.is_applied = true,
-                None if *pops => past.stashes_gone += 1,
-                None => past.is_top_stash_applied = true,
-            },
-            GitAct::Switch(name) => past.branch = Some(name.text.clone()),
-            GitAct::Keep(revisions) if revisions.is_empty() => past
-                .kept
-                .push(past.branch.clone().unwrap_or_else(|| "HEAD".into())),
-            // Of a refspec, the local side.
-            GitAct::Keep(revisions) => past.kept.extend(
-                revisions
-                    .iter()
-                    .filter_map(|name| name.text.trim_start_matches('+').split(':').next())
-                    .map(str::to_owned),
-            ),
-            _ => {}
         }
+        Ok(())
     }
 
     fn clean(&mut self, folder: &str, options: &[&str], pathspecs: &[&str]) -> Result<()> {
@@ -161,7 +140,7 @@ impl Reckoning<'_> {
         Ok(())
     }
 
-    fn rewind(&mut self, folder: &str, top: &str, mut rewind: Rewind) -> Result<()> {
+    pub fn rewind(&mut self, folder: &str, top: &str, mut rewind: Rewind) -> Result<()> {
         let git = Git::at(folder);
         let could_be_revision =
             |first: &&String| rewind.may_lead_with_revision && !first.starts_with([':', '.']);
@@ -325,7 +304,12 @@ impl Reckoning<'_> {
             ));
             let loses_file = kind.is_some_and(|kind| kind != 'd')
                 && (!is_indexed || standing.is_some_and(|file| file.is_edited));
-            if !rewind.is_gentle && (loses_file || (sets_entry && !staged.is_empty())) {
+            let is_staged_first =
+                matches!(rewind.content, Content::Index) && self.past.has_added(&file);
+            if !rewind.is_gentle
+                && !is_staged_first
+                && (loses_file || (sets_entry && !staged.is_empty()))
+            {
                 let head = standing
                     .and_then(|file| file.head.as_ref())
                     .map(|head| head.id.clone());

@@ -5,6 +5,7 @@ mod deletes;
 mod discards;
 mod past;
 mod reckoning;
+mod sequel;
 mod summary;
 mod trees;
 mod walk;
@@ -63,6 +64,16 @@ impl ProtectWork {
     }
 }
 
+fn steps_of<'a>(
+    line: &'a CommandLine,
+    commands: impl Iterator<Item = &'a Command>,
+) -> Vec<(Step<'a>, Vec<Harm>)> {
+    commands
+        .map(|command| (Step::Command(line, command), harm::of(line, command)))
+        .filter(|(_, harms)| !harms.is_empty())
+        .collect()
+}
+
 fn harms_of(change: &Change, cx: &Context) -> Vec<Harm> {
     let target =
         |path: &str, pick| Target::at(&paths::join(&paths::slashed(cx.root()), path), pick);
@@ -101,11 +112,16 @@ impl Check for ProtectWork {
     }
 
     fn command(&self, line: &CommandLine, cx: &Context) -> Hits {
-        let steps = line
-            .commands
-            .iter()
-            .map(|command| (Step::Command(line, command), harm::of(line, command)));
-        self.judge(steps.filter(|(_, harms)| !harms.is_empty()).collect(), cx)
+        let mut steps = steps_of(line, line.commands.iter());
+        let astray = (!steps.is_empty())
+            .then(|| line.with_failing_cd())
+            .flatten();
+        if let Some(astray) = &astray {
+            let pairs = astray.commands.iter().zip(&line.commands);
+            let moved = pairs.filter(|(real, meant)| real.dir != meant.dir);
+            steps.extend(steps_of(astray, moved.map(|(real, _)| real)));
+        }
+        self.judge(steps, cx)
     }
 
     fn changes(&self, changes: &[&Change], cx: &Context) -> Hits {

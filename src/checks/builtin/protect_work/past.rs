@@ -1,5 +1,6 @@
 //! What the earlier commands of the same line have done.
 
+use crate::shell::Word;
 use crate::shell::harm::Extent;
 use crate::util::paths;
 
@@ -31,10 +32,18 @@ pub struct Past {
     pub carried: Vec<Carried>,
     pub added: Vec<Selection>,
     pub committed: Vec<Selection>,
+    /// The branch that those were committed on, if the line checked it out.
+    pub committed_on: Option<String>,
+    /// Absolute paths whose staged versions are now in the work tree alone.
+    pub unstaged: Vec<String>,
+    /// Where a reset that kept the files has moved the branch.
+    pub uncommitted_to: Option<Word>,
     pub stashes: Vec<NewStash>,
     /// How many of the stashes that were there before have been popped or dropped from the top.
     pub stashes_gone: usize,
     pub is_top_stash_applied: bool,
+    /// The last of those was popped, so only the work tree has its changes.
+    pub has_popped: bool,
     /// The branch that the line has checked out.
     pub branch: Option<String>,
     /// Revisions that it has merged, pushed or named again.
@@ -55,6 +64,12 @@ impl Past {
             .filter(|taken| paths::below(&taken.under, file).is_some())
             .map(|taken| taken.extent)
             .max()
+    }
+
+    pub fn has_added(&self, file: &str) -> bool {
+        self.added
+            .iter()
+            .any(|taken| paths::below(&taken.under, file).is_some())
     }
 
     /// Which of `carried` took the file elsewhere.

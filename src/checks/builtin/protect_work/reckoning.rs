@@ -16,6 +16,7 @@ use crate::shell::Command;
 use crate::shell::harm::{Extent, Harm, Target};
 use crate::state::undo::{MAX_SAVE_BYTES, MAX_SAVE_FILES, Worth};
 use crate::util::paths;
+use crate::util::text::base_name;
 
 /// Past this many deletes and discards in one line, git is not asked about the rest.
 const MAX_QUESTIONS: usize = 200;
@@ -58,6 +59,8 @@ pub struct Reckoning<'a> {
     pub losses: Vec<Loss>,
     /// The steps so far. The last is being followed.
     pub steps: Vec<Step<'a>>,
+    /// Folders with a build folder's name that git does not ignore. They are saved, and never asked about.
+    pub doubtful_products: Vec<String>,
     stake: Stake,
     doubts: Vec<Hit>,
     /// The steps of which some loss is unknown or cannot be saved.
@@ -80,6 +83,7 @@ impl<'a> Reckoning<'a> {
             past: Past::default(),
             losses: Vec::new(),
             steps: Vec::new(),
+            doubtful_products: Vec::new(),
             stake: Stake {
                 replaces: worth.replaces.clone(),
                 ..Stake::default()
@@ -197,6 +201,16 @@ impl<'a> Reckoning<'a> {
             .entry(path.to_owned())
             .or_insert(blob);
         Ok(())
+    }
+
+    /// Whether an earlier step deletes a `.gitignore`, or puts it back to another version.
+    pub fn discards_ignore_rules(&self) -> bool {
+        let mut held = self
+            .stake
+            .trees
+            .values()
+            .flat_map(|holdings| holdings.files.keys());
+        held.any(|path| base_name(path) == ".gitignore")
     }
 
     pub fn lose(&mut self, rule: &'static str, top: &str, item: Item) {

@@ -119,8 +119,9 @@ impl Reckoning<'_> {
                     .first()
                     .and_then(|file| file.head.as_ref())
                     .map(|head| head.id.clone());
+                self.hold(&top, path, None, Occasion::Discard)?;
                 self.lose_file("only-copy", &top, path, entry.is_some(), head);
-                return self.hold(&top, path, None, Occasion::Discard);
+                return Ok(());
             }
         }
         let is_product =

@@ -24,6 +24,8 @@ pub enum GitAct {
         name: Option<Word>,
         to: Word,
     },
+    /// The current branch moves here, and what its dropped commits changed stays in the work tree.
+    Uncommit(Word),
     DeleteBranches(Vec<Word>),
     /// These revisions are merged, pushed or given another name. None means the current branch.
     Keep(Vec<Word>),
@@ -46,6 +48,8 @@ pub enum GitAct {
     },
     /// By its place from the top. Nothing means any or all of them.
     DropStash(Option<usize>),
+    /// The edits in the submodules at or below these paths are discarded.
+    ResetSubmodules(Vec<String>),
     RemoveWorktree {
         tree: Target,
         is_forced: bool,
@@ -265,6 +269,9 @@ impl Call<'_> {
                     })
                     .collect()
             }
+            "submodule" if listed("update deinit", args.operand(1)) && args.has(FORCE) => {
+                vec![GitAct::ResetSubmodules(self.paths(args.after(2)))]
+            }
             "add" | "stage" => {
                 let extent = if args.has("-u --update") {
                     Extent::Tracked
@@ -345,23 +352,26 @@ impl Call<'_> {
             (None, all @ [first, ..]) if !sets_files && self.could_be_path(first) => (None, all),
             (None, all) => (all.first(), all.get(1..).unwrap_or_default()),
         };
-        if is_soft {
-            return Vec::new();
-        }
         let rewind = Rewind {
             paths: self.paths(paths),
             sets_files,
             is_gentle: !is_hard && !args.has("--me[rge]"),
             ..Rewind::or_head(revision)
         };
-        // Without the files, what the dropped commits changed stays in the work tree.
         let moved = revision
-            .filter(|to| sets_files && !listed("HEAD @", &to.text))
-            .map(|to| GitAct::MoveBranch {
-                name: None,
-                to: to.clone(),
+            .filter(|to| paths.is_empty() && !listed("HEAD @", &to.text))
+            .cloned()
+            .map(|to| {
+                if sets_files {
+                    GitAct::MoveBranch { name: None, to }
+                } else {
+                    GitAct::Uncommit(to)
+                }
             });
-        moved.into_iter().chain([GitAct::Rewind(rewind)]).collect()
+        let recurses = (is_hard && args.has("--recurse-submodules"))
+            .then(|| GitAct::ResetSubmodules(Vec::new()));
+        let rewind = (!is_soft).then_some(GitAct::Rewind(rewind));
+        [moved, rewind, recurses].into_iter().flatten().collect()
     }
 
     fn checkout(&self) -> Vec<GitAct> {

@@ -1,13 +1,13 @@
 //! The files that a command is handed by another: through `xargs`, `find -exec`, `$(...)`, a loop or a pipeline.
 
 use super::{Pick, Search, Target};
-use crate::shell::{Args, Command, CommandLine, Source, Word};
+use crate::shell::{Args, Command, CommandLine, Source, Word, parse_options};
 use crate::util::text::listed;
 
 /// They pass on some of the names that they are given, and make none.
 const NARROWERS: &str = "grep egrep fgrep head tail sort uniq tee tr cat read where-object where ? select-object select sort-object";
 /// They print names from below a folder, by rules that are not followed here.
-const SEARCHERS: &str = "grep egrep rg ag ack fd fdfind";
+const SEARCHERS: &str = "grep egrep rg ag ack";
 const PLACEHOLDER: &str = "{}";
 
 /// What `find` selects.
@@ -24,6 +24,60 @@ pub fn found(find: &Command, is_recursive: bool) -> Vec<Target> {
         )
     };
     starts.iter().map(target).collect()
+}
+
+/// What `fd` selects, and perhaps more: the files that it skips as hidden or ignored count too.
+fn found_by_fd(fd: &Command, is_recursive: bool) -> Vec<Target> {
+    let mut halves = fd
+        .args
+        .split(|word| listed("-x -X --exec --exec-batch", &word.text));
+    let with_values = "-e --extension -t --type -d --max-depth -E --exclude -S --size";
+    let args = parse_options("fd", halves.next().unwrap_or_default(), with_values, false);
+    let endings: Vec<String> = args
+        .values("-e --extension")
+        .map(|ending| format!("*.{}", ending.text.trim_start_matches('.')))
+        .collect();
+    let pattern = args
+        .operands
+        .first()
+        .filter(|pattern| pattern.is_literal() && !args.has("-p --full-path -F"));
+    let search = match pattern {
+        _ if !endings.is_empty() => Some(Search::by_names(
+            &endings.iter().map(String::as_str).collect::<Vec<_>>(),
+            usize::MAX,
+        )),
+        Some(glob) if args.has("-g --glob") => Some(Search::by_names(&[&glob.text], usize::MAX)),
+        Some(regex) => {
+            Search::by_names(&["*"], usize::MAX).matching(&format!("(?i){}", regex.text), false)
+        }
+        None => None,
+    };
+    let pick = search.map_or(Pick::Any, |search| Pick::Found {
+        search,
+        is_recursive,
+    });
+    let here = [Word::literal(".")];
+    let folders = Some(args.after(1)).filter(|folders| !folders.is_empty());
+    let target = |folder| Target::new(fd, folder, pick.clone());
+    folders.unwrap_or(&here).iter().map(target).collect()
+}
+
+/// Keeps only the found paths that `grep` passes on, where its pattern means the same in any syntax or is an extended one.
+fn narrow_by_grep(grep: &Command, targets: &mut [Target]) -> Option<()> {
+    let args = grep.parsed();
+    let [pattern] = &args.operands[..] else {
+        return None;
+    };
+    let is_extended =
+        grep.is("egrep") || args.has("-E") || !pattern.text.contains(['(', '|', '{', '+', '?']);
+    let is_plain = args.options.iter().all(|option| option.is("-E -z"));
+    (is_extended && is_plain && pattern.is_literal()).then_some(())?;
+    for target in targets {
+        if let Pick::Found { search, .. } = &mut target.pick {
+            *search = search.matching(&pattern.text, true)?;
+        }
+    }
+    Some(())
 }
 
 /// A cmdlet's `-Filter` or `-Include`.
@@ -46,9 +100,9 @@ fn printed_by<'c>(
     is_recursive: bool,
 ) -> Option<Vec<Target>> {
     let mut commands = commands.into_iter().filter(|command| !command.launches);
-    let lister = commands.next()?;
+    let (lister, narrowers) = (commands.next()?, commands.collect::<Vec<_>>());
     // What git lists is cut into shape with any tool, and stays inside the repository.
-    if !lister.is("git") && !commands.all(|command| command.is(NARROWERS)) {
+    if !lister.is("git") && !narrowers.iter().all(|command| command.is(NARROWERS)) {
         return None;
     }
     let args = lister.parsed();
@@ -61,7 +115,14 @@ fn printed_by<'c>(
             .collect()
     };
     Some(match lister.name.as_str() {
-        "find" | "gfind" => found(lister, is_recursive),
+        "find" | "gfind" => {
+            let mut targets = found(lister, is_recursive);
+            if let Some(grep) = narrowers.first().filter(|next| next.is("grep egrep")) {
+                narrow_by_grep(grep, &mut targets);
+            }
+            targets
+        }
+        "fd" | "fdfind" => found_by_fd(lister, is_recursive),
         "git"
             if listed(
                 "ls-files diff diff-files diff-index status grep",
@@ -157,7 +218,7 @@ pub fn targets(
     };
     let fed = |feeder: &Command| match feeder.name.as_str() {
         "find" | "gfind" => found(feeder, is_recursive),
-        "fd" | "fdfind" => vec![Target::new(feeder, &Word::literal("."), Pick::Any)],
+        "fd" | "fdfind" => found_by_fd(feeder, is_recursive),
         _ => piped(feeder),
     };
     let is_read_in = |name: &str| {

@@ -4,6 +4,7 @@ use std::iter::Peekable;
 use std::rc::Rc;
 
 use glob::{MatchOptions, Pattern};
+use regex::Regex;
 
 use crate::shell::Word;
 use crate::util::text::{base_name, listed};
@@ -11,7 +12,7 @@ use crate::util::text::{base_name, listed};
 /// A longer expression is taken to select everything, which also bounds its depth.
 const MAX_WORDS: usize = 400;
 const TAKE_A_VALUE: &str = "-amin -anewer -atime -cmin -cnewer -ctime -mmin -mtime -newer -newermt -newerct -size -perm -user \
-    -group -uid -gid -links -inum -regex -iregex -regextype -lname -ilname -samefile -used -fstype -xtype";
+    -group -uid -gid -links -inum -regextype -lname -ilname -samefile -used -fstype -xtype";
 const ALWAYS_TRUE: &str =
     "-true -depth -d -xdev -mount -follow -noleaf -daystart -ignore_readdir_race";
 
@@ -22,6 +23,11 @@ enum Test {
         is_of_path: bool,
         folds_case: bool,
     },
+    Regex {
+        regex: Regex,
+        is_of_path: bool,
+    },
+    Shared(Rc<Test>),
     Type(String),
     Prune,
     /// Deletes, prints or runs something.
@@ -98,6 +104,18 @@ impl Search {
         }
     }
 
+    /// Only what also has a match of this in its path, or else in its name.
+    pub fn matching(&self, regex: &str, is_of_path: bool) -> Option<Self> {
+        let tests = vec![
+            matching(regex, is_of_path)?,
+            Test::Shared(self.test.clone()),
+        ];
+        Some(Self {
+            test: Test::All(tests).into(),
+            ..self.clone()
+        })
+    }
+
     pub fn meets(&self, entry: Entry) -> Outcome {
         let mut outcome = Outcome {
             may_select: false,
@@ -132,6 +150,12 @@ impl Test {
                     options,
                 ))
             }
+            Self::Regex { regex, is_of_path } => Some(regex.is_match(if *is_of_path {
+                entry.path
+            } else {
+                base_name(entry.path)
+            })),
+            Self::Shared(test) => test.run(entry, is_sure, outcome),
             Self::Type(kinds) => Some(kinds.contains(entry.kind)),
             Self::Prune => {
                 outcome.descends &= !is_sure;
@@ -157,6 +181,26 @@ impl Test {
             }
         }
     }
+}
+
+fn matching(regex: &str, is_of_path: bool) -> Option<Test> {
+    let regex = regex::RegexBuilder::new(regex)
+        .size_limit(1 << 16)
+        .build()
+        .ok()?;
+    Some(Test::Regex { regex, is_of_path })
+}
+
+/// A group's brackets and bars are taken for operators with or without a backslash, as `-regextype` may have them.
+fn whole_path(regex: &Word, test: &str) -> Option<Test> {
+    let case = if test == "-iregex" { "(?i)" } else { "" };
+    let extended = regex
+        .text
+        .replace("\\(", "(")
+        .replace("\\)", ")")
+        .replace("\\|", "|");
+    (regex.is_literal() && !extended.contains('{'))
+        .then(|| matching(&format!("{case}^(?:{extended})$"), true))?
 }
 
 fn name(glob: &Word, test: &str) -> Test {
@@ -219,6 +263,10 @@ impl<'w, I: Iterator<Item = &'w Word>> Parser<I> {
                 .words
                 .next()
                 .map_or(Test::Constant(None), |glob| name(glob, word)),
+            "-regex" | "-iregex" => {
+                let regex = self.words.next().and_then(|regex| whole_path(regex, word));
+                regex.unwrap_or(Test::Constant(None))
+            }
             "-type" => self
                 .words
                 .next()
