@@ -39,7 +39,7 @@ impl Reckoning<'_> {
 
     /// The commits that stay reachable when the refs that this line takes are gone.
     fn remaining(&mut self, top: &str, refs: &BTreeMap<String, String>) -> BTreeSet<String> {
-        let git = Git::at(top);
+        let git = self.git_at(top);
         let taken = &self.holdings(top, Occasion::Discard).refs;
         let stays = |name: &String| name != "HEAD" && name != "refs/stash" && !taken.contains(name);
         let mut others: BTreeSet<String> = refs
@@ -70,7 +70,7 @@ impl Reckoning<'_> {
         tip: &String,
         others: BTreeSet<String>,
     ) -> Result<()> {
-        let ids = Git::at(top).only_from([tip], &others)?;
+        let ids = self.git_at(top).only_from([tip], &others)?;
         if !ids.is_empty() {
             let name = format!("{} that only {holder} holds", count(ids.len(), "commit"));
             self.lose(
@@ -88,7 +88,7 @@ impl Reckoning<'_> {
     }
 
     pub fn delete_branches(&mut self, top: &str, names: &[Word]) -> Result<()> {
-        let (git, is_named) = (Git::at(top), |branch: &String| {
+        let (git, is_named) = (self.git_at(top), |branch: &String| {
             names.iter().any(|name| name.text == *branch)
         });
         let refs = git.refs(false)?;
@@ -134,7 +134,7 @@ impl Reckoning<'_> {
     }
 
     pub fn move_branch(&mut self, top: &str, name: Option<&Word>, to: &Word) -> Result<()> {
-        let git = Git::at(top);
+        let git = self.git_at(top);
         // What the line has committed goes with the branch's tip, and is at risk again.
         if name.is_none() {
             self.past.added.append(&mut self.past.committed);
@@ -190,7 +190,7 @@ impl Reckoning<'_> {
         if place.is_some_and(|place| place < made) {
             return Ok(());
         }
-        let git = Git::at(top);
+        let git = self.git_at(top);
         let (wanted, gone) = (
             place.map(|place| place - made + self.past.stashes_gone),
             self.past.stashes_gone,
@@ -242,7 +242,7 @@ impl Reckoning<'_> {
                 .staged
                 .extend(file.index.iter().map(|version| version.id.clone()));
         }
-        let git = Git::at(top);
+        let git = self.git_at(top);
         if git.branch()?.is_some() {
             return Ok(());
         }

@@ -9,7 +9,7 @@ use anyhow::Result;
 use super::reckoning::Reckoning;
 use super::trees::unfollowed;
 use super::walk::{self, Met, Walk};
-use crate::git::{Git, Standing};
+use crate::git::Standing;
 use crate::model::Occasion;
 use crate::shell::harm::{self, Pick, Target};
 use crate::util::globs::Glob;
@@ -210,7 +210,7 @@ impl Reckoning<'_> {
             let mut is_complete = true;
             for (top, met) in &met {
                 let (git, folders) = (
-                    Git::at(&**top),
+                    self.git_at(top),
                     met.passed_over
                         .iter()
                         .map(String::as_str)
@@ -254,7 +254,7 @@ impl Reckoning<'_> {
     }
 
     fn weigh(&mut self, top: &str, met: &Met) -> Result<()> {
-        let (git, is_submodule) = (Git::at(top), self.trees.is_submodule(top));
+        let (git, is_submodule) = (self.git_at(top), self.trees.is_submodule(top));
         let scope = scope_of(met);
         let indexed = git.indexed(&scope)?;
         let is_asked =

@@ -91,7 +91,7 @@ impl Reckoning<'_> {
         } else {
             strs(pathspecs)
         };
-        for (path, entry) in Git::at(folder).indexed(&named)? {
+        for (path, entry) in self.git_at(folder).indexed(&named)? {
             let top = paths::join(folder, &path);
             if entry.versions.iter().any(Version::is_submodule) && self.trees.is_top(&top) {
                 self.rewind(&top, &top, Rewind::to_head())?;
@@ -101,7 +101,7 @@ impl Reckoning<'_> {
     }
 
     fn clean(&mut self, folder: &str, options: &[&str], pathspecs: &[&str]) -> Result<()> {
-        let names = Git::at(folder).cleanable(options, pathspecs)?;
+        let names = self.git_at(folder).cleanable(options, pathspecs)?;
         self.delete(
             &names
                 .iter()
@@ -141,7 +141,7 @@ impl Reckoning<'_> {
     }
 
     pub fn rewind(&mut self, folder: &str, top: &str, mut rewind: Rewind) -> Result<()> {
-        let git = Git::at(folder);
+        let git = self.git_at(folder);
         let could_be_revision =
             |first: &&String| rewind.may_lead_with_revision && !first.starts_with([':', '.']);
         if let Some(first) = rewind.paths.first().filter(could_be_revision).cloned()
@@ -340,7 +340,8 @@ impl Reckoning<'_> {
         };
         // Unforced, git refuses a tree with any change, but not one with ignored files.
         if !is_forced
-            && Git::at(&top)
+            && self
+                .git_at(&top)
                 .standings()?
                 .iter()
                 .any(|file| file.tracking != Tracking::Ignored)

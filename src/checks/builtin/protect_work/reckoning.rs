@@ -10,6 +10,7 @@ use super::past::Past;
 use super::trees::Trees;
 use super::{CANNOT_SAVE, Step};
 use crate::check::{Context, Hit, Hits};
+use crate::git::Git;
 use crate::model::{Holdings, Occasion, Stake, Verdict};
 use crate::secrets::redact;
 use crate::shell::Command;
@@ -118,6 +119,15 @@ impl<'a> Reckoning<'a> {
             if let Err(cause) = outcome {
                 self.doubt(CANNOT_SAVE, &format!("{cause:#}"));
             }
+        }
+    }
+
+    /// The agent's own where that will do, since it remembers its answers.
+    pub fn git_at(&self, folder: &str) -> Git {
+        if self.cx.git.root == Path::new(folder) {
+            self.cx.git.clone()
+        } else {
+            Git::at(folder)
         }
     }
 

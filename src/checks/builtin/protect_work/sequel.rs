@@ -4,7 +4,6 @@ use anyhow::Result;
 
 use super::past::{NewStash, Selection};
 use super::reckoning::Reckoning;
-use crate::git::Git;
 use crate::shell::Word;
 use crate::shell::harm::{Content, Extent, GitAct, Rewind, Target};
 use crate::util::paths;
@@ -152,7 +151,9 @@ impl Reckoning<'_> {
         if unstaged.is_empty() {
             return Ok(());
         }
-        let changed = Git::at(top).changed(&super::discards::strs(&unstaged), false)?;
+        let changed = self
+            .git_at(top)
+            .changed(&super::discards::strs(&unstaged), false)?;
         let new = changed.into_iter().filter(|file| file.head.is_none());
         let paths: Vec<String> = new.map(|file| format!(":(literal){}", file.path)).collect();
         if paths.is_empty() {

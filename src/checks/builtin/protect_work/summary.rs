@@ -33,7 +33,7 @@ impl Reckoning<'_> {
             .collect::<BTreeSet<_>>()
         {
             let (git, losses) = (
-                Git::at(top),
+                self.git_at(top),
                 self.losses.iter().filter(|loss| loss.top == *top),
             );
             let earlier = Earlier::load(store.as_ref(), self.cx.session.as_ref(), Path::new(top));

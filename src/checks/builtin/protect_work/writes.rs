@@ -8,7 +8,7 @@ use super::past::Carried;
 use super::reckoning::Reckoning;
 use super::trees::{kind_at, unfollowed};
 use super::walk;
-use crate::git::{Git, Tracking};
+use crate::git::Tracking;
 use crate::model::Occasion;
 use crate::shell::harm::{Carry, Clobbers, Pick, Target};
 use crate::util::paths;
@@ -65,7 +65,8 @@ impl Reckoning<'_> {
         else {
             return Ok(());
         };
-        for file in Git::at(folder)
+        for file in self
+            .git_at(folder)
             .standings()
             .unwrap_or_default()
             .iter()
@@ -101,7 +102,7 @@ impl Reckoning<'_> {
             .any(|name| self.worth.is_rebuildable_folder(name));
         if replaces && found.len() > 0 && !is_built && self.worth.is_irreplaceable(path) {
             self.before_asking_git()?;
-            let git = Git::at(&top);
+            let git = self.git_at(&top);
             let (entry, changed) = (
                 git.indexed(&[path])?.remove(path),
                 git.changed(&[path], true)?,
