@@ -59,16 +59,43 @@ pub fn set(text: &str, path: &[&str], wanted: &Value) -> Result<String> {
         return Ok(text.to_owned());
     }
     let body = text.trim_start_matches('\u{feff}');
-    let attempts = [
-        edited_list(body, path, wanted),
-        rewritten(body, path, wanted),
-    ];
-    let edited = attempts
+    let by_item = edited_list(body, path, wanted);
+    // Writing a list of mappings afresh would part its entries from their comments and anchors.
+    let may_rewrite = by_item.is_none() || !wanted[0].is_object();
+    let whole = rewritten(body, path, wanted).filter(|_| may_rewrite);
+    let edited = [by_item, whole]
         .into_iter()
         .flatten()
         .find(|edited| value_of(edited).is_ok_and(|value| value == expected))
         .with_context(by_hand)?;
     Ok([&text[..text.len() - body.len()], &edited].concat())
+}
+
+fn indent_of(line: &str) -> &str {
+    &line[..line.len() - line.trim_start().len()]
+}
+
+/// Where the entry that opens at `start` ends. Its last key is before `known`, and that key's value may run on.
+fn end_of(lines: &[String], start: usize, known: usize) -> usize {
+    let written = (known..lines.len()).filter(|at| !lines[*at].trim().is_empty());
+    written
+        .take_while(|at| indent_of(&lines[*at]).len() > indent_of(&lines[start]).len())
+        .last()
+        .map_or(known, |last| last + 1)
+}
+
+/// A line's comment with the space before it. A `#` starts one if the file means the same without it.
+fn comment_at(lines: &[String], at: usize) -> Option<String> {
+    let cut = |end: usize| {
+        let mut lines = lines.to_vec();
+        lines[at].truncate(end);
+        value_of(&lines.join("\n")).ok()
+    };
+    let line = &lines[at];
+    let (start, _) = line
+        .match_indices('#')
+        .find(|(start, _)| cut(*start) == cut(line.len()))?;
+    Some(line[line[..start].trim_end().len()..].to_owned())
 }
 
 /// Adds and removes single items of a list that has one a line, so that comments on the others stay.
@@ -83,33 +110,39 @@ fn edited_list(text: &str, path: &[&str], wanted: &Value) -> Option<String> {
         document.outline(),
     );
     let mut lines: Vec<String> = text.lines().map(str::to_owned).collect();
+    let key = document.line_of(path);
     let lines_of = |index: usize| {
         let index = index.to_string();
         let item = [path, &[&index]].concat();
         let inside = outline
             .iter()
             .filter(|node| node.path.len() >= item.len() && node.path[..item.len()] == item);
-        Some(inside.clone().next()?.line - 1..inside.map(|node| node.line).max()?)
+        // An anchor may stand between the dash and the item's first line.
+        let start = (key..inside.clone().next()?.line.min(lines.len()))
+            .rfind(|at| lines[*at].trim_start().starts_with('-'))?;
+        let known = inside.map(|node| node.line).max()?.min(lines.len());
+        Some(start..end_of(&lines, start, known))
     };
-    let last = lines_of(current.len().checked_sub(1)?)?;
-    let indent = lines[last.start]
-        .split_once("- ")
-        .filter(|(indent, _)| indent.trim().is_empty())?
-        .0
-        .to_owned();
-    let added = wanted
+    let places: Vec<_> = (0..current.len()).map(lines_of).collect::<Option<_>>()?;
+    let (last, mut added) = (places.last()?, wanted.clone());
+    let indent = indent_of(&lines[last.start]).to_owned();
+    let mut is_kept = |item: &Value| {
+        let found = added.iter().position(|other| other == item);
+        found.map(|index| added.remove(index)).is_some()
+    };
+    let gone = current
         .iter()
-        .filter(|item| !current.contains(item))
-        .map(|item| format!("{indent}- {}", inline(item)));
-    lines.splice(last.end..last.end, added);
-    for (index, _) in current
-        .iter()
-        .enumerate()
-        .rev()
-        .filter(|(_, item)| !wanted.contains(item))
-    {
-        lines.drain(lines_of(index).filter(|range| range.end <= lines.len())?);
-    }
+        .zip(&places)
+        .filter(|(item, _)| !is_kept(item));
+    let gone: Vec<usize> = gone.flat_map(|(_, place)| place.clone()).collect();
+    lines.splice(
+        last.end..last.end,
+        added
+            .iter()
+            .map(|item| format!("{indent}- {}", inline(item))),
+    );
+    let kept = (0..).zip(lines).filter(|(at, _)| !gone.contains(at));
+    let lines: Vec<String> = kept.map(|(_, line)| line).collect();
     let eol = block::newline(text);
     Some(lines.join(eol) + if text.ends_with('\n') { eol } else { "" })
 }
@@ -147,7 +180,6 @@ fn rewritten(text: &str, path: &[&str], wanted: &Value) -> Option<String> {
         block::newline(text),
     );
     let mut lines: Vec<String> = text.lines().map(str::to_owned).collect();
-    let indent_of = |line: &str| line[..line.len() - line.trim_start().len()].to_owned();
     let nested = |keys: &[&str], indent: &str| -> Vec<String> {
         let mut lines: Vec<String> = (0..)
             .zip(keys)
@@ -170,18 +202,15 @@ fn rewritten(text: &str, path: &[&str], wanted: &Value) -> Option<String> {
             && node.path.starts_with(&found.path)
             && node.line > found.line
     });
-    let (key, old) = lines
-        .get(at)?
-        .split_once(':')
-        .map(|(key, old)| (key.to_owned(), old.to_owned()))?;
-    let comment = old
-        .find(" #")
-        .map_or("", |start| &old[old[..start].trim_end().len()..]);
+    let key = lines.get(at)?.split_once(':')?.0.to_owned();
+    let comment = &comment_at(&lines, at).unwrap_or_default();
     if rest.is_empty() {
         let last = below.map(|node| node.line).max().unwrap_or(found.line);
-        let comments: Vec<String> = lines[at + 1..last]
-            .iter()
-            .filter_map(|line| Some(indent_of(line) + &line[line.find('#')?..]))
+        let last = end_of(&lines, at, last);
+        let comments: Vec<String> = (at + 1..last)
+            .filter_map(|at| {
+                Some([indent_of(&lines[at]), comment_at(&lines, at)?.trim_start()].concat())
+            })
             .collect();
         lines.splice(
             at..last,
@@ -191,8 +220,8 @@ fn rewritten(text: &str, path: &[&str], wanted: &Value) -> Option<String> {
         );
     } else {
         let indent = below.next().map_or_else(
-            || indent_of(&key) + "  ",
-            |child| indent_of(&lines[child.line - 1]),
+            || format!("{}  ", indent_of(&key)),
+            |child| indent_of(&lines[child.line - 1]).to_owned(),
         );
         lines.splice(
             at..=at,
@@ -267,6 +296,38 @@ pub fn top_level(
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn removing_a_mapping_leaves_the_others_as_they_were_written() -> Result<()> {
+        let entries = [
+            "  - {a: \"see #12\"}\n",
+            "  - a: |\n      one\n\n      # two\n",
+            "  - &shared\n    a: anchored # why\n",
+        ];
+        let all = format!("list:\n{}next: 1\n", entries.concat());
+        for (index, entry) in entries.iter().enumerate() {
+            let mut wanted = value_of(&all)?["list"].take();
+            wanted.as_array_mut().context("no list")?.remove(index);
+            assert_eq!(set(&all, &["list"], &wanted)?, all.replace(entry, ""));
+        }
+        assert_eq!(
+            set(&all, &["list"], &json!([]))?,
+            "list: []\n    # why\nnext: 1\n"
+        );
+        assert_eq!(
+            set("list: [{a: \"see #12\"}] # why\n", &["list"], &json!([]))?,
+            "list: [] # why\n"
+        );
+        assert!(
+            set(
+                "list:\n  - {a: &x 1}\n  - {b: *x}\n",
+                &["list"],
+                &json!([{"b": 1}])
+            )
+            .is_err()
+        );
+        Ok(())
+    }
 
     #[test]
     fn a_list_is_set_in_any_layout_and_no_comment_is_lost() -> Result<()> {
