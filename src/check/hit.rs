@@ -58,6 +58,8 @@ pub struct Hit {
     pub detail: String,
     /// Only needed from `Check::changes`; elsewhere the engine knows the file.
     pub path: Option<String>,
+    /// See `Finding::moved_from`. The engine sets it.
+    pub moved_from: Option<String>,
     pub location: Location,
     pub quote: Quote,
     /// What makes two hits the same finding. By default the trimmed line, or the path when there is no line.

@@ -39,7 +39,8 @@ impl<'a> Commits<'a> {
                 })
                 .collect();
             let findings = self.each(&[wanted])?.concat();
-            let here: HashSet<_> = findings.iter().map(Finding::identity).collect();
+            let fresh = findings.iter().filter(|it| it.moved_from.is_none());
+            let here: HashSet<_> = fresh.map(Finding::identity).collect();
             common = Some(match common {
                 Some(earlier) => earlier
                     .into_iter()

@@ -9,22 +9,45 @@ use crate::policy::exception::Exception;
 use crate::state::{exceptions as stored, log};
 use crate::util::paths;
 
-/// The config is read only when there is a finding to lift. No repository can lift what was installed as a package.
-pub(super) fn apply(case: &mut Case) {
-    if case.request.edge == Edge::Eval
-        || case.route.package().is_some()
-        || !case.findings.iter().any(Finding::is_liftable)
-    {
+/// A finding that only moved is old, unless an exception covered it where it was and does not where it is.
+pub(super) fn drop_moved(case: &mut Case) {
+    if case.findings.iter().all(|it| it.moved_from.is_none()) {
         return;
     }
-    let (exceptions, root) = (in_force(case), paths::slashed(&case.route.root));
+    let ([own, global], root) = (of_both(case), paths::slashed(&case.route.root));
+    case.findings.retain(|finding| {
+        let left_behind = |exception: &Exception| {
+            let before = Finding {
+                path: finding.moved_from.clone(),
+                ..finding.clone()
+            };
+            exception.covers(&before, &root) && !exception.covers(finding, &root)
+        };
+        let exceptions = if finding.is_global { &global } else { &own };
+        finding.moved_from.is_none() || exceptions.iter().any(left_behind)
+    });
+}
+
+/// The repository's and the machine's. No repository can lift what was installed as a package.
+fn of_both(case: &Case) -> [Vec<Exception>; 2] {
+    if case.request.edge == Edge::Eval || case.route.package().is_some() {
+        return Default::default();
+    }
     let global = case
         .route
         .global_root
         .as_deref()
         .map(Config::on_disk_or_strictest)
         .unwrap_or_default();
-    let global: Vec<Exception> = global.exceptions().cloned().collect();
+    [in_force(case), global.exceptions().cloned().collect()]
+}
+
+/// The config is read only when there is a finding to lift.
+pub(super) fn apply(case: &mut Case) {
+    if !case.findings.iter().any(Finding::is_liftable) {
+        return;
+    }
+    let ([exceptions, global], root) = (of_both(case), paths::slashed(&case.route.root));
     let (mut lifted, mut used) = (Vec::new(), Vec::new());
     for finding in &mut case.findings {
         let covering = if finding.is_global {

@@ -106,6 +106,7 @@ pub fn decide(request: &Request) -> Decision {
         if let Err(cause) = case.judge() {
             case.findings.push(engine::fault(ITSELF, &cause));
         }
+        exceptions::drop_moved(&mut case);
         let saves = saving::prepare(&mut case);
         saving::end_turn(&mut case);
         repair::admit(&mut case);

@@ -80,9 +80,14 @@ fn forgive_incoming(case: &mut Case) -> Result<()> {
         .filter(|finding| !finding.is_fault)
         .filter_map(|finding| finding.path.clone())
         .collect();
-    for revision in case.cx.git.incoming().iter().filter(|_| !paths.is_empty()) {
+    if paths.is_empty() {
+        return Ok(());
+    }
+    let (incoming, picked) = (case.cx.git.incoming(), case.cx.git.picked(&paths));
+    let sides = incoming.iter().map(|revision| (revision.as_str(), &paths));
+    for (revision, paths) in sides.chain([("AUTO_MERGE", &picked)]) {
         let mut changes = Vec::new();
-        for path in &paths {
+        for path in paths {
             let (old, new) = (
                 case.cx.git.file_at(revision, path)?,
                 File::read(&case.route.root.join(path), path)?,
@@ -93,10 +98,15 @@ fn forgive_incoming(case: &mut Case) -> Result<()> {
         let engines = case.engines(Point::TurnEnd)?;
         let found = engines
             .iter()
-            .flat_map(|engine| engine.judge(Event::Files(&changes), &case.cx));
+            .flat_map(|engine| engine.judge(Event::Files(&changes), &case.cx))
+            .filter(|finding| finding.moved_from.is_none());
         let is_new: HashSet<_> = found.map(|finding| finding.identity()).collect();
         case.findings.retain(|finding| {
-            finding.is_fault || finding.path.is_none() || is_new.contains(&finding.identity())
+            let is_brought = finding
+                .path
+                .as_ref()
+                .is_some_and(|path| paths.contains(path));
+            finding.is_fault || !is_brought || is_new.contains(&finding.identity())
         });
     }
     Ok(())

@@ -83,7 +83,7 @@ pub(super) fn judge(loaded: &Loaded, changes: &[Change], cx: &Context) -> Result
     };
     let mut hits: Vec<Hit> = per_file?.into_iter().flatten().collect();
     if hits.iter().any(|hit| judging.may_have_moved(hit)) {
-        judging.cancel_moved(&mut hits, changes)?;
+        judging.mark_moved(&mut hits, changes)?;
     }
     scoped.retain(|change| !is_own(gate, change.path()));
     let together = if scoped.is_empty() {
@@ -212,7 +212,12 @@ impl Judging<'_> {
                 };
                 hits.sort_by_key(|hit| hit.line_number().is_some_and(is_added));
             }
-            hits.retain(|hit| hit.always_new || !take(&mut baseline, &identity(hit, new)));
+            let renamed = change.old.as_ref().filter(|old| old.path != new.path);
+            hits.retain_mut(|hit| {
+                let is_old = !hit.always_new && take(&mut baseline, &identity(hit, new));
+                hit.moved_from = renamed.filter(|_| is_old).map(|old| old.path.clone());
+                !is_old || renamed.is_some()
+            });
             self.soften_edits(&mut hits, change, baseline)?;
             hits.sort_by_key(Hit::line_number);
         }
@@ -255,7 +260,7 @@ impl Judging<'_> {
                 *replaced.entry(subject).or_default() += 1;
             }
         }
-        for hit in hits {
+        for hit in hits.iter_mut().filter(|hit| hit.moved_from.is_none()) {
             if about(hit).is_some_and(|subject| take(&mut replaced, &subject)) {
                 hit.at_most = Some(Verdict::Warn);
             }
@@ -268,15 +273,16 @@ impl Judging<'_> {
     fn may_have_moved(&self, hit: &Hit) -> bool {
         let is_portable = hit.key.is_none()
             || (self.gate.is(Trait::FindsSecrets) && self.gate.outside_repo.is_empty());
-        is_portable && hit.line_number().is_some() && !hit.always_new
+        is_portable && hit.line_number().is_some() && !hit.always_new && hit.moved_from.is_none()
     }
 
-    /// Drops each hit whose line was removed from another file of the same change.
-    fn cancel_moved(&self, hits: &mut Vec<Hit>, changes: &[Change]) -> Result<()> {
-        let mut removed: HashMap<Identity, usize> = HashMap::new();
-        for change in changes
+    /// Marks each hit whose line was removed from another file of the same change.
+    fn mark_moved(&self, hits: &mut [Hit], changes: &[Change]) -> Result<()> {
+        let mut removed: HashMap<Identity, Vec<&String>> = HashMap::new();
+        for (change, old) in changes
             .iter()
-            .filter(|change| changes.len() > 1 && change.old.is_some())
+            .filter(|_| changes.len() > 1)
+            .filter_map(|change| Some((change, change.old.as_ref()?)))
         {
             let mut gone = self.baseline(change)?;
             if let Some(new) = change.new.as_ref().filter(|_| !gone.is_empty()) {
@@ -285,7 +291,10 @@ impl Judging<'_> {
                 }
             }
             for (identity, copies) in gone {
-                *removed.entry(identity).or_default() += copies;
+                removed
+                    .entry(identity)
+                    .or_default()
+                    .extend(std::iter::repeat_n(&old.path, copies));
             }
         }
         if !removed.is_empty() {
@@ -293,14 +302,11 @@ impl Judging<'_> {
                 .iter()
                 .filter_map(|change| Some((change.path(), change.new.as_ref()?)))
                 .collect();
-            hits.retain(|hit| {
-                let file = hit
-                    .path
-                    .as_deref()
-                    .and_then(|path| files.get(path))
-                    .filter(|_| self.may_have_moved(hit));
-                !file.is_some_and(|file| take(&mut removed, &identity(hit, file)))
-            });
+            for hit in hits.iter_mut().filter(|hit| self.may_have_moved(hit)) {
+                let file = hit.path.as_deref().and_then(|path| files.get(path));
+                let sources = file.and_then(|file| removed.get_mut(&identity(hit, file)));
+                hit.moved_from = sources.and_then(Vec::pop).cloned();
+            }
         }
         Ok(())
     }

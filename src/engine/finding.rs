@@ -87,6 +87,7 @@ pub fn from_hit(gate: &Gate, rules: &[Rule], hit: Hit) -> Option<Finding> {
         stake: hit.stake,
         rule: hit.rule,
         path: hit.path,
+        moved_from: hit.moved_from,
         ..Finding::default()
     })
 }

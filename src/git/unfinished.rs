@@ -1,5 +1,7 @@
 //! States that ordinary git work leaves a checkout in: a merge under way, or chock's files left out.
 
+use std::collections::BTreeSet;
+
 use super::Git;
 use crate::util::paths;
 
@@ -19,10 +21,58 @@ impl Git {
         );
         revisions
             .extend((has("REBASE_HEAD") && self.is_rebasing()).then(|| "REBASE_HEAD".to_owned()));
+        // Only its message names what a squash takes, the newest commit first.
+        let squash = std::fs::read(dir.join("SQUASH_MSG")).unwrap_or_default();
+        let squashed = crate::util::text::decode(&squash)
+            .lines()
+            .find_map(|line| self.commit_id(line.strip_prefix("commit ")?).ok()?);
+        revisions.extend(squashed);
         // A `stash pop` leaves this behind too, and what a stash holds is nobody else's work.
-        let is_merging = !revisions.is_empty() || has("SQUASH_MSG");
+        let is_merging = !revisions.is_empty();
         revisions.extend((is_merging && has("AUTO_MERGE")).then(|| "AUTO_MERGE".to_owned()));
         revisions
+    }
+
+    /// Those of `paths` that a `cherry-pick -n` may have brought into `AUTO_MERGE`. Git keeps no name of the commit and
+    /// merges what was staged too, so a path counts only if a commit that HEAD lacks changes it.
+    pub fn picked(&self, paths: &BTreeSet<String>) -> BTreeSet<String> {
+        let has = |name: &&str| self.git_dir().is_some_and(|dir| dir.join(name).exists());
+        let is_picking = ["MERGE_MSG", "AUTO_MERGE"].iter().all(has) && self.incoming().is_empty();
+        let is_theirs = |path: &&String| {
+            self.text(&[
+                "rev-list",
+                "-1",
+                "--branches",
+                "--remotes",
+                "--tags",
+                "^HEAD",
+                "--",
+                path,
+            ])
+            .is_ok_and(|commit| !commit.is_empty())
+        };
+        let candidates = paths.iter().filter(|_| is_picking);
+        candidates.filter(is_theirs).cloned().collect()
+    }
+
+    /// Whether another branch has chock, and HEAD does not.
+    pub fn is_before_adoption(&self) -> bool {
+        let has_lock = |names: &str| {
+            let found = self.feed(
+                &["cat-file", "--batch-check=%(objecttype)"],
+                names.as_bytes(),
+            );
+            found.is_ok_and(|found| {
+                crate::util::text::decode(&found)
+                    .lines()
+                    .any(|line| line == "blob")
+            })
+        };
+        let format = format!("--format=%(objectname):./{}", paths::LOCK);
+        !has_lock(&format!("HEAD:./{}\n", paths::LOCK))
+            && self
+                .text(&["for-each-ref", &format, "refs/heads", "refs/remotes"])
+                .is_ok_and(|names| has_lock(&names))
     }
 
     pub fn is_rebasing(&self) -> bool {

@@ -44,6 +44,9 @@ pub struct Finding {
     /// Its policy is the machine's, so the repository's config has no say.
     #[serde(skip)]
     pub is_global: bool,
+    /// The file that had it before this change. It is then new only if it has left an exception behind.
+    #[serde(skip)]
+    pub moved_from: Option<String>,
     #[serde(skip)]
     pub cause: Cause,
     /// What to save before the call runs. The finding stands only if that fails.
