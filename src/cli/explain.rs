@@ -76,7 +76,7 @@ impl Explain {
         let source = match (paths::is_adopted(root), paths::global_root()) {
             (true, None) if self.policy.is_empty() => Source::Repository,
             (is_adopted, Some(_)) if self.policy.is_empty() => {
-                if is_adopted && crate::state::clone::is_armed(&git) {
+                if is_adopted && crate::state::clone::is_vouched_for(&git) {
                     Source::Repository
                 } else {
                     Source::Global

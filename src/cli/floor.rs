@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use tempfile::TempDir;
 
 use super::check::Check;
@@ -13,8 +13,10 @@ use crate::engine;
 use crate::git::Git;
 use crate::lint::baseline::Base;
 use crate::lint::control_plane::ControlPlane;
-use crate::model::{Actor, Finding, Verdict};
-use crate::util::{paths, text};
+use crate::model::{Actor, Finding, Point, Verdict};
+use crate::plan::Trait;
+use crate::state::clone;
+use crate::util::{env, paths, text};
 
 /// A repository that borrows this one's objects and has `commit` checked out. Whatever a check reads from disk or from
 /// HEAD there, such as an allowlist, a waiver or a git attribute, is the base's.
@@ -66,10 +68,16 @@ fn judge(git: &Git, base_name: &str, head_name: &str, found: &mut Vec<Finding>) 
     git.ask(&["merge-base", "--is-ancestor", &base.commit, &head])?
         .context("the base is not an ancestor of the head; give the merge result as --head, with full history")?;
     let (_folder, scratch) = checkout(git, &base.commit)?;
-    let plan = base
+    let mut plan = base
         .project
         .plan()
         .context("the base's policies do not compile")?;
+    if !clone::is_trusted(git) && !env::is_truthy("CI") {
+        let scripted = plan.gates.extract_if(.., |gate| {
+            gate.is(Trait::RunsScript) && gate.runs_at(Point::Ci)
+        });
+        found.extend(scripted.map(|gate| engine::fault(&gate.policy, &anyhow!(engine::UNTRUSTED))));
+    }
     let route = Route::given(plan, &scratch.root);
     let subject = Subject::Range {
         base: &base.commit,

@@ -7,6 +7,7 @@ use super::Refusal;
 use super::stop::ensure_person;
 use super::workspace::{Workspace, agents_named};
 use super::{Exit, Repo, new, out, refusal};
+use crate::git::Git;
 use crate::lint::validate::drift_word;
 use crate::policy::config::Config;
 use crate::policy::pin::Pin;
@@ -77,6 +78,10 @@ impl Sync {
             .map(Source::parse)
             .transpose()
             .map_err(refusal)?;
+        ensure!(
+            self.check || paths::is_adopted(&root) || paths::is_global(&root) || !Git::at(&root).is_before_adoption(),
+            Refusal("this branch has no chock and another has, so nothing was written; merge that branch, or run `chock init` to set this one up".into())
+        );
         if self.skills && !self.check && !self.dry_run {
             new::write_skill(&root)?;
         }

@@ -221,6 +221,7 @@ impl Workspace {
         if paths::is_global(&self.git.root) {
             return sync::global::edits(&self.project, &output, &mut self.edits).map(|()| None);
         }
+        sync::arming::note_who_syncs(&self.git, &enforce::actor(&self.git.root), &mut self.edits)?;
         // Before the entries that rely on it.
         sync::arming::record_binary(&self.git, &mut self.edits)?;
         sync::committed_edits(&self.project, &output, options, &mut self.edits)?;
@@ -343,6 +344,7 @@ impl Workspace {
             .map(|(path, message)| config.document.error(path, message));
         idle.chain(unknown)
             .map(|problem| problem.to_string())
+            .chain(crate::lint::validate::idle_hosts(&self.project))
             .collect()
     }
 
@@ -394,6 +396,11 @@ impl Workspace {
             .chain(&self.ignored_files())
             .chain(&self.idle_settings())
             .for_each(|warning| out::warn(warning));
+        if paths::global_root().is_some_and(|home| home != self.git.root)
+            && !clone::is_vouched_for(&self.git)
+        {
+            say!("The machine's policies hold here as they are, until a person runs `chock sync`.");
+        }
         let (enabled, changed) = (self.project.enabled().count(), self.edits.changes().count());
         let changed = if changed == 0 {
             "nothing changed".to_owned()

@@ -41,7 +41,7 @@ pub fn of(flags: &[String], payload: &Payload) -> Result<Route> {
     // same one is judged by its own.
     let project = paths::project_root(&start).unwrap_or(&start);
     // The machine's entry answers for a trusted repository too, and makes none trusted.
-    let is_trusted = || paths::is_adopted(project) && clone::is_armed(&Git::at(project));
+    let is_trusted = || paths::is_adopted(project) && clone::is_vouched_for(&Git::at(project));
     let source = if matches!(source, Source::Global) && is_trusted() {
         Source::Repository
     } else {

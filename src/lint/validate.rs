@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use super::{Problem, Severity};
 use crate::compile::{Project, gates, index};
+use crate::formats::hosts::ALLOWLIST;
 use crate::git::Git;
 use crate::plugin::formats;
 use crate::plugin::package::{self, Identity};
@@ -13,7 +14,7 @@ use crate::policy::manifest::{Artifact, Enforcement};
 use crate::policy::{Policy, suite};
 use crate::sync;
 use crate::sync::edit::{Edit, Edits};
-use crate::util::paths;
+use crate::util::{paths, private, text, words};
 
 const MAX_DESCRIPTION: usize = 500;
 
@@ -60,6 +61,10 @@ pub fn is_index(edit: &Edit) -> bool {
 
 fn inspect(project: &Project, at_commit: bool, problems: &mut Vec<Problem>) -> Result<()> {
     problems.extend(toggles(project));
+    problems.extend(
+        idle_hosts(project)
+            .map(|message| Problem::warning(paths::CONFIG, "policy_toggles", message)),
+    );
     for policy in &project.policies {
         problems.extend(of_policy(project, policy));
         problems.extend(stale_plugin(policy, at_commit)?);
@@ -153,6 +158,35 @@ fn stale_plugin(policy: &Policy, at_commit: bool) -> Result<Option<Problem>> {
             ..Problem::error(format!("{}/{FILE}", policy.dir), "plugin_drift", message)
         }),
     )
+}
+
+/// The allowlist file replaces the egress guard's own list, and so whatever tunes that list.
+pub fn idle_hosts(project: &Project) -> Option<String> {
+    let file = private::read_own(&project.root, ALLOWLIST).ok()??;
+    let file = text::decode(&file);
+    let is_listed = |host: &String| {
+        file.lines()
+            .any(|line| line.split('#').next().map(str::trim) == Some(host))
+    };
+    let mut idle = Vec::new();
+    for layer in project.config.layers() {
+        let overrides = &layer.document.value["policies"]["overrides"];
+        let tuned = &overrides["block-unapproved-egress"]["params"]["builtin_hosts"];
+        for (hosts, is_wanted) in [
+            (tuned, true),
+            (&tuned["add"], true),
+            (&tuned["remove"], false),
+        ] {
+            let hosts = words::items(hosts).unwrap_or_default().into_iter();
+            idle.extend(hosts.filter(|host| is_listed(host) != is_wanted));
+        }
+    }
+    (!idle.is_empty()).then(|| {
+        format!(
+            "`params.builtin_hosts` has no effect while {ALLOWLIST} exists; add or remove {} there",
+            idle.join(", ")
+        )
+    })
 }
 
 fn toggles(project: &Project) -> Vec<Problem> {

@@ -13,6 +13,7 @@ use crate::util::{paths, private, text};
 /// The folder, in git's own, that holds what was uncommitted when each session began.
 pub const SESSIONS: &str = "chock-sessions";
 const BINARY: &str = "binary";
+const BY_AGENT: &str = "armed-by-agent";
 const ORIGINALS: &str = "originals.json";
 const ORIGINS: &str = "origins.json";
 const WRITTEN: &str = "written.json";
@@ -112,6 +113,19 @@ pub fn recorded_binary(git: &Git) -> Option<String> {
 /// Whether this clone has been set up, by `sync` or by a client that started its hooks.
 pub fn is_armed(git: &Git) -> bool {
     recorded_binary(git).is_some()
+}
+
+/// Exists from an agent's first `sync` in a clone until a person's.
+pub fn agents_mark(git: &Git) -> Option<PathBuf> {
+    Some(binary_record(git)?.with_file_name(BY_AGENT))
+}
+
+/// Whether this clone's policies may stand in for the machine's: it is set up, and not by an agent alone.
+pub fn is_vouched_for(git: &Git) -> bool {
+    binary_record(git).is_some_and(|record| {
+        record.symlink_metadata().is_ok_and(|found| found.is_file())
+            && !record.with_file_name(BY_AGENT).exists()
+    })
 }
 
 /// A folder with no git has its record among the user's.

@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 use super::edit::Edits;
 use super::git_hooks;
 use crate::git::Git;
+use crate::model::Actor;
 use crate::state::clone::{self, SESSIONS, lock, own_dir, this_binary};
 use crate::state::undo;
 use crate::util::{paths, text};
@@ -24,6 +25,15 @@ pub fn note_written_by_person(git: &Git, edits: &Edits) -> Result<()> {
         )
     });
     clone::note_written_by_person(git, hashes)
+}
+
+/// An agent may wire a clone, but only a person lets it loosen the machine's policies.
+pub fn note_who_syncs(git: &Git, actor: &Actor, edits: &mut Edits) -> Result<()> {
+    match clone::agents_mark(git).map(|mark| paths::slashed(&mark)) {
+        Some(mark) if *actor == Actor::Person => edits.delete(&mark),
+        Some(mark) if !clone::is_armed(git) => edits.write(&mark, b"\n", false),
+        _ => Ok(()),
+    }
 }
 
 pub fn record_binary(git: &Git, edits: &mut Edits) -> Result<()> {

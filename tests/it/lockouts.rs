@@ -44,6 +44,9 @@ fn hooks_pass_on_a_branch_from_before_adoption() {
     let entries = ["PreToolUse", "Stop", "UserPromptSubmit", "SessionStart"]
         .map(|event| (event, repo.entry(event)));
     repo.sh("git switch -q old").ok();
+    let before = repo.tree();
+    repo.sh("chock sync").exits(2).says("nothing was written");
+    assert!(repo.tree() == before);
     for forget in ["", "rm -r .git/chock"] {
         repo.sh(forget).ok();
         for (event, entry) in &entries {
@@ -60,6 +63,8 @@ fn what_a_merge_brings_in_is_not_the_agents() {
     for command in [
         "git merge --no-commit --no-ff theirs",
         "git merge --squash theirs",
+        "git reset -q --hard HEAD~ && git merge --squash theirs",
+        "git cherry-pick -n theirs",
     ] {
         let repo = Sandbox::with("scan-secrets protect-agent-config");
         repo.sh("git switch -qc theirs").ok();
@@ -78,4 +83,13 @@ fn what_a_merge_brings_in_is_not_the_agents() {
             .says("own.py")
             .omits("theirs.py");
     }
+}
+
+#[test]
+fn a_pick_does_not_excuse_what_the_agent_had_staged() {
+    let repo = Sandbox::with("scan-secrets");
+    repo.sh("git switch -qc theirs && echo a >a.txt && git add -A && git commit -qm a && git switch -q main").ok();
+    repo.write("own.py", leak());
+    repo.sh("git add own.py && git cherry-pick -n theirs").ok();
+    repo.turn_ends(false).is("block").says("own.py");
 }

@@ -53,6 +53,7 @@ fn no_command_runs_what_came_with_a_clone() {
         "check",
         "check --base HEAD",
         "check --history",
+        "check --floor --base HEAD --head HEAD",
         "update --check",
         "sync --check",
         "sync --dry-run",
@@ -72,7 +73,12 @@ fn no_command_runs_what_came_with_a_clone() {
         );
         repo.sh("git reset -q --hard && git clean -qfdx").ok();
     }
-    for command in ["scan", "eval own", "doctor --live"] {
+    for command in [
+        "scan",
+        "eval own",
+        "doctor --live",
+        "check --floor --base HEAD --head HEAD",
+    ] {
         assert_ne!(
             repo.sh(&format!("chock {command}"))
                 .says("came with this clone")
