@@ -45,7 +45,7 @@ pub struct Check {
     /// What the pull request would merge into
     #[arg(long, value_name = "REF", required_if_eq("event", "ci"))]
     pub base: Option<String>,
-    /// The pull request's branch
+    /// With --event ci, the pull request's branch
     #[arg(long, value_name = "NAME")]
     pub head_ref: Option<String>,
     /// With --event ci or --history, only these policies
@@ -54,7 +54,7 @@ pub struct Check {
     /// How findings are written
     #[arg(long, default_value = "text")]
     pub format: Format,
-    /// Write the findings to this file
+    /// With --event ci, --history or --floor, write the findings to this file
     #[arg(long, value_name = "FILE")]
     pub output: Option<PathBuf>,
     #[command(flatten)]
@@ -83,6 +83,7 @@ impl Check {
             .map(skills::is_asked_for)
             .transpose()
             .map_err(refusal)?;
+        self.warn_of_idle_flags();
         let root = self.repo.root()?;
         if self.floor {
             return floor::run(&root, &self).map_err(refusal);
@@ -120,6 +121,28 @@ impl Check {
             );
         }
         Ok(exit)
+    }
+
+    /// The first release took these combinations, so they only warn.
+    fn warn_of_idle_flags(&self) {
+        let is_ci = self.event == Some(Occasion::Ci) && !self.history.history;
+        let is_plain = !is_ci && !self.history.history && !self.floor;
+        let own = [
+            ("--output", self.output.is_some() && is_plain),
+            ("--policy", !self.policy.is_empty() && is_plain),
+            ("--only", !self.only.is_empty() && is_ci),
+            ("--head-ref", self.head_ref.is_some() && !is_ci),
+            ("--mode", self.mode.is_some() && !is_plain),
+        ];
+        for (flag, _) in own
+            .iter()
+            .chain(&self.history.idle_flags())
+            .filter(|(_, is_idle)| *is_idle)
+        {
+            out::warn(&format!(
+                "{flag} has no effect on this check; `chock check --help` says what it goes with"
+            ));
+        }
     }
 
     fn target(&self, target: Target, root: &Path) -> Result<Exit> {

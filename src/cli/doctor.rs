@@ -108,6 +108,9 @@ struct Section {
 
 impl Doctor {
     pub fn run(self) -> Result<Exit> {
+        if !self.client_version.is_empty() {
+            out::warn("--client-version and --sessions have no effect");
+        }
         let (root, only) = (
             self.repo.root()?,
             self.client

@@ -1,5 +1,6 @@
 //! `chock check --history`: the commit gates over every version of every file in past commits.
 
+use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::path::Path;
 use std::time::Instant;
@@ -18,6 +19,7 @@ use crate::plan::{Input, Part, Trait};
 use crate::util::text;
 
 const MAX_COMMITS: usize = 5000;
+const MAX_BLOB_BYTES: u64 = 1 << 20;
 const BATCH_FILES: usize = 256;
 
 #[derive(Args, Default)]
@@ -37,9 +39,9 @@ pub struct History {
     /// Only the newest commits [default: 5000, and exit 2 when there are more]
     #[arg(long, value_name = "N")]
     max_commits: Option<usize>,
-    /// Count larger files as skipped
-    #[arg(long, value_name = "N", default_value_t = 1 << 20)]
-    max_blob_bytes: u64,
+    /// Skip larger files [default: 1048576, and exit 2 when one is text]
+    #[arg(long, value_name = "N")]
+    max_blob_bytes: Option<u64>,
     /// Give up, with exit 2, after this many seconds
     #[arg(long, value_name = "S")]
     time_budget: Option<f64>,
@@ -74,6 +76,42 @@ impl History {
         Ok((git.commits(&ids.split_off(unread))?, unread))
     }
 
+    /// The flags that were given and mean something only with `--history`.
+    pub fn idle_flags(&self) -> [(&'static str, bool); 5] {
+        [
+            ("--max-commits", self.max_commits.is_some()),
+            ("--max-blob-bytes", self.max_blob_bytes.is_some()),
+            ("--time-budget", self.time_budget.is_some()),
+            ("--allow-shallow", self.allow_shallow),
+            ("--report-only", self.report_only),
+        ]
+        .map(|(flag, is_given)| (flag, is_given && !self.history))
+    }
+
+    /// One finding for each text file that was skipped, at its largest. A limit that was asked for only warns.
+    fn unread_text(
+        &self,
+        git: &Git,
+        mut large: Vec<((&Blob, u64), &String)>,
+    ) -> Result<Vec<Finding>> {
+        large.sort_by_key(|((blob, size), _)| (&blob.path, Reverse(*size)));
+        large.dedup_by_key(|((blob, _), _)| &blob.path);
+        let (is_asked_for, mut found) = (self.max_blob_bytes.is_some(), Vec::new());
+        for ((blob, size), commit) in large {
+            if !git.is_data(blob)? {
+                found.push(Finding {
+                    action: if is_asked_for { Verdict::Warn } else { Verdict::Block },
+                    is_fault: !is_asked_for,
+                    path: Some(blob.path.clone()),
+                    commit: Some(commit.clone()),
+                    message: format!("Read it with --max-blob-bytes {size}. A lower number accepts that it goes unread."),
+                    ..engine::fault(ITSELF, &anyhow!("{size} bytes of text went unread"))
+                });
+            }
+        }
+        Ok(found)
+    }
+
     pub fn run(&self, root: &Path, check: &Check) -> Result<Exit> {
         let (git, start) = (Git::at(root), Instant::now());
         let is_shallow = git.text(&["rev-parse", "--is-shallow-repository"])? == "true";
@@ -99,14 +137,16 @@ impl History {
         let (owners, blobs): (Vec<&String>, Vec<&Blob>) = added
             .filter(|(_, blob)| known.insert((&blob.id, &blob.path)))
             .unzip();
-        let limit = self.max_blob_bytes.min(change::MAX_FILE_BYTES);
-        let wanted: Vec<_> = git
+        let limit = self
+            .max_blob_bytes
+            .unwrap_or(MAX_BLOB_BYTES)
+            .min(change::MAX_FILE_BYTES);
+        let (wanted, large): (Vec<_>, Vec<_>) = git
             .measure(&blobs)?
             .into_iter()
             .zip(owners)
-            .filter(|((_, size), _)| *size <= limit)
-            .collect();
-        let (route, skipped) = (Route::given(plan, root), blobs.len() - wanted.len());
+            .partition(|((_, size), _)| *size <= limit);
+        let (route, skipped) = (Route::given(plan, root), large.len());
         let (mut found, mut seen, mut done) = (Vec::new(), HashSet::new(), 0);
         for batch in change::batches(&wanted, BATCH_FILES, |((_, size), _)| *size) {
             let (measured, owners): (Vec<_>, Vec<&String>) = batch.iter().copied().unzip();
@@ -128,6 +168,7 @@ impl History {
             }
             out::progress(done, wanted.len(), "file versions");
         }
+        found.extend(self.unread_text(&git, large)?);
         // A cap that was asked for is only reported, but the default one must not pass for the whole history.
         if unread > 0 && self.max_commits.is_none() {
             let advice = format!(

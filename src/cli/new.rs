@@ -209,6 +209,12 @@ pub fn write_skill(root: &Path) -> Result<()> {
 impl InstallSkills {
     pub fn run(self) -> Result<Exit> {
         let root = self.folder.repo().root()?;
+        if self.skills.iter().any(|name| name != skill::AUTHORING.0) {
+            super::out::warn(&format!(
+                "--skills has no effect: the only skill is {}",
+                skill::AUTHORING.0
+            ));
+        }
         if self.check {
             let stale = skill_edits(&root)?
                 .changes()

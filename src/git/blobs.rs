@@ -8,6 +8,7 @@ use anyhow::{Context, Result, bail};
 use rayon::prelude::*;
 
 use super::{Blob, Entry, Git};
+use crate::model::binary::{self, SNIFFED_BYTES};
 use crate::model::change::{self, MAX_FILE_BYTES, ensure_judgeable};
 use crate::model::{Change, File};
 
@@ -135,6 +136,22 @@ impl Git {
         completed(blobs.iter().map(|(blob, _)| *blob), known, |rest| {
             self.cat(rest)
         })
+    }
+
+    /// Whether a blob is data rather than text, by its start alone.
+    pub fn is_data(&self, blob: &Blob) -> Result<bool> {
+        let mut child = self
+            .command(&["cat-file", "blob", &blob.id])
+            .spawn()
+            .context("cannot run git")?;
+        let (stdout, mut start) = (
+            child.stdout.take().context("cannot talk to git")?,
+            Vec::new(),
+        );
+        // Git stops when the pipe closes.
+        stdout.take(SNIFFED_BYTES as u64).read_to_end(&mut start)?;
+        child.wait()?;
+        Ok(binary::is_data(&start))
     }
 
     fn cat(&self, blobs: &[&Blob]) -> Result<Vec<File>> {

@@ -3,7 +3,7 @@
 use crate::util::text;
 
 /// How far git looks for the NUL that makes a file binary.
-const SNIFFED_BYTES: usize = 8000;
+pub const SNIFFED_BYTES: usize = 8000;
 /// Compressed data has almost no run this long, and no credential is shorter.
 const SHORTEST_RUN: usize = 8;
 

@@ -1,7 +1,7 @@
 //! The types that every layer shares.
 
 mod access;
-mod binary;
+pub mod binary;
 pub mod change;
 mod finding;
 mod input;

@@ -187,3 +187,21 @@ fn a_package_in_ci_is_known_only_from_the_base() {
         .says("moss")
         .omits("cli/requirements.txt:1");
 }
+
+#[test]
+fn history_names_the_text_that_it_skipped() {
+    let repo = Sandbox::with("scan-secrets");
+    repo.write("big.txt", "hello world\n".repeat(100_000) + &leak());
+    repo.commit_unchecked();
+    for format in ["text", "json", "sarif"] {
+        repo.sh(&format!("chock check --history --format {format}"))
+            .exits(2)
+            .says("big.txt");
+    }
+    repo.sh("chock check --history --max-blob-bytes 1000000")
+        .ok()
+        .says("big.txt");
+    repo.sh("chock check --history --max-blob-bytes 2000000")
+        .exits(1)
+        .says("big.txt:100001");
+}
