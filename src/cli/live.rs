@@ -72,6 +72,7 @@ pub fn through_package(agent: &Agent, package: &Path) -> Row {
 fn run(mut command: Command, stdin: &str) -> Result<Output> {
     let mut child = command
         .env("CHOCK_LOG_LEVEL", "off")
+        .env(crate::enforce::grants::CANARY, "1")
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())

@@ -13,7 +13,7 @@ use crate::model::{Finding, Point, ToolCall, Verdict, verdict_of};
 use crate::secrets::redact;
 use crate::state::grants::{Grants, Passes, Refusal, Store, Summary, Use};
 use crate::state::log;
-use crate::util::{paths, text, time};
+use crate::util::{env, paths, text, time};
 
 /// How long a granted finding passes further on. A push may come days after its commit.
 const FINDING_SECONDS: u64 = 7 * 24 * 3600;
@@ -23,6 +23,9 @@ const COMMAND_SECONDS: u64 = 3600;
 const GIT_HOOK_SECONDS: u64 = 120;
 /// From one hook entry of a client to its next, for the same call.
 const SAME_CALL_SECONDS: u64 = 10;
+
+/// Set for a made-up call that tests the hooks, whose refusal nobody needs to lift.
+pub const CANARY: &str = "CHOCK_CANARY";
 
 /// The code, when a prompt is nothing but `chock allow CODE`.
 pub fn code_in(prompt: &str) -> Option<&str> {
@@ -190,7 +193,7 @@ pub(super) fn offer(case: &Case) -> Option<String> {
         && case.request.can_ask
         && case.request.edge == Edge::Agent;
     let refusal = Refusal {
-        key: is_liftable(case).then(|| key(case))??,
+        key: (is_liftable(case) && !env::is_truthy(CANARY)).then(|| key(case))??,
         at: time::now(),
         session: case
             .cx
@@ -257,6 +260,7 @@ pub fn summary(finding: &Finding, root: &str) -> Summary {
             .filter(is_plain),
         command: only(&finding.cause.commands).filter(is_plain),
         host: host.map(str::to_owned),
+        is_mandatory: finding.is_mandatory,
     }
 }
 

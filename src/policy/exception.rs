@@ -75,6 +75,21 @@ impl Exception {
         )
     }
 
+    /// Its paths and its command, for people to read.
+    pub fn scope(&self) -> String {
+        let globs: Vec<&str> = self
+            .paths
+            .iter()
+            .chain(&self.command)
+            .map(Glob::as_str)
+            .collect();
+        if globs.is_empty() {
+            "everything".into()
+        } else {
+            globs.join(", ")
+        }
+    }
+
     pub fn has_expired(&self) -> bool {
         self.until
             .as_ref()

@@ -55,6 +55,7 @@ pub struct Summary {
     pub path: Option<String>,
     pub command: Option<String>,
     pub host: Option<String>,
+    pub is_mandatory: bool,
 }
 
 /// One act may be judged more than once: by two hook entries of a client, or again after a later git hook refused.

@@ -9,6 +9,7 @@ mod ci;
 mod contracts;
 mod dialects;
 mod docs;
+mod exceptions;
 mod faults;
 mod fleet;
 mod gateway;

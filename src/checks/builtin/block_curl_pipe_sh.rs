@@ -7,7 +7,7 @@ use std::slice;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use crate::check::{Check, Context, Hit, Hits, Input, Meta, Rule};
+use crate::check::{Check, Context, Hit, Hits, Input, Meta, Rule, cause_of};
 use crate::pattern::Pattern;
 use crate::shell::{
     Command, CommandLine, Program, RedirectKind, Source, Syntax, Use, Word, inline_code, is_shell,
@@ -62,6 +62,8 @@ struct Flow<'s> {
     sockets: BTreeSet<usize>,
     decoders: BTreeSet<usize>,
     typed_installers: BTreeSet<usize>,
+    /// The commands that bring such text in, rather than pass it on.
+    sources: Vec<&'s Command>,
     files: HashMap<String, Origin>,
     /// Variables that `read` filled.
     variables: HashMap<&'s str, Origin>,
@@ -321,6 +323,9 @@ impl<'s> Flow<'s> {
         {
             self.typed_installers.insert(index);
         }
+        if own.is_some() || self.typed_installers.contains(&index) {
+            self.sources.push(command);
+        }
         if let Some(origin) = input.max(own) {
             // The commands in `>( )`, and the body of a loop with a redirect, come before the command that feeds them.
             let words = command
@@ -469,6 +474,7 @@ impl CurlPipeSh {
             sockets: BTreeSet::new(),
             decoders: BTreeSet::new(),
             typed_installers: BTreeSet::new(),
+            sources: Vec::new(),
             files: HashMap::new(),
             variables: HashMap::new(),
         };
@@ -513,6 +519,12 @@ impl CurlPipeSh {
         }
         // A shell and the script that it starts both run the same download.
         hits.dedup_by(|later, earlier| later.rule == earlier.rule);
+        // An exception names what is trusted, so it must match every source on the line. PowerShell's may hide in a word.
+        for hit in hits.iter_mut().filter(|hit| hit.rule == "download-run") {
+            if script.commands.iter().all(|it| it.syntax == Syntax::Posix) {
+                hit.cause = cause_of(flow.sources.iter().copied());
+            }
+        }
         Ok(hits)
     }
 }

@@ -76,12 +76,6 @@ pub fn list(root: &Path, as_json: bool) -> Result<Exit> {
                      expired,
                      last_matched,
                  }: &Row| {
-        let scope: Vec<&str> = exception
-            .paths
-            .iter()
-            .chain(&exception.command)
-            .map(Glob::as_str)
-            .collect();
         let state = match last_matched {
             _ if *expired => "expired".to_owned(),
             Some(day) => format!("last matched {day}"),
@@ -90,16 +84,14 @@ pub fn list(root: &Path, as_json: bool) -> Result<Exit> {
         vec![
             number.to_string(),
             exception.target(),
-            if scope.is_empty() {
-                "everything".into()
-            } else {
-                redact::redact(&scope.join(", "))
-            },
+            redact::redact(&exception.scope()),
             exception.action.as_str().into(),
             if *personal {
                 "personal"
             } else if *inherited {
                 "baseline"
+            } else if paths::is_global(root) {
+                "machine"
             } else {
                 "team"
             }
@@ -116,6 +108,24 @@ pub fn list(root: &Path, as_json: bool) -> Result<Exit> {
         .chain(rows.iter().map(cells)),
     );
     Ok(Exit::Success)
+}
+
+/// A glob as exceptions match it, from the root. Nothing when it reads so already, as one copied from a refusal does.
+pub fn from_root(glob: &str, root: &str, typed_in: &str) -> Option<String> {
+    let depth = |dir: &str| {
+        let found = |part: &&Path| Path::new(dir).join(part).exists();
+        Path::new(glob).ancestors().filter(found).count()
+    };
+    let is_from_here = glob.trim_end_matches('/').contains('/') && depth(typed_in) > depth(root);
+    let whole = if paths::is_absolute(glob) {
+        paths::real(glob)
+    } else {
+        (is_from_here || glob.starts_with("../")).then(|| paths::join(typed_in, glob))?
+    };
+    let inside = paths::below(root, &whole)?;
+    let is_folder = !inside.is_empty() && (glob.ends_with('/') || Path::new(&whole).is_dir());
+    let start = if inside.contains('/') { "" } else { "./" };
+    Some([start, inside, if is_folder { "/" } else { "" }].concat())
 }
 
 fn described(target: &str, given: &Allow) -> Exception {
@@ -222,10 +232,14 @@ pub fn remove(root: &Path, target: &str, given: &Allow) -> Result<Exit> {
                     .iter()
                     .all(|glob| globs(exception).contains(glob)))
     };
-    let (removed, kept): (Vec<Row>, Vec<Row>) = rows(root, &workspace.project.config)?
+    let (inherited, own): (Vec<Row>, Vec<Row>) = rows(root, &workspace.project.config)?
         .into_iter()
-        .filter(|row| !row.inherited)
-        .partition(is_meant);
+        .partition(|row| row.inherited);
+    let (removed, kept): (Vec<Row>, Vec<Row>) = own.into_iter().partition(is_meant);
+    ensure!(
+        !removed.is_empty() || !inherited.iter().any(is_meant),
+        refusal("that exception is the baseline's; remove it there, then run `chock update`")
+    );
     ensure!(
         !removed.is_empty(),
         Refusal("no exception matches that; `chock allow --list` shows them".into())

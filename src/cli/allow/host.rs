@@ -10,16 +10,56 @@ use crate::formats::hosts::{ALLOWLIST, Host, HostList};
 use crate::sync::block;
 use crate::util::{paths, text, words};
 
-/// The machine has no allowlist file, so its guard's own list gains them.
+/// The machine has no allowlist file, so its guard's own list gains the hosts.
+const PLACE: [&str; 6] = [
+    "policies",
+    "overrides",
+    "block-unapproved-egress",
+    "params",
+    "builtin_hosts",
+    "add",
+];
+
+/// A host's name as it is listed, from a URL too.
+fn entry_of(name: &str) -> String {
+    let host = Host::of_url(name).filter(|_| !name.contains('*'));
+    host.as_ref().map_or(name, Host::as_str).to_owned()
+}
+
+pub fn remove(root: &Path, names: &[String]) -> Result<Exit> {
+    let (mut workspace, is_global) = (Workspace::open(root, &[])?, paths::is_global(root));
+    let mut lines: Vec<String> = if is_global {
+        workspace.project.config.list_at(&PLACE.join("."))?
+    } else {
+        let list = workspace.edits.text(ALLOWLIST)?.unwrap_or_default();
+        list.split_inclusive('\n').map(str::to_owned).collect()
+    };
+    for entry in names.iter().map(|name| entry_of(name)) {
+        let is_meant = |line: &mut String| line.split('#').next().map(str::trim) == Some(&entry);
+        anyhow::ensure!(
+            lines.extract_if(.., is_meant).count() > 0,
+            refusal(format!(
+                "{} is not among the hosts that were listed",
+                text::printable(&entry)
+            ))
+        );
+    }
+    if is_global {
+        workspace.set(&PLACE, &lines.into())?;
+        return workspace.sync(crate::sync::Options::default());
+    }
+    workspace
+        .edits
+        .write(ALLOWLIST, lines.concat().as_bytes(), false)?;
+    workspace.apply()?;
+    say!(
+        "Removed {} from {ALLOWLIST}.",
+        text::count(names.len(), "host")
+    );
+    Ok(Exit::Success)
+}
+
 fn list_everywhere(home: &Path, names: &[String]) -> Result<Exit> {
-    const PLACE: [&str; 6] = [
-        "policies",
-        "overrides",
-        "block-unapproved-egress",
-        "params",
-        "builtin_hosts",
-        "add",
-    ];
     HostList::of(names.iter().map(String::as_str)).map_err(refusal)?;
     let mut workspace = Workspace::open(home, &[])?;
     let mut hosts = workspace.project.config.list_at(&PLACE.join("."))?;
@@ -50,7 +90,7 @@ pub fn list(root: &Path, names: &[String], reason: Option<&str>) -> Result<Exit>
     let eol = block::newline(&list);
     for name in names {
         let host = Host::of_url(name).filter(|_| !name.contains('*'));
-        let entry = host.as_ref().map_or(name.as_str(), Host::as_str);
+        let entry = &*entry_of(name);
         HostList::of([entry]).map_err(refusal)?;
         let known = HostList::parse(&list).context(ALLOWLIST)?;
         if host.as_ref().is_some_and(|host| known.allows(host))

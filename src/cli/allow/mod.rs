@@ -6,17 +6,20 @@ mod once;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
-use clap::Args;
+use anyhow::{Result, ensure};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{ArgGroup, Args, ValueEnum};
 
 use super::stop::ensure_person;
-use super::{Exit, Repo};
+use super::{Exit, Repo, refusal};
 use crate::model::Verdict;
 use crate::util::paths;
 pub use once::lasting;
 
 #[derive(Args)]
 #[expect(clippy::struct_excessive_bools, reason = "command-line switches")]
+#[command(group = ArgGroup::new("subject").args(["target", "host"]))]
+#[command(group = ArgGroup::new("terms").multiple(true).args(["path", "command", "until", "action", "personal"]).conflicts_with_all(["host", "list"]))]
 pub struct Allow {
     /// A refusal's code, or a policy to write an exception for [default: show the latest refusals]
     #[arg(value_name = "CODE | POLICY[/RULE]")]
@@ -40,6 +43,7 @@ pub struct Allow {
     until: Option<String>,
     /// Warn or ask instead of letting it pass
     #[arg(long, value_name = "ACTION", requires = "target")]
+    #[arg(value_parser = PossibleValuesParser::new(["allow", "warn", "ask"]).try_map(|name| Verdict::from_str(&name, false)))]
     action: Option<Verdict>,
     /// For this clone only: it is not committed, and CI ignores it
     #[arg(long, requires = "target")]
@@ -48,13 +52,13 @@ pub struct Allow {
     #[arg(long, value_name = "NAME", conflicts_with_all = ["target", "list"])]
     host: Vec<String>,
     /// Show the exceptions, and which have expired or never match
-    #[arg(long, conflicts_with_all = ["target", "reason"])]
+    #[arg(long, conflicts_with_all = ["target", "reason", "remove"])]
     list: bool,
     /// Print the list as JSON
-    #[arg(long, requires = "list")]
+    #[arg(long, requires = "list", conflicts_with = "subject")]
     json: bool,
-    /// Delete the exceptions that match, or the one with this number in the list
-    #[arg(long, requires = "target")]
+    /// Delete the exceptions that match, the one with this number in the list, or a host
+    #[arg(long, requires = "subject", conflicts_with_all = ["until", "action"])]
     remove: bool,
     /// For the policies that protect every folder
     #[arg(long, conflicts_with = "personal")]
@@ -78,21 +82,35 @@ impl Allow {
         Ok(paths::global_root().filter(is_machines).unwrap_or(root))
     }
 
-    pub fn run(self) -> Result<Exit> {
+    pub fn run(mut self) -> Result<Exit> {
         let (here, root) = (self.repo.root()?, self.owner()?);
         if self.list {
             return exceptions::list(&root, self.json);
         }
         ensure_person(&root, "allow")?;
+        if !paths::is_global(&root) {
+            let typed_in = paths::real(&paths::slashed(&std::env::current_dir()?));
+            for glob in &mut self.path {
+                *glob = exceptions::from_root(glob, &paths::slashed(&root), &typed_in)
+                    .unwrap_or(glob.clone());
+            }
+        }
         let is_bare = self.reason.is_none()
             && self.path.is_empty()
             && self.command.is_none()
             && !self.personal;
         match self.target.as_deref() {
             None if self.host.is_empty() => Ok(once::show_latest(&here)),
+            None if self.remove => host::remove(&root, &self.host),
             None => host::list(&root, &self.host, self.reason.as_deref()),
             Some(target) if self.remove => exceptions::remove(&root, target, &self),
-            Some(code) if is_bare && once::is_code(&root, code) => once::grant(&here, code),
+            Some(code) if is_bare && once::is_code(&root, code) => {
+                ensure!(
+                    self.until.is_none() && self.action.is_none(),
+                    refusal("a code passes once; --until and --action are for an exception")
+                );
+                once::grant(&here, code)
+            }
             Some(target) => exceptions::add(&root, target, &self),
         }
     }

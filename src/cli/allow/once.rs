@@ -106,7 +106,7 @@ pub fn show_latest(root: &Path) -> Exit {
                 ""
             }
         );
-        let mut lasting: Vec<String> = refusal.findings.iter().map(lasting).collect();
+        let mut lasting: Vec<String> = refusal.findings.iter().filter_map(lasting).collect();
         lasting.dedup();
         lasting
             .iter()
@@ -124,13 +124,13 @@ pub fn show_latest(root: &Path) -> Exit {
     Exit::Success
 }
 
-/// The command that writes the narrowest exception for a finding.
-pub fn lasting(finding: &Summary) -> String {
+/// The command that writes the narrowest exception for a finding, if its policy would take that.
+pub fn lasting(finding: &Summary) -> Option<String> {
     let literal = |text: &str| shell_quote(&glob::Pattern::escape(text));
     let scope = match finding {
         Summary {
             host: Some(host), ..
-        } => return format!("chock allow --host {host}"),
+        } => return Some(format!("chock allow --host {host}")),
         Summary {
             command: Some(command),
             ..
@@ -141,18 +141,24 @@ pub fn lasting(finding: &Summary) -> String {
         Summary {
             path: Some(name), ..
         } => format!(" --path {}", literal(&format!("./{name}"))),
+        _ if finding.is_mandatory => return None,
         _ => String::new(),
+    };
+    let reach = if scope.is_empty() {
+        "  # covers the whole rule"
+    } else {
+        ""
     };
     let target = format!("{}/{}", finding.policy, finding.rule);
     let is_plain = target
         .chars()
         .all(|c| c.is_ascii_alphanumeric() || "-_./".contains(c));
-    format!(
-        "chock allow {}{scope} --reason 'WHY'",
+    Some(format!(
+        "chock allow {}{scope} --reason 'WHY'{reach}",
         if is_plain {
             target
         } else {
             shell_quote(&target)
         }
-    )
+    ))
 }

@@ -76,7 +76,7 @@ fn rules(stops: &[Stop]) -> Vec<Rule> {
             let example = examples
                 .entry(summary.headline.clone())
                 .or_insert_with(|| Example {
-                    exception: finding.is_liftable().then(|| allow::lasting(&summary)),
+                    exception: allow::lasting(&summary).filter(|_| finding.is_liftable()),
                     finding: summary.headline,
                     calls: 0,
                 });
@@ -187,7 +187,7 @@ impl Rule {
             let way = example.exception.as_deref();
             say!(
                 "      {}",
-                printable(way.unwrap_or("No exception lifts this."))
+                printable(way.unwrap_or("No exception fits this."))
             );
         }
     }
