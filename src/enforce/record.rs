@@ -39,11 +39,13 @@ pub fn lines(cx: &Context, findings: &[Finding], extra: &Record) -> Vec<Record> 
     let allowed = findings
         .is_empty()
         .then(|| log::record(json!({"policy_id": null, "verdict": "allow", "reason": "no-rule"})));
-    let decided = by_policy
-        .values()
+    let mut groups: Vec<_> = by_policy.into_values().collect();
+    groups.sort_by_key(|findings| std::cmp::Reverse(verdict_of(findings)));
+    let decided = groups
+        .iter()
         .map(|findings| decision(findings, cx.point))
         .chain(allowed);
-    // A call has a line for each policy, and is counted by its first.
+    // A call has a line for each policy, and is counted by its first, which is the strictest.
     decided
         .enumerate()
         .map(|(index, own)| {

@@ -24,7 +24,7 @@ pub struct Baseline {
     pub committed_at: u64,
     pub packs: BTreeMap<String, Taken>,
     /// What its config says of policies, after what its own baseline's does.
-    settings: Vec<Value>,
+    pub settings: Vec<Value>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

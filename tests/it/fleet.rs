@@ -90,10 +90,7 @@ fn a_baseline_and_three_members_adopt_tune_update_and_report() {
         merged["totals"]["stops"],
         json!({"block-destructive-commands": 3, "house-rule": 5})
     );
-    assert_eq!(
-        merged["totals"]["lifted"],
-        json!({"house-rule/beta": 1, "house-rule/alpha": 1})
-    );
+    assert_eq!(merged["totals"]["lifted"], json!({"house-rule/beta": 1}));
     api.sh(&format!("chock report --output ../report.html {sources}"))
         .ok()
         .says("3 repositories");
@@ -137,7 +134,7 @@ fn a_member_cannot_lower_what_is_mandatory_or_leave_the_baseline() {
 
 #[test]
 fn a_baselines_script_needs_a_persons_acceptance() {
-    let baseline = Sandbox::with("");
+    let baseline = Sandbox::with("block-no-verify");
     baseline
         .sh("chock new policy own --kind script && chock sync")
         .ok();
@@ -149,7 +146,7 @@ fn a_baselines_script_needs_a_persons_acceptance() {
             baseline.repo.display()
         ),
     );
-    let refused = member.sh(&init).exits(1).said;
+    let refused = member.sh(&init).exits(1).omits("Added").said;
     assert!(member.tree().keys().all(|path| path.as_os_str().is_empty()));
     let (_, vouch) = refused.trim_end().rsplit_once("pass ").unwrap();
     member.sh(&format!("{init} {vouch}")).ok();
@@ -325,4 +322,94 @@ fn a_repository_and_the_machine_judge_each_call_once() {
     shell_globally(&repo, "docker compose down -v").is("block");
     globally(&repo, "SessionStart", json!({}));
     assert!(!repo.has(".git/chock/binary"));
+}
+
+#[test]
+fn an_agents_sync_does_not_let_a_clone_loosen_the_machine() {
+    let repo = Sandbox::with("block-no-verify");
+    repo.append(".chock/config.yaml", "rollout: trial\n");
+    repo.commit_unchecked();
+    repo.sh("chock init --global --agents claude && rm -r .git/chock .git/hooks")
+        .ok();
+    repo.sh("CLAUDECODE=1 chock sync && git commit -q --allow-empty -m wired")
+        .ok()
+        .says("until a person");
+    assert!(repo.has(".git/hooks/pre-commit"));
+    shell_globally(&repo, "git commit -n").is("block");
+    repo.sh("chock sync && CLAUDECODE=1 chock sync")
+        .ok()
+        .omits("until a person");
+    shell_globally(&repo, "git commit -n").is("warn");
+}
+
+#[test]
+fn an_update_takes_no_more_than_was_asked_and_says_what_it_took() {
+    let baseline = Sandbox::with("block-no-verify");
+    baseline
+        .sh("chock allow block-no-verify --path vendor/ --reason Theirs")
+        .ok();
+    baseline.policy("extra", &word_rule("gamma", false)).ok();
+    baseline.commit_unchecked();
+    let member = member(&baseline, "api");
+    member
+        .sh("chock allow --remove 1")
+        .exits(2)
+        .says("the baseline's");
+    member.append(".agents/policies/extra/manifest.yaml", "# Ours.\n");
+    member.sh("chock sync").ok();
+
+    baseline.policy("extra", &word_rule("delta", false)).ok();
+    baseline
+        .sh("chock allow --remove 1 && chock allow block-no-verify --path docs/ --reason Prose")
+        .ok();
+    baseline.commit_unchecked();
+    let before = member.tree();
+    member
+        .sh("chock update extra --force")
+        .exits(2)
+        .says("also changes its settings");
+    member
+        .sh("chock update block-no-verify")
+        .ok()
+        .says("current");
+    assert!(member.tree() == before);
+    member
+        .sh("chock update")
+        .exits(1)
+        .says("removed an exception for vendor/ (Theirs)")
+        .says("added an exception for docs/ (Prose)");
+    member
+        .sh("chock update --check")
+        .exits(1)
+        .says("extra is behind")
+        .omits("baseline is behind");
+
+    baseline.sh("chock remove extra").ok();
+    baseline.commit_unchecked();
+    member.sh("chock update").ok().says("stays as your own");
+    member
+        .sh("chock update --check && chock update --force")
+        .ok();
+    member.agent_writes("a.txt", "gamma\n").is("block");
+}
+
+#[test]
+fn a_report_counts_a_stop_and_its_grant_once() {
+    let repo = Sandbox::with("block-no-verify block-destructive-commands");
+    let line = "git commit -n; kubectl delete namespace dev";
+    let code = repo.shell(line).is("block").grant_code();
+    repo.sh(&format!(
+        "chock allow {code} && chock allow block-no-verify --personal --reason Mine"
+    ))
+    .ok();
+    repo.shell("git commit -n").is("allow");
+    repo.sh("chock report")
+        .says(" 1  stops\n")
+        .says(" 1  stops lifted");
+    repo.sh("chock report --since 2999-01-01").exits(2);
+    repo.sh(
+        "chock report --json >../r.json && chock report --since 2020-01-01T12:00:00Z ../r.json",
+    )
+    .ok()
+    .says("all of 2020-01-01");
 }

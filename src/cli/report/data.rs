@@ -45,11 +45,15 @@ pub struct Checkout {
 #[serde(default)]
 pub struct Tally {
     pub calls: u64,
+    /// The calls that were refused or asked about, by however many policies.
+    pub stopped: u64,
+    /// Grants and uses of `CHOCK_ALLOW`, however many rules each lifted.
+    pub grants: u64,
     /// Refusals and questions, by policy and by `policy/rule`.
     pub stops: Counts,
     pub stops_by_rule: Counts,
     pub warnings: u64,
-    /// By `policy/rule`: each grant, and each use of an exception or of `CHOCK_ALLOW`.
+    /// By `policy/rule`: each grant, and each use of `CHOCK_ALLOW`.
     pub lifted: Counts,
     pub saves: u64,
     pub undos: u64,
@@ -70,6 +74,8 @@ impl Tally {
     pub fn add(&mut self, other: &Self) {
         for (count, more) in [
             (&mut self.calls, other.calls),
+            (&mut self.stopped, other.stopped),
+            (&mut self.grants, other.grants),
             (&mut self.warnings, other.warnings),
             (&mut self.saves, other.saves),
             (&mut self.undos, other.undos),
@@ -88,6 +94,7 @@ impl Tally {
 
     fn note(&mut self, record: &Value) {
         let policy = record["policy_id"].as_str().unwrap_or_default();
+        let first = u64::from(record["also"] != true);
         let rules = record["rules"]
             .as_object()
             .into_iter()
@@ -100,6 +107,7 @@ impl Tally {
             ("save", _) => self.saves += 1,
             ("undo", _) => self.undos += 1,
             ("grant", _) => {
+                self.grants += 1;
                 let lifts: std::collections::BTreeSet<&str> = record["lifts"]
                     .as_array()
                     .into_iter()
@@ -110,19 +118,17 @@ impl Tally {
                     .into_iter()
                     .for_each(|rule| bump(&mut self.lifted, rule, 1));
             }
-            // A grant was counted when it was given, however many points it then passed.
-            _ if record["override"] == "grant" => {}
+            // A grant was counted when it was given, however many points it then passed. An exception stops nobody.
+            _ if record["override"] == "grant" || record["override"] == "exception" => {}
             _ if record["reason"] == "override" => {
-                rules.for_each(|rule| bump(&mut self.lifted, &rule, 1))
+                self.grants += first;
+                rules.for_each(|rule| bump(&mut self.lifted, &rule, 1));
             }
             (_, Some(verdict)) if record["surface"].is_string() => {
-                self.calls += if record["also"] == true {
-                    0
-                } else {
-                    kept::weight(record)
-                };
+                self.calls += first * kept::weight(record);
                 self.warnings += u64::from(verdict == "warn");
                 if verdict == "block" || verdict == "ask" {
+                    self.stopped += first;
                     bump(&mut self.stops, policy, 1);
                     rules.for_each(|rule| bump(&mut self.stops_by_rule, &rule, 1));
                 }

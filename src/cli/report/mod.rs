@@ -7,7 +7,7 @@ mod totals;
 use std::path::PathBuf;
 use std::time::SystemTime;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
 use rayon::prelude::*;
 
@@ -36,6 +36,10 @@ pub struct Report {
 
 impl Report {
     pub fn run(self) -> Result<Exit> {
+        ensure!(
+            self.since.is_none_or(|since| since <= SystemTime::now()),
+            refusal("--since is in the future")
+        );
         let since = self
             .since
             .map(|since| humantime::format_rfc3339_seconds(since).to_string());
@@ -58,6 +62,15 @@ impl Report {
         };
         let parts = crate::policy::collect_all(sources.par_iter().map(read).collect::<Vec<_>>())
             .map_err(refusal)?;
+        let midday = since
+            .as_ref()
+            .filter(|since| !since.ends_with("T00:00:00Z"));
+        if let Some(since) = midday.filter(|_| sources.iter().any(|source| source.is_file())) {
+            out::warn(&format!(
+                "a JSON report holds whole days, so all of {} (UTC) is counted",
+                &since[..10]
+            ));
+        }
         let data = Data::merged(parts, since);
         let totals = Totals::of(&data);
         if self.json {

@@ -41,7 +41,7 @@ pub fn render(data: &Data, totals: &Totals) -> String {
             }
             body {
                 h1 { "What chock did" }
-                p.note { (totals.period(data)) " A stop is a call, commit or push that was refused or asked about." }
+                p.note { (totals.period(data)) " A stop is a call, commit or push that was refused or asked about. The charts count it for each policy that stopped it." }
                 div.figures {
                     @for (count, label) in totals.headline() { div { b { (number(count)) } (label) } }
                 }
@@ -174,7 +174,7 @@ fn repositories(totals: &Totals) -> Markup {
                     td.bad[repository.needs_attention()] { (repository.state()) }
                     td.wide { @if repository.has_ci { "yes" } @else { "no" } }
                     td.n { (number(repository.tally.calls)) }
-                    td.n { (number(sum(&repository.tally.stops))) }
+                    td.n { (number(repository.tally.stopped)) }
                     td.n.wide { (repository.begins.as_deref().and_then(|time| time.get(..10)).unwrap_or("-")) }
                 }
             }

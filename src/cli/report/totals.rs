@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::data::{Checkout, Counts, Data, Tally, sum};
+use super::data::{Checkout, Counts, Data, Tally};
 use crate::cli::inventory::BaselineState;
 use crate::util::{text, time};
 
@@ -197,9 +197,9 @@ impl Totals {
         let all = &self.all;
         [
             (all.calls, "calls judged"),
-            (sum(&all.stops), "stops"),
+            (all.stopped, "stops"),
             (all.warnings, "warnings"),
-            (sum(&all.lifted), "stops lifted by a person"),
+            (all.grants, "stops lifted by a person"),
             (all.saves, "saves of work"),
             (all.undos, "undos"),
         ]

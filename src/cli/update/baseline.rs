@@ -4,10 +4,12 @@ use anyhow::{Context, Result, ensure};
 
 use super::{Consent, Newer};
 use crate::cli::add::as_installed;
+use crate::cli::refusal;
 use crate::cli::workspace::Workspace;
 use crate::compile::Project;
 use crate::git::Git;
 use crate::policy::baseline::{self, Baseline};
+use crate::policy::config::Config;
 use crate::policy::lock::Locked;
 use crate::policy::remote::Remote;
 use crate::policy::{Policy, catalog};
@@ -33,8 +35,8 @@ pub fn ensure_taken(workspace: &mut Workspace, trust_local: &[String]) -> Result
             .take(
                 workspace,
                 Consent {
-                    drops_edits: false,
                     trust_local,
+                    ..Consent::default()
                 },
             )
             .map(drop)
@@ -151,6 +153,32 @@ impl Fetched {
         !self.newer.is_empty()
             || config.lacks_baseline()
             || config.baseline.as_ref().map(Baseline::digest) != Some(self.baseline.digest())
+    }
+
+    /// The lock pins one commit of the baseline, so it cannot be taken in part.
+    pub fn ensure_only(&self, ids: &[String], config: &Config) -> Result<()> {
+        let stays = |newer: &Newer| newer.is_edited && newer.policy.is_some();
+        let mut others: Vec<&str> = self
+            .newer
+            .iter()
+            .filter(|newer| !ids.contains(&newer.id) && !stays(newer))
+            .map(|newer| newer.id.as_str())
+            .collect();
+        if config
+            .baseline
+            .as_ref()
+            .is_none_or(|taken| taken.settings != self.baseline.settings)
+        {
+            others.push("its settings");
+        }
+        ensure!(
+            others.is_empty(),
+            refusal(format!(
+                "a baseline is taken whole, and this one also changes {}; run `chock update`",
+                others.join(", ")
+            ))
+        );
+        Ok(())
     }
 
     /// Gives the number of policies that stay behind for their hand edits.

@@ -11,6 +11,7 @@ use super::toggle::installed;
 use super::workspace::Workspace;
 use super::{Exit, Repo, accept, out, stop};
 use crate::policy::Policy;
+use crate::policy::config::Config;
 use crate::policy::lock::Locked;
 use crate::sync::Options;
 
@@ -38,6 +39,8 @@ pub struct Update {
 #[derive(Default, Clone, Copy)]
 pub struct Consent<'a> {
     pub drops_edits: bool,
+    /// The policies that `drops_edits` is about; all when empty.
+    pub only: &'a [String],
     pub trust_local: &'a [String],
 }
 
@@ -51,6 +54,30 @@ pub struct Newer {
 }
 
 impl Update {
+    fn name_what_is_behind(
+        &self,
+        config: &Config,
+        fetched: Option<&baseline::Fetched>,
+        own: &[Newer],
+    ) -> Exit {
+        let taken = config.baseline.as_ref().map(|taken| &taken.commit);
+        let newest = fetched.map(|fetched| &fetched.baseline.commit);
+        if let Some(commit) = newest.filter(|_| newest != taken || config.lacks_baseline()) {
+            say!("The baseline is behind: its newest commit is {commit}.");
+        }
+        let all = fetched.iter().flat_map(|fetched| &fetched.newer).chain(own);
+        for newer in all.filter(|newer| self.ids.is_empty() || self.ids.contains(&newer.id)) {
+            let edited = if newer.is_edited {
+                ", and edited by hand"
+            } else {
+                ""
+            };
+            say!("{} is behind{edited}.", newer.id);
+        }
+        say!("Run `chock update`.");
+        Exit::Failure
+    }
+
     pub fn run(self) -> Result<Exit> {
         let root = self.repo.root_or_global(self.global)?;
         if !self.check {
@@ -92,7 +119,14 @@ impl Update {
         unreachable
             .iter()
             .for_each(|cause| out::error(&format!("{cause:#}")));
-        let fetched = fetched.filter(|fetched| fetched.is_behind(&workspace));
+        let fetched = fetched.filter(|fetched| {
+            fetched.is_behind(&workspace)
+                && (self.ids.is_empty()
+                    || fetched
+                        .newer
+                        .iter()
+                        .any(|newer| self.ids.contains(&newer.id)))
+        });
         if fetched.is_none() && newer.is_empty() {
             if unreachable.is_empty() {
                 say!("Everything is current.");
@@ -106,38 +140,23 @@ impl Update {
             return Ok(exit.max(Exit::failing_if(!unreachable.is_empty())));
         }
         if self.check {
-            fetched.iter().for_each(|fetched| {
-                say!(
-                    "The baseline is behind: its newest commit is {}.",
-                    fetched.baseline.commit
-                )
-            });
-            for Newer { id, is_edited, .. } in fetched
-                .iter()
-                .flat_map(|fetched| &fetched.newer)
-                .chain(&newer)
-            {
-                say!(
-                    "{id} is behind{}.",
-                    if *is_edited {
-                        ", and edited by hand"
-                    } else {
-                        ""
-                    }
-                );
-            }
-            say!("Run `chock update`.");
-            return Ok(Exit::Failure);
+            return Ok(self.name_what_is_behind(&project.config, fetched.as_ref(), &newer));
         }
+        if let Some(fetched) = fetched.as_ref().filter(|_| !self.ids.is_empty()) {
+            fetched.ensure_only(&self.ids, &project.config)?;
+        }
+        let config = project.config.clone();
         let (before, consent) = (
             project.plan().unwrap_or_default(),
             Consent {
                 drops_edits: self.force,
+                only: &self.ids,
                 trust_local: &self.trust_local,
             },
         );
         let mut kept = fetched.map_or(Ok(0), |fetched| fetched.take(&mut workspace, consent))?;
         kept += take(&mut workspace, newer, consent)?;
+        preview::exceptions(&config, &workspace.project.config);
         preview::show(&workspace.git, &before, &workspace.project.plan()?)?;
         Ok(workspace
             .sync(Options::default())?
@@ -147,7 +166,8 @@ impl Update {
 
 /// Gives the number of policies that stay behind for their hand edits.
 fn take(workspace: &mut Workspace, newer: Vec<Newer>, consent: Consent) -> Result<usize> {
-    let mut kept = 0;
+    // Nothing is said to be done while a script may still be refused.
+    let (mut kept, mut done) = (0, Vec::new());
     for Newer {
         id,
         policy,
@@ -155,8 +175,22 @@ fn take(workspace: &mut Workspace, newer: Vec<Newer>, consent: Consent) -> Resul
     } in newer
     {
         let question = format!("{id} was edited by hand. Replace it, and drop those edits?");
-        if is_edited && !consent.drops_edits && !(out::is_interactive() && out::confirm(&question)?)
-        {
+        let is_named = consent.only.is_empty() || consent.only.contains(&id);
+        let agrees = || {
+            Ok::<_, anyhow::Error>(
+                consent.drops_edits || (out::is_interactive() && out::confirm(&question)?),
+            )
+        };
+        if is_edited && !(is_named && agrees()?) {
+            if policy.is_none() {
+                workspace
+                    .project
+                    .lock
+                    .packs
+                    .retain(|origin| origin.id != id);
+                done.push(format!("The baseline no longer has {id}. You edited it, so it stays as your own; `chock remove {id}` drops it."));
+                continue;
+            }
             out::warn(&format!(
                 "{id} was edited by hand, so it is kept as it is. Move the edits to `policies.overrides` in the config, then run `chock update {id} --force`"
             ));
@@ -170,7 +204,7 @@ fn take(workspace: &mut Workspace, newer: Vec<Newer>, consent: Consent) -> Resul
             .next();
         let Some((policy, origin)) = policy else {
             current.map_or(Ok(()), |current| workspace.edits.delete_tree(&current.dir))?;
-            say!("Removed {id}, which the baseline no longer has.");
+            done.push(format!("Removed {id}, which the baseline no longer has."));
             continue;
         };
         if current
@@ -180,16 +214,15 @@ fn take(workspace: &mut Workspace, newer: Vec<Newer>, consent: Consent) -> Resul
         {
             accept::ensure_accepted(&policy, "a policy with scripts", consent.trust_local)?;
         }
-        say!(
-            "{} {id}.",
-            if current.is_some() {
-                "Updated"
-            } else {
-                "Added"
-            }
-        );
+        let verb = if current.is_some() {
+            "Updated"
+        } else {
+            "Added"
+        };
+        done.push(format!("{verb} {id}."));
         workspace.project.lock.packs.push(origin);
         super::add::install(workspace, policy.dir, policy.pack)?;
     }
+    done.iter().for_each(|line| out::line(line));
     Ok(kept)
 }

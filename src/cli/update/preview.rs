@@ -10,6 +10,9 @@ use crate::enforce::{Route, report};
 use crate::git::{Entry, Git};
 use crate::model::{Finding, Point, Verdict};
 use crate::plan::{Input, Plan, Trait};
+use crate::policy::config::Config;
+use crate::policy::exception::Exception;
+use crate::secrets::redact;
 use crate::util::{paths, text};
 
 const COMMITS: &str = "--max-count=200";
@@ -44,6 +47,20 @@ fn rules(plan: &Plan) -> BTreeMap<(String, String), (Verdict, String)> {
         }
     }
     rules
+}
+
+pub fn exceptions(before: &Config, after: &Config) {
+    for (verb, from, other) in [("removed", before, after), ("added", after, before)] {
+        let known: HashSet<String> = other.exceptions().map(Exception::digest).collect();
+        for exception in from.exceptions().filter(|it| !known.contains(&it.digest())) {
+            let (target, reason) = (exception.target(), text::one_line(&exception.reason));
+            let line = format!(
+                "{target}: {verb} an exception for {} ({reason})",
+                exception.scope()
+            );
+            say!("  {}", text::printable(&redact::redact(&line)));
+        }
+    }
 }
 
 pub fn show(git: &Git, before: &Plan, after: &Plan) -> Result<()> {
