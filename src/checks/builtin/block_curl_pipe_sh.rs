@@ -382,6 +382,8 @@ impl<'s> Flow<'s> {
 
 fn one_liner_matches(command: &Command, patterns: &[Pattern]) -> Result<bool> {
     let arguments = inline_code(command).into_iter().take(command.args.len());
+    // `deno eval` is how Deno is given its code.
+    let arguments = arguments.filter(|word| !(word.text == "eval" && command.is("deno")));
     let mut pairs = arguments.flat_map(|code| patterns.iter().map(move |pattern| (pattern, code)));
     pairs.try_fold(false, |found, (pattern, code)| {
         Ok(found || pattern.is_match(&code.text)?)

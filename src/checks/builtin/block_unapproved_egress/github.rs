@@ -1,42 +1,109 @@
 //! What `gh` sends. Its host is always allowed, yet anyone can own a gist or a repository there.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
 
 use super::http::is_sending_method;
 use super::{Breach, Destination};
 use crate::checks::builtin::git_remotes::Remotes;
-use crate::shell::{Command, CommandLine, Source, Use, Word};
+use crate::shell::{Command, CommandLine, Opt, Source, Use, Word};
+use crate::util::text::listed;
 
 const DEFAULT_HOST: &str = "github.com";
 
-/// The files that the line has filled with text of its own, by path, and the word that named each.
-#[derive(Default)]
-pub struct TypedFiles(HashMap<String, Word>);
+/// They print a small fact, or what they are given.
+const PLAIN_PRINTERS: &str = "echo printf cat head tail tr cut sort uniq wc date uname basename";
+const GIT_FACTS: &str = "rev-parse rev-list describe merge-base symbolic-ref branch";
+/// With only these, `git log` and `git diff` show what a pull request shows anyway.
+const GIT_SUMMARIES: &str =
+    "--oneline --format --pretty --no-merges --reverse --stat --shortstat --name-only -n";
 
-impl TypedFiles {
+/// The text that the line has spelt out so far, or made from harmless facts such as the date.
+pub struct Typed<'s> {
+    script: &'s CommandLine,
+    /// By path, with the word that named each.
+    files: HashMap<String, Word>,
+    printers: HashSet<*const Command>,
+}
+
+impl<'s> Typed<'s> {
+    pub fn new(script: &'s CommandLine) -> Self {
+        Self {
+            script,
+            files: HashMap::new(),
+            printers: HashSet::new(),
+        }
+    }
+
+    fn is_printer(&self, command: &Command) -> bool {
+        self.printers.contains(&std::ptr::from_ref(command))
+    }
+
+    /// Whether it holds the output of any other command.
+    fn is_output(&self, word: &Word) -> bool {
+        !(self.script.sources(word)).all(|source| self.is_printer(source))
+    }
+
+    fn has_input(&self, command: &Command) -> bool {
+        let stages = self.script.upstream(command);
+        match command.stdin.as_deref() {
+            Some(text) => !self.is_output(text),
+            None => !stages.is_empty() && stages.iter().all(|stage| self.is_printer(stage)),
+        }
+    }
+
+    fn prints_plainly(&self, command: &Command) -> bool {
+        let args = || command.parsed();
+        let summarises = || {
+            let is_count = |option: &Opt| option.name.ends_with(|c: char| c.is_ascii_digit());
+            (args().options.iter()).all(|option| option.is(GIT_SUMMARIES) || is_count(option))
+        };
+        let is_known = match command.name.as_str() {
+            "git" => match args().operand(0) {
+                "log" => summarises(),
+                "diff" => summarises() && args().has("--stat --shortstat --name-only"),
+                verb => listed(GIT_FACTS, verb),
+            },
+            "date" | "wc" => !args().has("-f --file --files0-from"),
+            name => listed(PLAIN_PRINTERS, name),
+        };
+        let is_plain = |word: &Word| {
+            let mut sources = word.expansions.iter().map(|it| &it.source);
+            self.has(command, word)
+                || (sources.all(|source| matches!(source, Source::Output(_)))
+                    && !self.is_output(word))
+        };
+        let mut read = command.accesses().iter().filter(|it| it.how == Use::Read);
+        is_known
+            && (command.args.iter().chain(command.stdin.as_deref())).all(is_plain)
+            && read.all(|access| self.has(command, &access.word))
+    }
+
     pub fn note(&mut self, command: &Command) {
+        if self.prints_plainly(command) {
+            self.printers.insert(command);
+        }
         let text = if command.name == "tee" {
             command.stdin.as_deref().cloned()
         } else {
             command.printed()
         };
-        let is_typed = text.is_some_and(|text| !is_output(&text));
+        let is_typed = text.is_some_and(|text| !self.is_output(&text));
         for access in command.accesses().iter().filter(|access| access.changes()) {
             match access.how {
                 Use::Write if is_typed => {
-                    _ = self.0.insert(access.path.clone(), access.word.clone())
+                    _ = self.files.insert(access.path.clone(), access.word.clone())
                 }
                 Use::Append if is_typed => {}
-                _ => _ = self.0.remove(&access.path),
+                _ => _ = self.files.remove(&access.path),
             }
         }
     }
 
     /// Two substitutions look alike as paths, so their sources must be the same too.
     fn has(&self, command: &Command, file: &Word) -> bool {
-        self.0
+        self.files
             .get(&command.path(file))
             .is_some_and(|named| named.expansions == file.expansions)
     }
@@ -65,16 +132,12 @@ pub fn is_issuer(destination: &Destination) -> bool {
         .is_some_and(|host| host.as_str() == DEFAULT_HOST)
 }
 
-fn is_output(word: &Word) -> bool {
-    word.expansions
-        .iter()
-        .any(|expansion| matches!(expansion.source, Source::Output(_) | Source::Process(_)))
-}
-
-pub fn upload(command: &Command, typed: &TypedFiles, remotes: &Remotes) -> Result<Option<Breach>> {
+pub fn upload(command: &Command, typed: &Typed, remotes: &Remotes) -> Result<Option<Breach>> {
     let args = command.parsed();
+    let is_output = |word: &Word| typed.is_output(word);
     let is_file = |name: &Word| match name.text.as_str() {
-        "-" => command.stdin.as_deref().is_none_or(is_output),
+        "-" | "/dev/stdin" => !typed.has_input(command),
+        _ if matches!(name.sole_expansion(), Some(Source::Process(_))) => is_output(name),
         _ => !typed.has(command, name),
     };
     let sends_output =

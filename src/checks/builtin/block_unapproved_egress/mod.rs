@@ -139,7 +139,7 @@ struct Line<'s> {
     proxy_is_set: bool,
     /// The first word after each backtick, since the model does not say how a substitution was written.
     backticked: HashSet<&'s str>,
-    typed_files: github::TypedFiles,
+    typed: github::Typed<'s>,
 }
 
 impl Line<'_> {
@@ -191,17 +191,21 @@ impl UnapprovedEgress {
         found.extend(settings::rewrite(command));
         match command.name.as_str() {
             "git" => found.extend(transfers::git(command, line.script, remotes)?),
-            "gh" => found.extend(github::upload(command, &line.typed_files, remotes)?),
+            "gh" => found.extend(github::upload(command, &line.typed, remotes)?),
             _ => found.extend(
                 http::breaches(command, line)
                     .into_iter()
                     .chain(transfers::breaches(command, line)),
             ),
         }
-        for code in inline_code(command) {
-            let mut call = self.network_call(command, &code.text)?;
+        // As one text, since Ruby and Perl load their modules by options.
+        let words = inline_code(command);
+        if !words.is_empty() {
+            let texts: Vec<&str> = words.iter().map(|word| word.text.as_str()).collect();
+            let code = texts.join("\n");
+            let mut call = self.network_call(command, &code)?;
             if call.is_some()
-                && let Some(rest) = code::without_local_requests(&code.text)
+                && let Some(rest) = code::without_local_requests(&code)
             {
                 call = self.network_call(command, &rest)?;
             }
@@ -240,7 +244,7 @@ impl UnapprovedEgress {
             script,
             proxy_is_set: false,
             backticked: backticked.collect(),
-            typed_files: github::TypedFiles::default(),
+            typed: github::Typed::new(script),
         };
         let mut hits = Vec::new();
         for command in script.commands.iter().filter(is_judged) {
@@ -281,7 +285,7 @@ impl UnapprovedEgress {
                 }
             }
             if has_gh {
-                line.typed_files.note(command);
+                line.typed.note(command);
             }
         }
         Ok(hits)

@@ -55,9 +55,7 @@ pub fn breaches(command: &Command, line: &Line) -> Vec<Breach> {
         ),
         "ftp" | "lftp" => ftp(command),
         "openssl" if command.parsed().operand(0) == "s_client" => tls_client(command),
-        "aws" | "gsutil" | "gcloud" | "az"
-            if fills_bucket(command) && !command.parsed().has("--dryrun --dry-run --help") =>
-        {
+        "aws" | "gsutil" | "gcloud" | "az" if fills_bucket(command) && !is_rehearsal(command) => {
             vec![Breach::Always(
                 "bucket-upload",
                 "writes to a storage bucket".into(),
@@ -246,6 +244,12 @@ fn tls_client(command: &Command) -> Vec<Breach> {
     args.values("-connect -host")
         .map(|peer| Breach::IfUnlisted(rule, Destination::new(peer)))
         .collect()
+}
+
+/// To `gsutil cp` and `mv`, `-n` only means that nothing is overwritten.
+fn is_rehearsal(command: &Command) -> bool {
+    let copies = |word: &Word| listed("cp mv", &word.text);
+    command.is_rehearsal() && !(command.is("gsutil") && command.args.iter().any(copies))
 }
 
 fn fills_bucket(command: &Command) -> bool {
