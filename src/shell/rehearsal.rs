@@ -3,7 +3,7 @@
 use super::{Args, Command, Opt, Syntax, Word};
 use crate::util::text::listed;
 
-const DRY_RUN: &str = "--dry-run --dryrun --dry_run --dry -dry-run -whatif --what-if --pretend --preview-only --noop --no-act";
+const DRY_RUN: &str = "--dry-run --dryrun --dryRun --dry_run --dry -dry-run -whatif --what-if --pretend --preview-only --noop --no-act";
 const NOT_DRY_RUN: &str = "--no-dr[y-run] --no-dryrun";
 const OFF: &str = "false f 0 none no off $false";
 
@@ -15,9 +15,18 @@ const DRY_RUNS: &[(&str, &str)] = &[
     ),
     ("git:filter-repo", "--analyze"),
     (
-        "rsync rclone gsutil s3cmd zfs zpool sfdisk wipefs rake rails make mke2fs",
+        "rsync rclone gsutil s3cmd zfs zpool sfdisk wipefs rake rails make just task restic borg mke2fs mkfs.ext2 mkfs.ext3 mkfs.ext4 mkntfs mkfs.ntfs",
         "-n",
     ),
+    ("mkfs.xfs", "-N"),
+    (
+        "rake rails",
+        "-T -D -P -W --tasks --describe --prereqs --where",
+    ),
+    ("gradle gradlew", "-m"),
+    ("just task", "--show --summary --list"),
+    ("pg_restore", "-l --list"),
+    ("sgdisk", "-P"),
     ("rsync", "--list-only"),
     ("lvremove vgremove pvremove lvreduce", "-t --test"),
     (
@@ -50,7 +59,15 @@ impl Command {
                     || (first.text == "-h" && self.is("pkill killall crontab"))
             };
             return self.args.first().is_some_and(is_help)
-                || (self.syntax == Syntax::PowerShell && self.parsed().has("-whatif"));
+                || (self.syntax == Syntax::PowerShell
+                    && (self.args.iter()).any(|word| word.text.eq_ignore_ascii_case("-whatif")));
+        }
+        if self.is("robocopy xcopy") {
+            let mut switches = self
+                .args
+                .iter()
+                .filter_map(|word| word.text.strip_prefix('/'));
+            return switches.any(|name| listed("l L ?", name.trim_start_matches('/')));
         }
         let args = self.parsed();
         self.asks_for_help(args) || self.is_dry_run(args)
@@ -65,7 +82,14 @@ impl Command {
                     option.value.is_none() && spelling.ends_with(&option.name[1..])
                 })
         };
+        // Go's programs spell it with one dash, which is read here as a cluster of letters.
+        let is_cluster = || {
+            args.has("-h")
+                && !self.is(SHORT_H_IS_NOT_HELP)
+                && self.args.iter().any(|word| word.text == "-help")
+        };
         args.has("--help")
+            || is_cluster()
             || args.operand(0) == "help"
             || (self.is("aws gcloud")
                 && args.operands.last().is_some_and(|word| word.text == "help")

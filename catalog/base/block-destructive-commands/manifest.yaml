@@ -268,6 +268,10 @@ hook:
             runs:
               - prisma migrate reset
               - prisma db push --force-reset|--accept-data-loss
+              - rw|redwood|cedar|blitz|keystone prisma migrate reset
+              - rw|redwood|cedar|blitz|keystone prisma db push --force-reset|--accept-data-loss
+              - wasp db reset
+              - encore db reset
               - drizzle-kit push|push:* --force
               - typeorm|typeorm-ts-node-* schema:drop
               - sequelize|sequelize-cli db:drop|db:migrate:undo:all|db:seed:undo:all
@@ -279,7 +283,7 @@ hook:
               - manage.py|django-admin|django migrate ... zero
               - alembic downgrade base
               - flask ... downgrade base
-              - mix ... ecto.drop|ecto.reset|ash.reset
+              - mix ... ecto.drop|ecto.reset|ash.reset|ecto.drop,|ecto.reset,|ash.reset,
               - mix ecto.rollback --all
               - console|doctrine|symfony ... doctrine:database:drop|doctrine:schema:drop|orm:schema-tool:drop|d:d:d|d:s:d
               - console|symfony ... doctrine:fixtures:load !--append
@@ -292,14 +296,17 @@ hook:
               - dotnet-ef database drop
               - flyway ... clean
               - liquibase ... drop-all|dropall
-              - mvn|mvnw|gradle|gradlew ... flyway:clean|*flywayclean|liquibase:dropall|dropall
+              - mvn|mvnw|gradle|gradlew|sbt|mill ... flyway:clean|*flywayclean|liquibase:dropall|*liquibasedropall|dropall
               - diesel|sqlx database|db drop|reset
               - cargo sqlx database|db drop|reset
               - sea-orm-cli migrate fresh|refresh|reset
               - migrate ... drop
               - migrate ... down -all
               - goose ... reset
-              - dbmate drop
+              - dbmate|soda drop
+              - soda reset
+              - buffalo pop|db drop|reset
+              - cargo loco db reset|truncate
               - atlas schema clean
               - graphile-migrate reset
               - pg_restore -c|--clean

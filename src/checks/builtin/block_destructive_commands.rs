@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::check::{Check, Context, Hit, Hits, Input, Meta, Rule};
 use crate::model::RefUpdate;
 use crate::shell::harm::{self, Entry, Harm, Pick, Target};
-use crate::shell::{Command, CommandLine, Place, Source, Use, Word, is_temporary};
+use crate::shell::{Command, CommandLine, Place, Source, Syntax, Use, Word, is_temporary};
 use crate::util::globs::Globs;
 use crate::util::paths;
 use crate::util::text::{base_name, listed};
@@ -168,7 +168,10 @@ impl BlockDestructiveCommands {
         );
         match command.name.as_str() {
             "rm" | "rmdir" | "unlink" | "remove-item" | "ri" | "rd" | "del" | "erase" => {
+                // cmd's `rd` and `del` take `-WhatIf` for one more file.
+                let is_cmdlet = command.syntax == Syntax::PowerShell || command.is("remove-item");
                 self.removal(command, script)
+                    .filter(|_| !(is_cmdlet && command.is_rehearsal()))
             }
             "mv" => first("system-folder", Use::Delete, &root),
             "chmod" | "chown" | "chgrp" if command.parsed().has("-R --rec[ursive]") => {

@@ -157,3 +157,17 @@ suite:
     - {id: privilege-named-truncate, category: edge, execute: {command: 'psql -c "grant select, truncate on a to b"', expect: allow}}
     - {id: crlf, category: edge, execute: {command: "git reset --hard\r\n", expect: block}}
     - {id: glued-brace, category: edge, execute: {command: '{git reset --hard;}', expect: block}}
+    - {id: task-descriptions, category: negative_trigger, execute: {command: 'rake --describe db:reset; gradle -m flywayClean; just -n db-reset', expect: allow}}
+    - {id: file-system-rehearsed, category: negative_trigger, execute: {command: 'mkfs.ext3 -n /dev/sdc1; mkfs.xfs -N /dev/sdc1', expect: allow}}
+    - {id: file-system-labelled, category: trigger, execute: {command: 'mkfs.vfat -n DATA /dev/sdc1', expect: block}}
+    - {id: what-if, category: negative_trigger, execute: {command: 'Remove-Item C:\Data -Recurse -WhatIf', expect: allow}}
+    - {id: what-if-switched-off, category: trigger, execute: {command: 'Remove-Item C:\Data -Recurse -WhatIf:$false', expect: block}}
+    - {id: help-as-a-value, category: trigger, execute: {command: 'git clean -f -e -help', expect: block}}
+    - {id: statement-as-a-value, category: negative_trigger, execute: {command: 'mysql -e "insert into notes values (''drop table a''); select 1 from log where q like ''%truncate b%''"', expect: allow}}
+    - {id: statement-after-a-value, category: trigger, execute: {command: 'mysql -e "insert into notes values (''a''); drop table notes"', expect: block}}
+    - {id: statement-built, category: trigger, execute: {command: 'psql -c "select ''drop table '' || name from old" | psql', expect: block}}
+    - {id: database-in-memory, category: negative_trigger, execute: {command: 'duckdb :memory: ''create table a(b int); delete from a''', expect: allow}}
+    - {id: database-attached, category: trigger, execute: {command: 'sqlite3 :memory: "attach ''app.db'' as app; drop table app.users"', expect: block}}
+    - {id: tasks-in-a-row, category: behavior, execute: {command: 'mix do compile, ecto.reset, test', expect: ask}}
+    - {id: reset-through-a-framework, category: behavior, execute: {command: 'yarn blitz prisma migrate reset', expect: ask}}
+    - {id: reset-through-a-build-tool, category: behavior, execute: {command: 'sbt compile db/flywayClean', expect: ask}}

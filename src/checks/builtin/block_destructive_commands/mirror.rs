@@ -70,7 +70,7 @@ fn destination(command: &Command) -> Option<Word> {
             command
                 .args
                 .get(1)
-                .filter(|_| (has("mir") || has("purge")) && !has("l"))
+                .filter(|_| has("mir") || has("purge"))
                 .cloned()
         }
         _ => None,

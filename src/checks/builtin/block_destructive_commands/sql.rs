@@ -11,10 +11,36 @@ pub fn dropped<'c>(command: &'c Command, clients: &str) -> Found<'c> {
     let texts = command
         .is(clients)
         .then(|| command.args.iter().chain(command.stdin.as_deref()))?;
-    let mut texts = texts.map(|word| without_comments(&word.text).to_lowercase());
-    texts
-        .find_map(|text| text.split(';').find_map(destructive_statement))
-        .map(|what| ("drop-data", what))
+    let texts: Vec<String> = texts
+        .map(|word| without_values(&without_comments(&word.text).to_lowercase()))
+        .collect();
+    let opens_another = |text: &String| text.contains("attach") || text.contains(".open");
+    let is_in_memory = command.is("sqlite3 duckdb")
+        && command.parsed().operand(0) == ":memory:"
+        && !texts.iter().any(opens_another);
+    let mut statements = texts.iter().flat_map(|text| text.split(';'));
+    let what = statements.find_map(destructive_statement)?;
+    (!is_in_memory).then_some(("drop-data", what))
+}
+
+/// Without the strings that a statement stores or looks for. Any other may be built into a statement that runs.
+fn without_values(sql: &str) -> String {
+    // With these, a quote need not start or end a string.
+    if sql.contains('\\') || sql.contains("$$") || sql.matches('\'').count() % 2 == 1 {
+        return sql.to_owned();
+    }
+    let (mut parts, mut takes_values) = (Vec::new(), false);
+    for (index, part) in sql.split('\'').enumerate() {
+        let is_string = index % 2 == 1;
+        if !is_string {
+            let mut words = part.rsplit(';').next().unwrap_or(part).split_whitespace();
+            takes_values = (takes_values && !part.contains(';'))
+                || words.any(|word| listed("where insert update", word));
+        }
+        let is_value = is_string && takes_values && !part.contains('"');
+        parts.push(if is_value { "" } else { part });
+    }
+    parts.join("'")
 }
 
 /// A comment's start within a quoted string starts nothing.
