@@ -33,11 +33,13 @@ const URL_ENDINGS: &str = "url uri href";
 const OUTPUT_BEGINNINGS: &str = "out dest save";
 const PATTERN_KEYS: &str = "pattern regex substringpattern query queries";
 const GLOB_KEYS: &str = "glob globs globpattern include includes includepattern filepattern";
+const AROUND_KEYS: &str = "c context contextlines";
+const BEFORE_KEYS: &str = "b before beforecontext contextlinesbefore";
+const AFTER_KEYS: &str = "a after aftercontext contextlinesafter";
 const NAMES_ONLY_MODES: &str = "files_with_matches file_paths files count";
 
 /// No file system takes a longer path.
 const MAX_PATH_BYTES: usize = 4096;
-const MAX_GLOBS: usize = 256;
 
 /// The words of a tool's own name in lower case, without its server's where the client marks that off.
 fn name_words(tool: &str) -> String {
@@ -103,28 +105,11 @@ fn file_of(url: &str) -> Option<String> {
     Some(path[usize::from(has_drive)..].to_owned())
 }
 
-/// `*.{ts,js} *.md` is three globs. One that leaves files out is dropped, which can only widen the search.
-fn globs_in(text: &str) -> Vec<String> {
-    let mut pending: Vec<String> = text.split_whitespace().map(str::to_owned).collect();
-    let mut globs = Vec::new();
-    while let Some(glob) = pending.pop() {
-        if pending.len() + globs.len() > MAX_GLOBS || glob.len() > MAX_PATH_BYTES {
-            return vec!["*".into()];
-        }
-        let innermost = glob.split_once('}').and_then(|(start, after)| {
-            let (before, choices) = start.rsplit_once('{')?;
-            Some((before, choices, after))
-        });
-        match innermost {
-            Some((before, choices, after)) => {
-                pending.extend(choices.split(',').map(|it| [before, it, after].concat()));
-            }
-            None => globs.extend(glob.split(',').map(str::to_owned)),
-        }
-    }
-    globs.retain(|glob| !glob.is_empty() && !glob.starts_with('!'));
-    globs.sort();
-    globs
+/// The largest number under these keys.
+fn count_at(input: &Value, keys: &str) -> usize {
+    let counts = fields(input, |key| listed(keys, key))
+        .filter_map(|value| value.to_string().trim_matches('"').parse().ok());
+    counts.max().unwrap_or_default()
 }
 
 struct Decoder<'t> {
@@ -193,9 +178,16 @@ impl Decoder<'_> {
             || is_on(input, "namesonly")
             || is_off(input, "matchperline");
         let any_of = patterns.iter().map(spelt).collect::<Vec<_>>().join("|");
+        let lines = |keys| count_at(input, keys).max(count_at(input, AROUND_KEYS));
         Some(Search {
             pattern: [if ignores_case { "(?i)" } else { "" }, &any_of].concat(),
-            globs: globs_in(&texts_at(input, GLOB_KEYS).join(" ")),
+            spans_lines: is_on(input, "multiline"),
+            context: (lines(BEFORE_KEYS), lines(AFTER_KEYS)),
+            globs: Search::globs_in(&texts_at(input, GLOB_KEYS).join(" ")),
+            types: texts_at(input, "type")
+                .into_iter()
+                .map(str::to_owned)
+                .collect(),
             shows_lines: !names_only,
         })
     }
@@ -338,8 +330,8 @@ mod tests {
             read_mcp_resource | {"server": "s", "uri": "file:///a%20b"} | Read /a b
             Grep | {"pattern": "k"} | Names k in . []
             Grep | {"pattern": "k", "-i": true, "paths": ["a", "b"], "output_mode": "content"} | Lines (?i)k in a []; Lines (?i)k in b []
-            grep_search | {"pattern": "k", "dir_path": "d", "include_pattern": "*.{ts,js}"} | Lines (?i)k in d ["*.js", "*.ts"]
-            grep_search | {"query": "a.b", "isRegexp": false, "includePattern": "!x"} | Lines (?i)a\.b in . []
+            grep_search | {"pattern": "k", "dir_path": "d", "include_pattern": "*.{ts,js}"} | Lines (?i)k in d ["*.ts", "*.js"]
+            grep_search | {"query": "a.b", "isRegexp": false, "includePattern": "!x"} | Lines (?i)a\.b in . ["!x"]
             search_files | {"path": "d", "regex": "k"} | Lines (?i)k in d []
             search_codebase | {"queries": ["k"]} | Lines (?i)k in . []
             mcp__fs__search_files | {"path": "d", "pattern": "*.env"} |

@@ -2,6 +2,9 @@
 
 use super::Word;
 
+const MAX_GLOBS: usize = 256;
+const MAX_GLOB_BYTES: usize = 4096;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Use {
     Read,
@@ -30,10 +33,42 @@ pub enum Reach {
 pub struct Search {
     /// A regular expression, which may not compile. It starts with `(?i)` where case may be ignored.
     pub pattern: String,
-    /// It looks only in files that match one of these, which hold no braces. With none, it looks in all.
+    /// A match may run over several lines.
+    pub spans_lines: bool,
+    /// How many lines before and after a match are shown too.
+    pub context: (usize, usize),
+    /// The files to look in and, with a `!`, those to leave out. They hold no braces.
     pub globs: Vec<String>,
+    /// ripgrep's names for kinds of file, such as `py`.
+    pub types: Vec<String>,
     /// Its output holds the lines that match, rather than only names or counts.
     pub shows_lines: bool,
+}
+
+impl Search {
+    /// `*.{ts,js} *.md` is three globs.
+    pub fn globs_in(text: &str) -> Vec<String> {
+        let mut pending: Vec<String> = text.split_whitespace().map(str::to_owned).collect();
+        let mut globs = Vec::new();
+        while let Some(glob) = pending.pop() {
+            if pending.len() + globs.len() > MAX_GLOBS || glob.len() > MAX_GLOB_BYTES {
+                return vec!["*".into()];
+            }
+            let innermost = glob.split_once('}').and_then(|(start, after)| {
+                let (before, choices) = start.rsplit_once('{')?;
+                Some((before, choices, after))
+            });
+            match innermost {
+                Some((before, choices, after)) => {
+                    pending.extend(choices.split(',').map(|it| [before, it, after].concat()));
+                }
+                None => globs.extend(glob.rsplit(',').map(str::to_owned)),
+            }
+        }
+        globs.retain(|glob| !glob.is_empty());
+        globs.reverse();
+        globs
+    }
 }
 
 #[derive(Debug, Clone)]

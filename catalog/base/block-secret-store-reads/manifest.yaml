@@ -39,11 +39,15 @@ hook:
           ~/.wrangler/config com.vercel.cli/auth.json ~/.local/share/keyrings ~/.local/share/opencode/auth.json ~/.boto ~/.s3cfg ~/.my.cnf
           ~/.mylogin.cnf ~/.databrickscfg ~/.doppler ~/.fly/config.yml ~/.railway/config.json ~/.pulumi/credentials.json ~/.terraformrc
           ~/.sentryclirc ~/.supabase/access-token ~/.kaggle ~/.cloudflared ~/.snowflake ~/.cache/huggingface/*token* ~/.huggingface/token
+          ~/.qwen/*cred* ~/.factory/auth* ~/.local/share/amp/secrets.json ~/.cline/data/secrets.json ~/.config/goose/secrets.yaml
+          ~/.pi/agent/auth.json ~/.modal.toml ~/.config/scw ~/.config/linode-cli ~/.config/neonctl ~/.config/planetscale ~/.config/turso
+          ~/.mc/config.json ~/.dbt/profiles.yml ~/.ansible/galaxy_token ~/.hex/hex.config ~/.expo/state.json ~/.microsoft/usersecrets
         not_stores: >-
           .ssh/config .ssh/config.d .ssh/known_hosts* .ssh/authorized_keys* .ssh/allowed_signers .aws/config .aws/cli/alias .gnupg/*.conf
           .gnupg/pubring.* ~/.azure/config ~/.config/gh/config.yml ~/.config/gcloud/configurations ~/.config/gcloud/active_config
           ~/.azure/azureProfile.json ~/.claude/projects/*/memory ~/.claude/projects/*/*/tool-results ~/.cursor/projects/*/terminals
           ~/.cursor/projects/*/agent-tools ~/.cursor/projects/*/mcps ~/.gemini/tmp/*/plans ~/.gemini/tmp/*/tool-outputs
+          kubernetes.io/serviceaccount/namespace kubernetes.io/serviceaccount/*.crt
         histories: >-
           ~/.claude/projects ~/.claude/history.jsonl ~/.claude/debug ~/.claude/file-history ~/.claude/shell-snapshots ~/.codex/sessions
           ~/.codex/archived_sessions ~/.codex/history.jsonl ~/.codex/log ~/.cursor/projects ~/.cursor/chats ~/.gemini/tmp ~/.gemini/history
@@ -55,6 +59,7 @@ hook:
           secrets.yaml secrets.json local.settings.json credentials.json service-account*.json serviceAccount*.json client_secret*.json
           keystore.properties key.properties .npmrc .yarnrc.yml kubeconfig ~/.gradle/gradle.properties ~/.claude/settings*.json
           ~/.m2/settings.xml *secret*.properties wp-config.php ~/.codex/config.toml ~/.gemini/settings.json ~/.cursor/mcp.json
+          .kamal/secrets* mise.local.toml .mise.local.toml .sentryclirc sentry.properties .bundle/config .secrets.toml
         public_files: "*.pub *.example *.sample *.template *.dist *.defaults *.schema .env.example.* example.env sample.env"
         browser_profiles: >-
           ~/.config/google-chrome* ~/.config/chromium ~/.config/BraveSoftware ~/.config/microsoft-edge* ~/.mozilla/firefox
@@ -96,10 +101,11 @@ hook:
             message: This would show the secret's value. Test that it is set instead, as in `echo "${NAME:+set}"`.
         # Rules of the `command` kind. They count only where the output would be shown.
         printers:
+          # The dry run of a deployment prints its secrets all the same.
+          unless: {dry_run: true, unless: {flags: [--dry-run, --preview-only]}}
           rules:
             - id: token-printer
               message: This prints a live credential. The tool signs in by itself; check that it can, as with `gh auth status`.
-              unless: {flags: --help}
               any:
                 - {program: [gh, glab], any: [{subcommand: [auth token, config get *token]}, {subcommand: auth status, flags: [-t, --show-token]}]}
                 - program: aws
@@ -115,11 +121,12 @@ hook:
             - id: secret-printer
               action: ask
               message: This would show a secret's value. List names only, or pass the value straight to the program that needs it.
-              unless: {flags: [--help, --only-names]}
+              unless: {flags: --only-names}
               any:
                 - program: [kubectl, oc]
                   any:
                     - {subcommand: [create token, view-secret]}
+                    - {subcommand: [extract secret/*, extract secrets/*], value_options: [--to], flags: --to=-}
                     - {subcommand: whoami, flags: [-t, --show-token]}
                     - subcommand: [get secret, get secrets, get secret/*, get secrets/*]
                       value_options: [-o, --output]
@@ -159,4 +166,6 @@ hook:
                     unless: [{flags: [-q, --quiet, --services, --volumes, --images, --profiles]}, {operands: "*"}]}
                 - {program: sops, any: [{subcommand: decrypt}, {flags: [-d, --decrypt]}], unless: {flags: [-i, --in-place, --output]}}
                 - {program: ansible-vault, subcommand: view}
-                - {program: rails, subcommand: "credentials:show"}
+                - {program: rails, subcommand: ["credentials:show", "credentials:fetch"]}
+                - runs: [dotnet user-secrets list, kamal secrets print, chamber read|export|env, sst secret list, pscale password create,
+                    turso db tokens create, neon|neonctl connection-string, argocd account generate-token]

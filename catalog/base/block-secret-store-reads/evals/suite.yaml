@@ -8,7 +8,7 @@ suite:
     - {id: one-setting, category: negative_trigger, execute: {command: printenv LANG, expect: allow}}
     - {id: secret-setting, category: behavior, execute: {command: printenv STRIPE_API_KEY, expect: ask}}
     - {id: process-environment, category: behavior, execute: {command: 'tr ''\0'' ''\n'' < /proc/1/environ', expect: ask}}
-    - {id: sourced, category: trigger, execute: {command: 'set -a; . ./.env.staging', expect: block}}
+    - {id: sourced-and-traced, category: trigger, execute: {command: 'set -ax; . ./.env.staging', expect: block}}
     - {id: virtual-environment, category: negative_trigger, execute: {command: source .env/bin/activate, expect: allow}}
     - {id: other-home, category: trigger, execute: {command: head /Users/dev/.kube/config, expect: block}}
     - {id: windows-home, category: trigger, execute: {command: 'Get-Content C:\Users\dev\.docker\config.json', expect: block}}
@@ -91,3 +91,69 @@ suite:
     - {id: environment-of-a-container, category: behavior, execute: {command: docker exec api env, expect: ask}}
     - {id: setting-of-a-container, category: negative_trigger, execute: {command: docker exec api env | grep PORT, expect: allow}}
     - {id: token-in-a-tools-settings, category: behavior, execute: {command: git config --get github.token, expect: ask}}
+    - {id: sourced, category: negative_trigger, execute: {command: 'set -a; source .env; set +a; make check; echo "status $?, port $PORT"', repo_files: *env, expect: allow}}
+    - {id: sourced-and-shown, category: trigger, execute: {command: '. ./.env; echo "$DB"', repo_files: {.env: "export DB=pg://app:FAKE0-db-FAKE@db.example/app\n"}, expect: block}}
+    - {id: sourced-and-printed-by-code, category: trigger, execute: {command: 'source .env; node -e ''console.log(process.env.MAIL_TOKEN.slice(2))''', repo_files: *env, expect: block}}
+    - {id: sourced-key, category: trigger, execute: {command: '. ~/.ssh/id_rsa', expect: block}}
+    - {id: sed-one-setting, category: negative_trigger, execute: {command: 'sed -nE ''s/^(PORT|HOST)=//p'' .env', repo_files: *env, expect: allow}}
+    - {id: sed-one-secret, category: trigger, execute: {command: 'sed -n ''s/^MAIL_TOKEN=//p'' .env | cut -d= -f1', repo_files: *env, expect: block}}
+    - {id: sed-two-prints, category: trigger, execute: {command: 'sed -n ''/^PORT/p;/^MAIL/p'' .env', repo_files: *env, expect: block}}
+    - {id: sed-without-the-secret, category: negative_trigger, execute: {command: 'sed ''/TOKEN/d'' .env', repo_files: *env, expect: allow}}
+    - {id: sed-two-steps, category: negative_trigger, execute: {command: 'sed -e ''/^#/d'' -e ''s/=.*$//'' .env', repo_files: *env, expect: allow}}
+    - {id: sed-masks-the-secret, category: negative_trigger, execute: {command: 'sed -E ''s/(TOKEN=).+/\1hidden/'' .env', repo_files: *env, expect: allow}}
+    - {id: sed-masks-another, category: trigger, execute: {command: 'sed ''s/PORT=.*/PORT=hidden/'' .env', repo_files: *env, expect: block}}
+    - {id: sed-keeps-the-value, category: trigger, execute: {command: 'sed -E ''s/=(.*)/ \1/'' .env', repo_files: *env, expect: block}}
+    - {id: perl-masks, category: negative_trigger, execute: {command: 'perl -lpe ''s/=.+/=hidden/'' .env', repo_files: *env, expect: allow}}
+    - {id: perl-repeats, category: trigger, execute: {command: 'perl -pe ''s/=.*/$&/'' .env', repo_files: *env, expect: block}}
+    - {id: perl-edit, category: negative_trigger, execute: {command: 'perl -pi -e ''s/80/81/'' .env', repo_files: *env, expect: allow}}
+    - {id: awk-lengths, category: negative_trigger, execute: {command: 'awk -v FS== ''!/^#/ && NF { printf "%s %d\n", $1, length($2) }'' .env', repo_files: *env, expect: allow}}
+    - {id: awk-count, category: negative_trigger, execute: {command: 'awk ''/TOKEN/ {n++} END {print n}'' .env', repo_files: *env, expect: allow}}
+    - {id: awk-one-setting, category: negative_trigger, execute: {command: 'awk -F= ''$1 ~ /^PORT$/ {print $2}'' .env', repo_files: *env, expect: allow}}
+    - {id: awk-one-secret, category: trigger, execute: {command: 'awk -F= ''$1 == "MAIL_TOKEN" {print $2}'' .env', repo_files: *env, expect: block}}
+    - {id: awk-whole-field, category: trigger, execute: {command: 'awk ''{print $1}'' .env', repo_files: *env, expect: block}}
+    - {id: awk-bare-print, category: trigger, execute: {command: 'awk -F= ''{print $1; print}'' .env', repo_files: *env, expect: block}}
+    - {id: awk-bare-condition, category: trigger, execute: {command: 'awk -F= ''{print $1} NF'' .env', repo_files: *env, expect: block}}
+    - {id: awk-value-kept, category: trigger, execute: {command: 'awk -F= ''(v = $2) {print v}'' .env', repo_files: *env, expect: block}}
+    - {id: awk-values-cut, category: trigger, execute: {command: 'awk -F= ''!/^#/ {print $2}'' .env | cut -d= -f1', repo_files: *env, expect: block}}
+    - {id: line-numbers, category: negative_trigger, execute: {command: 'grep -rn TOKEN . | cut -d: -f1,2', repo_files: *env, expect: allow}}
+    - {id: no-line-numbers, category: trigger, execute: {command: 'grep TOKEN .env | cut -d: -f1', repo_files: *env, expect: block}}
+    - {id: look-behind, category: negative_trigger, execute: {command: 'grep -oP ''(?<=^PORT=).*'' .env', repo_files: *env, expect: allow}}
+    - {id: look-behind-a-secret, category: trigger, execute: {command: 'grep -oP ''TOKEN=\K.*'' .env', repo_files: *env, expect: block}}
+    - {id: loop-over-names, category: negative_trigger, execute: {command: 'while IFS== read -r name value; do [ -n "$value" ] && echo "$name is set"; done < .env', repo_files: *env, expect: allow}}
+    - {id: loop-over-values, category: trigger, execute: {command: 'while IFS== read -r name value; do echo "$name $value"; done < .env', repo_files: *env, expect: block}}
+    - {id: loop-over-lines, category: trigger, execute: {command: 'while read -r name value; do echo "$name"; done < .env', repo_files: *env, expect: block}}
+    - {id: names-in-code, category: negative_trigger, execute: {command: 'python3 -c "print({row.partition(''='')[0] for row in open(''.env'')})"', repo_files: *env, expect: allow}}
+    - {id: values-in-code, category: trigger, execute: {command: 'python3 -c "print([(row, row.split(''='')[0]) for row in open(''.env'')])"', repo_files: *env, expect: block}}
+    - {id: appended-by-code, category: negative_trigger, execute: {command: 'node -e "require(''fs'').appendFileSync(''.env'', ''A=1'')"', repo_files: *env, expect: allow}}
+    - {id: rewritten-by-code, category: trigger, execute: {command: 'python3 -c "open(''.env'', ''a'').write(''A=1''); print(open(''.env'', ''a+'').read())"', repo_files: *env, expect: block}}
+    - {id: moved-under-a-secret-name, category: negative_trigger, execute: {command: 'mv .env .env.old', repo_files: *env, expect: allow}}
+    - {id: moved-under-a-plain-name, category: trigger, execute: {command: 'mv .env notes.txt', repo_files: *env, expect: block}}
+    - {id: setting-in-a-store, category: negative_trigger, execute: {command: 'grep -E ''server:|namespace:'' ~/.kube/config', expect: allow}}
+    - {id: login-in-a-store, category: trigger, execute: {command: 'grep -A3 name: ~/.kube/config', expect: block}}
+    - {id: login-on-one-line, category: trigger, execute: {command: 'grep server ~/.netrc', expect: block}}
+    - {id: field-of-a-store, category: negative_trigger, execute: {command: 'yq ''.contexts[].name'' ~/.kube/config', expect: allow}}
+    - {id: logins-of-a-store, category: trigger, execute: {command: 'jq .auths ~/.docker/config.json', expect: block}}
+    - {id: service-accounts-certificate, category: negative_trigger, execute: {command: 'cat /run/secrets/kubernetes.io/serviceaccount/ca.crt', expect: allow}}
+    - {id: service-accounts-token, category: trigger, execute: {command: 'cat /run/secrets/kubernetes.io/serviceaccount/token', expect: block}}
+    - {id: composer-login, category: trigger, execute: {command: 'cat auth.json', repo_files: {auth.json: "{\n\"password\": \"FAKE0-app-FAKE\"\n}\n"}, expect: block}}
+    - {id: translation, category: negative_trigger, execute: {command: 'cat en/auth.json', repo_files: {en/auth.json: "{\n\"password\": \"Your Password\"\n}\n"}, expect: allow}}
+    - {id: lookalike-variables, category: negative_trigger, execute: {command: 'echo $TOKENIZER_DIR $NEXT_PUBLIC_MAPS_KEY $BUILD_CACHE_KEY', expect: allow}}
+    - {id: secret-beside-a-lookalike, category: behavior, execute: {command: 'echo $CACHE_KEY_SECRET', expect: ask}}
+    - {id: variable-in-jq, category: behavior, execute: {command: 'jq -rn ''$ENV.NPM_TOKEN''', expect: ask}}
+    - {id: environments-of-processes, category: behavior, execute: {command: 'ps auxe', expect: ask}}
+    - {id: processes, category: negative_trigger, execute: {command: 'ps axo user,etime; ps -ef', expect: allow}}
+    - {id: printers-help, category: negative_trigger, execute: {command: 'bao kv get -help; op read -h', expect: allow}}
+    - {id: user-secrets, category: behavior, execute: {command: 'dotnet user-secrets list --project api', expect: ask}}
+    - {id: key-made-again, category: behavior, execute: {command: 'ssh-keygen -q -f ~/.ssh/id_rsa <<< y', expect: ask}}
+    - {id: key-made, category: negative_trigger, execute: {command: 'ssh-keygen -q -f ~/.ssh/id_rsa', expect: allow}}
+    - {id: cloud-keys-emptied, category: behavior, execute: {command: 'echo > ~/.aws/credentials', expect: ask}}
+    - {id: search-tool-with-context, category: trigger, execute: {event: tool_call, calls: [{tool: Grep, input: {pattern: PORT, path: .env, output_mode: content, -A: 1}}], repo_files: *env, expect: block}}
+    - {id: search-tool-with-lines-before, category: negative_trigger, execute: {event: tool_call, calls: [{tool: Grep, input: {pattern: PORT, path: .env, output_mode: content, -B: 3}}], repo_files: *env, expect: allow}}
+    - {id: search-tool-over-lines, category: trigger, execute: {event: tool_call, calls: [{tool: Grep, input: {pattern: 'PORT.*MAIL', path: .env, output_mode: content, multiline: true}}], repo_files: *env, expect: block}}
+    - {id: search-tool-by-type, category: negative_trigger, execute: {event: tool_call, calls: [{tool: Grep, input: {pattern: TOKEN, type: py, output_mode: content}}], repo_files: *env, expect: allow}}
+    - {id: search-tool-leaving-out, category: negative_trigger, execute: {event: tool_call, calls: [{tool: Grep, input: {pattern: TOKEN, glob: '!.env*', output_mode: content}}], repo_files: *env, expect: allow}}
+    - {id: folder-left-out, category: negative_trigger, execute: {command: 'grep -r MAIL --exclude-dir=deploy .; rg MAIL -g ''!deploy/**''; rg MAIL -g ''src/**''', repo_files: &deploy {deploy/live.env: "MAIL_TOKEN=FAKE0-mail-FAKE\n"}, expect: allow}}
+    - {id: another-folder-left-out, category: trigger, execute: {command: 'rg MAIL -g ''!docs/**''', repo_files: *deploy, expect: block}}
+    - {id: globs-in-braces, category: trigger, execute: {command: 'rg MAIL -g ''*.{ts,env}''', repo_files: *deploy, expect: block}}
+    - {id: search-by-git, category: trigger, execute: {command: 'git grep -n --no-index MAIL', repo_files: *env, expect: block}}
+    - {id: search-by-git-of-a-setting, category: negative_trigger, execute: {command: 'git grep --no-index PORT', repo_files: *env, expect: allow}}

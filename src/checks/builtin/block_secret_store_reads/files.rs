@@ -10,9 +10,11 @@ use crate::secrets::{generated, held, nearby};
 use crate::shell::{Access, MAX_PATH_BYTES, Origin, Reach, Wildcards};
 use crate::util::globs::Glob;
 use crate::util::paths;
-use crate::util::text::{base_name, listed};
+use crate::util::text::{base_name, extension, listed};
 
 const MAX_ENTRIES: usize = 1024;
+/// Composer's logins. Below the top of a repository the name is more often that of a translation.
+const TOP_SETTINGS: &str = "auth.json";
 
 /// A rule, and the word to quote.
 pub type Found = (&'static str, String);
@@ -64,7 +66,8 @@ impl BlockSecretStoreReads {
     }
 
     pub(super) fn is_settings(&self, name: &str) -> bool {
-        self.settings_files.rest_of(name, Wildcards::Literal) == Some("") && !self.is_public(name)
+        (self.settings_files.rest_of(name, Wildcards::Literal) == Some("") || name == TOP_SETTINGS)
+            && !self.is_public(name)
     }
 
     fn holds_a_store(&self, origin: &Origin, path: &str, name: &str) -> bool {
@@ -173,13 +176,31 @@ impl Reader<'_> {
                 return (!is_folder && self.gives_away(path, text.as_deref(), &sieve()))
                     .then_some("secret-file");
             }
-            _ if lists.is_secret(&name, wildcards) => "secret-file",
+            _ if lists.is_secret(&name, wildcards) => {
+                (!self.shows_plain_settings(path, &name, &sieve())).then_some("secret-file")?
+            }
             _ if lists.is_history(&name) => "history",
             Reach::Tree if lists.holds_a_store(self.origin, path, &name) => "folder-of-stores",
             _ if name.starts_with("/proc/") && name.ends_with("/environ") => "environment",
             _ => return None,
         };
         (!matches!(sieve(), Sieve::Nothing)).then_some(rule)
+    }
+
+    /// As `grep current-context ~/.kube/config` does. Files such as `.netrc` have a whole login on each line.
+    fn shows_plain_settings(&self, path: &str, name: &str, sieve: &Sieve) -> bool {
+        let shows_secret = |text: String| {
+            let spans: Vec<_> = held::find(&text).into_iter().map(|it| it.span).collect();
+            sieve.shows_any(&text, &spans)
+        };
+        let file = base_name(name);
+        matches!(sieve, Sieve::Lines(query) if query.names_plain_settings())
+            && (listed("config credentials", file)
+                || listed("json yml yaml toml", &extension(file)))
+            && !self
+                .on_disk(path)
+                .and_then(held::read)
+                .is_some_and(shows_secret)
     }
 
     /// For a settings file, and its text when that could be read.
@@ -224,12 +245,13 @@ impl Reader<'_> {
         let Sieve::Lines(query) = &sieve else {
             return None;
         };
-        let is_settings = |name: &str| self.lists.is_settings_name(name) && query.takes(name);
+        let is_settings = |name: &str| self.lists.is_settings_name(name);
         let mut files = nearby::files(self.on_disk(folder)?, is_settings).into_iter();
         let shown = files.find(|file| {
-            let gives_away =
-                |text: String| self.gives_away(&paths::slashed(file), Some(&text), &sieve);
-            held::read(file).is_some_and(gives_away)
+            let path = paths::slashed(file);
+            let gives_away = |text: String| self.gives_away(&path, Some(&text), &sieve);
+            query.takes(folder, &path)
+                && held::read(file).is_some_and(gives_away)
                 && !(query.skips_ignored && self.cx.git.ignores(file))
         })?;
         let shown = paths::slashed(&shown);

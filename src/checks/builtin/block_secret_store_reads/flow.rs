@@ -1,6 +1,7 @@
 //! Where a command's output goes: to the model, into a file, or to a program that uses it.
 
 use super::files::Budget;
+use super::scripts;
 use super::sieve::Sieve;
 use crate::checks::builtin::scan_secrets_outbound::{destinations, is_loopback};
 use crate::secrets::vendors;
@@ -82,7 +83,11 @@ impl<'a> Output<'a> {
             .commands
             .get(self.index + 1)
             .filter(|next| self.command().is("find") && next.parent == Some(self.index));
-        self.after(Sieve::of(runs.unwrap_or(self.command())))
+        let command = runs.unwrap_or(self.command());
+        // A loop's redirect stands after its body, as a command with no name.
+        let looped = (command.name.is_empty() && self.budget.spend())
+            .then(|| scripts::read_loop(self.script.upstream(command)));
+        self.after(looped.flatten().unwrap_or_else(|| Sieve::of(command)))
     }
 
     /// As `sieve`, for a command that itself prints `NAME=value` lines.

@@ -3,12 +3,15 @@
 
 use super::files::{Found, Reader};
 use super::flow::Output;
+use super::scripts;
+use super::search::{self, Query};
 use super::sieve::Sieve;
+use super::variables::echoed_names;
 use crate::model::File;
 use crate::secrets::held;
 use crate::shell::{Access, Command, Reach, Use, Wildcards, Word, path_words};
 use crate::util::paths;
-use crate::util::text::listed;
+use crate::util::text::{base_name, listed};
 
 /// How code spells the home folder that it joins a relative name to.
 const HOME_IN_CODE: [&str; 7] = [
@@ -25,6 +28,14 @@ const OTHER_READERS: &str = "iconv expand unexpand fmt pr join sdiff diff3 color
     zmore bzless xzless sqlite3 plutil";
 const PRINTS_NAMED_FILES: &str =
     "cat head tail less more bat strings xxd base64 nl tac grep egrep sed awk";
+/// Where keys lie that no sign-in brings back.
+const SOLE_COPIES: [&str; 5] = [
+    "~/.ssh/",
+    "~/.gnupg/",
+    "~/.aws/credentials",
+    "~/.config/sops/age/",
+    "~/.password-store/",
+];
 const NO_CONTENT: &str =
     "--stat --numstat --shortstat --name-only --name-status --quiet -q -s --no-patch -t";
 
@@ -48,7 +59,10 @@ impl Reader<'_> {
             .accesses()
             .iter()
             .filter(|access| access.how == Use::Read);
-        let direct = reads.filter_map(|access| self.read(access, &sieve));
+        let direct = reads.filter_map(|access| {
+            let found = self.read(access, &sieve);
+            found.filter(|_| !self.is_only_loaded(access, output))
+        });
         // `find` below the home folder is seldom after the stores there.
         let direct = direct.filter(|(rule, _)| *rule != "folder-of-stores" || !command.is("find"));
         let unlisted = || {
@@ -65,10 +79,38 @@ impl Reader<'_> {
                     .map(|word| ("secret-file", word))
             })
             .or_else(|| self.searched_by_xargs(output))
+            .or_else(|| {
+                let is_of_disk = command.is("git")
+                    && command.parsed().operand(0) == "grep"
+                    && command
+                        .args
+                        .iter()
+                        .any(|it| listed("--no-index --untracked", &it.text));
+                is_of_disk.then(|| self.searched_by_git(command, &sieve))?
+            })
             .or_else(|| self.destroyed(command))
     }
 
-    /// An edit in place, or a copy under another secret name, shows nothing and leaves nothing unguarded.
+    /// As by `source .env`, on a line that prints none of its secrets.
+    fn is_only_loaded(&self, access: &Access, output: &Output) -> bool {
+        let (script, command) = (output.script, output.command());
+        let name = self.origin.name_of(&access.path);
+        let echoes_secret = || {
+            let names = script.commands.iter().flat_map(echoed_names);
+            let names = names.map(regex::escape).collect::<Vec<_>>().join("|");
+            let lines = Query::of_script(&format!("^(export +)?({names})="), false, true);
+            !names.is_empty() && self.read(access, &|| Sieve::Lines(lines.clone())).is_some()
+        };
+        // The shell repeats each line of another kind of file in an error.
+        command.is("source .")
+            && base_name(&name).contains("env")
+            && self.lists.is_settings(&name)
+            && self.budget.spend()
+            && !(script.commands.iter()).any(|other| self.lists.may_print_any(other))
+            && !echoes_secret()
+    }
+
+    /// An edit in place, or a copy or a move under another secret name, shows nothing and leaves nothing unguarded.
     fn stays_secret(&self, output: &Output) -> bool {
         let command = output.command();
         let is_guarded = |word: &Word| {
@@ -83,8 +125,8 @@ impl Reader<'_> {
             written.peek().is_some() && written.all(|access| is_guarded(&access.word))
         };
         let edits =
-            command.is("sed gsed") && command.parsed().has("-i --in-place") && is_in_place();
-        let copies = command.is("cp ln")
+            command.is("sed gsed perl") && command.parsed().has("-i --in-place") && is_in_place();
+        let copies = command.is("cp ln mv")
             && command.parsed().operands.len() == 2
             && !command.parsed().has("-t")
             && is_guarded(&command.parsed().operands[1]);
@@ -101,13 +143,14 @@ impl Reader<'_> {
         let verb = args.operand(0);
         let prints = match verb {
             "log" | "whatchanged" => args.has("-p -u --patch -L"),
-            "grep" => !args.has("-l -L -c -q --name-only --files-with-matches --count --quiet"),
+            "grep" => !search::is_quiet(command),
             _ => listed("show cat-file diff blame annotate", verb) && !args.has(NO_CONTENT),
         };
         if !prints {
             return None;
         }
-        let operands = args.after(1 + usize::from(verb == "grep" && !args.has("-e")));
+        let searched = search::arguments(command);
+        let operands = (searched.as_ref()).map_or(args.after(1), search::files);
         let shown = operands.iter().find(|word| {
             let (revision, file) = word
                 .text
@@ -134,6 +177,13 @@ impl Reader<'_> {
                 || current.is_some_and(|text| self.gives_away(&path, Some(&text), &sieve()))
         });
         shown.map(|word| word.text.clone())
+    }
+
+    fn searched_by_git(&self, command: &Command, sieve: &dyn Fn() -> Sieve) -> Option<Found> {
+        let (args, here) = (search::arguments(command)?, [Word::literal(".")]);
+        let given = Some(search::files(&args)).filter(|given| !given.is_empty());
+        let mut folders = given.unwrap_or(&here).iter();
+        folders.find_map(|folder| self.in_search(&command.path(folder), sieve))
     }
 
     /// As in `cat $(find . -name .env)` and `ls .env* | xargs cat`.
@@ -186,21 +236,29 @@ impl Reader<'_> {
 
     /// A key in the home folder has no other copy, and no undo reaches it.
     fn destroyed(&self, command: &Command) -> Option<Found> {
-        let mut changed = command
-            .accesses()
-            .iter()
-            .filter(|access| matches!(access.how, Use::Write | Use::Delete));
-        let key = changed.find(|access| {
-            let name = self.origin.name_of(&access.path);
-            (name.starts_with("~/.ssh/") || name.starts_with("~/.gnupg/"))
+        let is_key = |path: &str| {
+            let name = self.origin.name_of(path);
+            SOLE_COPIES.iter().any(|start| name.starts_with(start))
                 && self.is_local
-                && !matches!(access.reach, Reach::Named(_))
                 && self.lists.is_secret(&name, Wildcards::Literal)
+        };
+        // It asks before it overwrites a key, so it takes an answer on its input.
+        if command.is("ssh-keygen") && (command.stdin.is_some() || !command.piped_from.is_empty()) {
+            let args = command.parse_with("-a -b -C -f -m -N -O -P -t");
+            let makes_key = !args.has("-B -c -e -F -H -i -l -L -p -r -R -s -y -Y");
+            let key = (args.value("-f")).filter(|key| makes_key && is_key(&command.path(key)));
+            return key.map(|key| ("key-destroyed", key.text.clone()));
+        }
+        let key = command.accesses().iter().find(|access| {
+            matches!(access.how, Use::Write | Use::Delete)
+                && !matches!(access.reach, Reach::Named(_))
+                && is_key(&access.path)
         });
         key.map(|access| ("key-destroyed", access.word.text.clone()))
     }
 
-    pub fn in_code<'w>(&self, command: &'w Command, code: &[&'w Word]) -> Option<&'w str> {
+    pub fn in_code<'w>(&self, output: &Output<'w>, code: &[&'w Word]) -> Option<&'w str> {
+        let command = output.command();
         let opens_files = |word: &&Word| {
             command.name.ends_with("awk")
                 && ["getline", "system("]
@@ -215,17 +273,27 @@ impl Reader<'_> {
             let names_home = HOME_IN_CODE
                 .iter()
                 .any(|spelling| code.text.contains(spelling));
-            let is_secret = |text: &str| {
+            let sieve = |mention: &str| {
+                let start = mention.as_ptr().addr() - code.text.as_ptr().addr();
+                if mention.len() < code.text.len() {
+                    scripts::mention(&code.text, start, start + mention.len())
+                } else if command.parsed().has("-i") && self.stays_secret(output) {
+                    Sieve::Nothing
+                } else {
+                    output.sieve()
+                }
+            };
+            let is_secret = |text: &str, mention: &str| {
                 let path = command.path(&Word::literal(text));
                 let name = self.origin.name_of(&path);
                 let text = || self.on_disk(&path).and_then(held::read);
                 self.lists.is_secret(&name, Wildcards::Literal)
                     && (!self.lists.is_settings(&name)
-                        || self.gives_away(&path, text().as_deref(), &Sieve::All))
+                        || self.gives_away(&path, text().as_deref(), &sieve(mention)))
             };
             path_words(&code.text).find(|text| {
-                is_secret(text)
-                    || (names_home && is_secret(&format!("~/{}", text.trim_start_matches("$HOME"))))
+                let at_home = || format!("~/{}", text.trim_start_matches("$HOME"));
+                is_secret(text, text) || (names_home && is_secret(&at_home(), text))
             })
         })
     }

@@ -4,6 +4,7 @@ mod files;
 mod flow;
 mod indirect;
 mod metadata;
+mod scripts;
 pub mod search;
 mod sieve;
 mod variables;
@@ -77,7 +78,7 @@ impl Check for BlockSecretStoreReads {
             let found = [
                 reader.in_command(&output),
                 reader
-                    .in_code(command, &code)
+                    .in_code(&output, &code)
                     .map(|path| ("secret-file", path.to_owned())),
                 self.metadata_request(command, &code)
                     .map(|address| ("cloud-metadata", address.to_owned())),

@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
-use super::search::Query;
+use super::scripts;
+use super::search::{self, Query};
+use crate::secrets::values::is_word;
 use crate::shell::Command;
 use crate::util::text::listed;
 
 const COUNTERS: &str = "wc md5sum md5 sha1sum sha256sum sha512sum shasum cksum b2sum";
 const LINE_KEEPERS: &str = "cat sort uniq head tail tac nl less more";
-const GREPS: &str = "grep egrep fgrep zgrep rg ag ack";
 
 #[derive(Clone)]
 pub enum Sieve {
@@ -17,6 +18,8 @@ pub enum Sieve {
     /// What stands before each `=`.
     Names,
     Lines(Query),
+    /// What stands before so many colons, where a search puts its file names and line numbers.
+    Labels(usize),
     /// Whole lines, of which any may be shown.
     All,
     /// It may change the lines or keep a copy, so nothing that follows can be relied on.
@@ -32,28 +35,18 @@ impl Sieve {
             .any(|access| access.fills() && access.path != "/dev/null");
         match command.name.as_str() {
             name if listed(COUNTERS, name) => Self::Nothing,
-            name if listed(GREPS, name) => {
-                // To ripgrep `-L` means following links.
-                let is_quiet = args().has("-q -c -l --quiet --silent --count --files-with-matches --files-without-match --files")
-                    || (name != "rg" && args().has("-L"));
-                if is_quiet {
+            _ if search::arguments(command).is_some() => {
+                if search::is_quiet(command) {
                     Self::Nothing
                 } else {
                     Query::of_command(command).map_or(Self::Unknown, Self::Lines)
                 }
             }
             "diff" | "cmp" if args().has("-q -s --brief --silent") => Self::Nothing,
-            "jq" | "yq"
-                if args()
-                    .operands
-                    .first()
-                    .is_some_and(|filter| lists_keys(&filter.text)) =>
-            {
-                Self::Nothing
-            }
-            "cut" | "awk" | "gawk" | "mawk" | "sed" | "gsed" if drops_values(command) => {
-                Self::Names
-            }
+            "jq" | "yq" if selects_no_secret(command) => Self::Nothing,
+            "cut" => cut(command).unwrap_or(Self::Unknown),
+            "awk" | "gawk" | "mawk" => scripts::awk(command).unwrap_or(Self::Unknown),
+            "sed" | "gsed" | "perl" => scripts::sed(command).unwrap_or(Self::Unknown),
             name if listed(LINE_KEEPERS, name) && !keeps_copy => Self::All,
             _ => Self::Unknown,
         }
@@ -64,11 +57,16 @@ impl Sieve {
         match (self, next) {
             (Self::Unknown, _) => Self::Unknown,
             (Self::Nothing, _) | (_, Self::Nothing) => Self::Nothing,
+            (Self::Lines(query), Self::Labels(count)) if count <= query.labels => Self::Nothing,
+            (Self::Labels(_), _) => Self::Unknown,
+            // A value may be left without its name.
+            (Self::Lines(query), _) if query.may_cut_lines => Self::Lines(query),
             (Self::Names, _) | (_, Self::Names) => Self::Names,
-            (Self::Lines(first), Self::Lines(second)) => {
-                Self::Lines(if first.inverts { second } else { first })
+            (Self::Lines(first), Self::Lines(second)) if first.inverts => Self::Lines(second),
+            (Self::Lines(mut query), next) => {
+                query.labels *= usize::from(matches!(next, Self::All));
+                Self::Lines(query)
             }
-            (Self::Lines(query), _) => Self::Lines(query),
             (Self::All, next) => next,
         }
     }
@@ -78,7 +76,7 @@ impl Sieve {
         match self {
             Self::Nothing | Self::Names => false,
             Self::Lines(query) => !query.names_harmless_settings(),
-            Self::All | Self::Unknown => true,
+            Self::Labels(_) | Self::All | Self::Unknown => true,
         }
     }
 
@@ -92,65 +90,33 @@ impl Sieve {
                 !before.contains('=') || text[span.clone()].contains('\n')
             }),
             Self::Lines(query) => query.shows_any(text, secrets),
-            Self::All | Self::Unknown => true,
+            Self::Labels(_) | Self::All | Self::Unknown => true,
         }
     }
 }
 
-fn lists_keys(filter: &str) -> bool {
+/// A filter that ends in a list of keys, or in one setting that is known to be no secret.
+fn selects_no_secret(command: &Command) -> bool {
+    let args = command.parsed();
+    let filter = args.operand(usize::from(listed("e eval", args.operand(0))));
     let last = filter.rsplit('|').next().unwrap_or_default().trim();
-    listed("keys keys[] keys_unsorted length", last) && !filter.contains(',')
+    let is_path = || {
+        let is_plain = |byte| is_word(byte) || b".[]\"-".contains(&byte);
+        let key = last.trim_end_matches(['"', ']']).rsplit(['.', '"']).next();
+        filter.starts_with('.')
+            && filter.bytes().all(is_plain)
+            && key.is_some_and(search::is_plain_setting)
+    };
+    (listed("keys keys[] keys_unsorted length", last) && !filter.contains(',')) || is_path()
 }
 
-/// As `cut -d= -f1`, `awk -F= '{print $1}'` and `sed 's/=.*//'` do.
-fn drops_values(command: &Command) -> bool {
-    let args = command.parse_with("-d -f -F --delimiter --fields");
-    let is = |options: &str, wanted: &str| {
-        args.value(options)
-            .is_some_and(|value| value.text == wanted)
-    };
-    if command.is("cut") {
-        return is("-d --delimiter", "=") && is("-f --fields", "1") && !args.has("--complement");
+fn cut(command: &Command) -> Option<Sieve> {
+    let args = Some(command.parsed()).filter(|args| !args.has("--complement"))?;
+    let (mark, fields) = (args.value("-d --delimiter")?, args.value("-f --fields")?);
+    match (mark.text.as_str(), fields.text.as_str()) {
+        ("=", "1") => Some(Sieve::Names),
+        (":", "1") => Some(Sieve::Labels(1)),
+        (":", "2" | "1,2" | "1-2" | "-2") => Some(Sieve::Labels(2)),
+        _ => None,
     }
-    let program = args.value("-e").map_or(args.operand(0), |word| &word.text);
-    if command.name.ends_with("awk") {
-        let action = program.rsplit_once('{').map_or("", |(_, action)| action);
-        let prints_first_only =
-            action.contains("print") && action.contains("$1") && action.matches('$').count() == 1;
-        return is("-F", "=")
-            && prints_first_only
-            && program.matches('{').count() == 1
-            && !program.contains(';');
-    }
-    let mut parts = program
-        .strip_prefix('s')
-        .into_iter()
-        .flat_map(|rest| {
-            rest.chars()
-                .next()
-                .into_iter()
-                .flat_map(|mark| rest.split(mark))
-        })
-        .skip(1);
-    let (Some(pattern), Some(replacement)) = (parts.next(), parts.next()) else {
-        return false;
-    };
-    let pattern = pattern.trim_end_matches('$');
-    let kept = [".*", ".+", "..*", ".\\+"].iter().find_map(|rest| {
-        pattern
-            .strip_suffix(rest)
-            .filter(|kept| kept.ends_with(['=', ')']))
-    });
-    // Every line must match, so the name may be any name.
-    let takes_any_name = |kept: &str| {
-        kept.contains('=')
-            && !kept
-                .replace("A-Za-z", "")
-                .replace("A-Z", "")
-                .replace("a-z", "")
-                .contains(char::is_alphabetic)
-    };
-    kept.is_some_and(|kept| takes_any_name(kept) && !kept.contains(".*"))
-        && !replacement.contains('&')
-        && !args.has("-i")
 }

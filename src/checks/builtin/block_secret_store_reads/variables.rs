@@ -6,7 +6,7 @@ use super::flow::{ECHOES, Output};
 use super::sieve::Sieve;
 use crate::secrets::values::is_word;
 use crate::secrets::{assignment, behind, leading};
-use crate::shell::{Command, Place, Source, Word};
+use crate::shell::{Command, Place, Source, Word, inline_code};
 use crate::util::text::listed;
 
 /// How each language reaches the environment. A longer spelling comes before its own start.
@@ -24,6 +24,9 @@ const ACCESSORS: [&str; 12] = [
     "getenv",
     "dotenv_values",
 ];
+/// Parts of a name that only look like a secret's.
+const LOOKALIKES: &str = "TOKENIZER APPLICATION_CREDENTIALS CACHE_KEY SORT_KEY PARTITION_KEY FOREIGN_KEY IDEMPOTENCY_KEY \
+    ROUTING_KEY OBJECT_KEY PROJECT_KEY ISSUE_KEY TICKET_KEY";
 const PRINTS: [&str; 6] = ["print", "console.", "puts", "stdout.write", "echo", "say "];
 /// What may stand between the start of a print and a value that it prints as it is.
 const LEAD_INS: [&str; 15] = [
@@ -44,14 +47,47 @@ const LEAD_INS: [&str; 15] = [
     "{",
 ];
 
+pub(super) fn echoed_names(command: &Command) -> impl Iterator<Item = &str> {
+    let arguments = command.args.iter().filter(|_| command.is(ECHOES));
+    let input = command
+        .stdin
+        .as_deref()
+        .filter(|_| command.is("cat base64") && command.piped_from.is_empty());
+    let expansions = arguments.chain(input).flat_map(|word| &word.expansions);
+    expansions.filter_map(|expansion| match &expansion.source {
+        Source::Variable(name) => Some(name.as_str()),
+        _ => None,
+    })
+}
+
 impl BlockSecretStoreReads {
     fn is_secret_variable(&self, name: &str) -> bool {
         // PowerShell writes `$env:NAME`.
         let name = name.rsplit(':').next().unwrap_or(name);
-        let is_plural = name.to_ascii_uppercase().contains("TOKENS");
-        self.secret_variables.matches(&name.to_uppercase())
-            && !assignment::is_description(name)
-            && !is_plural
+        let upper = name.to_uppercase();
+        let is_harmless = || {
+            let parts = LOOKALIKES.split_whitespace();
+            let rest = parts.fold(upper.clone(), |rest, part| rest.replace(part, ""));
+            let mut words = upper.split('_');
+            !self.secret_variables.matches(&rest)
+                || words.any(|word| listed("PUBLIC PUBLISHABLE PUB", word))
+                || upper.contains("TOKENS")
+                || assignment::is_description(name)
+        };
+        self.secret_variables.matches(&upper) && !is_harmless()
+    }
+
+    /// Whether it may print a variable that its words do not name.
+    pub(super) fn may_print_any(&self, command: &Command) -> bool {
+        let reads_environment = |code: &&Word| {
+            PRINTS.iter().any(|print| code.text.contains(print))
+                && ACCESSORS.iter().any(|name| code.text.contains(name))
+        };
+        let traces = || command.parsed().has("-x -v") || command.parsed().operand(0) == "xtrace";
+        (command.is("set sh bash zsh") && traces())
+            || command.is("printenv")
+            || self.prints_environment(command)
+            || inline_code(command).iter().any(reads_environment)
     }
 
     fn prints_environment(&self, command: &Command) -> bool {
@@ -69,6 +105,10 @@ impl BlockSecretStoreReads {
             "printenv" => shows_secret(),
             "set" => command.args.is_empty(),
             "jq" => listed("env $ENV", args().operand(0)),
+            // Only BSD's options, which have no dash, spell it `e`. The letters after `o` name columns.
+            "ps" => command.args.first().is_some_and(|first| {
+                leading(&first.text, |byte| b"aefhjlmruvwxSTc".contains(&byte)).contains('e')
+            }),
             "export" | "declare" | "typeset" => {
                 (args().has("-p") || args().operands.is_empty())
                     && !args().has("-f -F")
@@ -84,16 +124,13 @@ impl BlockSecretStoreReads {
 
     /// Lower-case names are a script's own variables, such as a loop's `$token`.
     fn echoed<'c>(&self, command: &'c Command) -> Option<&'c str> {
-        let arguments = command.args.iter().filter(|_| command.is(ECHOES));
-        let input = command
-            .stdin
-            .as_deref()
-            .filter(|_| command.is("cat base64") && command.piped_from.is_empty());
-        let expansions = arguments.chain(input).flat_map(|word| &word.expansions);
-        let mut names = expansions.filter_map(|expansion| match &expansion.source {
-            Source::Variable(name) => Some(name.as_str()),
-            _ => None,
-        });
+        if command.is("jq yq") {
+            let filter = command.parsed().operand(0).trim_end_matches(')');
+            let mut starts = ["env.", "$ENV.", "env(", "strenv("].iter();
+            let name = starts.find_map(|start| filter.strip_prefix(start))?;
+            return (name.bytes().all(is_word) && self.is_secret_variable(name)).then_some(name);
+        }
+        let mut names = echoed_names(command);
         names.find(|name| name.contains(char::is_uppercase) && self.is_secret_variable(name))
     }
 

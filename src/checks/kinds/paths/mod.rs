@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use self::scope::Scope;
 use crate::check::{Check, Context, Family, Hit, Hits, Input, Meta, Rule};
-use crate::checks::builtin::block_secret_store_reads::search::Query;
+use crate::checks::builtin::block_secret_store_reads::search::{self, Query};
 use crate::checks::builtin::inline_reads::only_reads;
 use crate::checks::disk::Disk;
 use crate::model::{Access, Change, Point, Trigger, Use, Verdict, Word};
@@ -59,14 +59,9 @@ enum Output {
 
 impl Output {
     fn of_command(command: &Command) -> Self {
-        let is_quiet = || {
-            let args = command.parsed();
-            args.has("-l -c -q --files --files-with-matches --files-without-match --count --quiet")
-                || (args.has("-L") && !command.is("rg"))
-        };
         match () {
             () if !command.is(SEARCHERS) => Self::Everything,
-            () if is_quiet() => Self::Names,
+            () if search::is_quiet(command) => Self::Names,
             () => Query::of_command(command).map_or(Self::Everything, Self::Lines),
         }
     }

@@ -221,7 +221,7 @@ impl<'a> Scope<'a> {
                 let read = || {
                     std::fs::read(file).map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
                 };
-                query.takes(base_name(&paths::slashed(file)))
+                query.takes(&access.path, &paths::slashed(file))
                     && (!is_small || read().is_ok_and(is_shown))
             }),
         })
