@@ -8,7 +8,7 @@ use crate::util::text::listed;
 /// How far a value is read in order to judge it.
 const REACH: usize = 400;
 const MAX_NAME: usize = 96;
-const QUOTES: [char; 3] = ['"', '\'', '`'];
+pub(super) const QUOTES: [char; 3] = ['"', '\'', '`'];
 const BLANKS: [char; 2] = [' ', '\t'];
 
 pub struct Assignment<'t> {
@@ -146,12 +146,12 @@ impl<'t> Assignment<'t> {
     }
 }
 
-fn is_in_name(byte: u8) -> bool {
+pub(super) fn is_in_name(byte: u8) -> bool {
     is_word(byte) || byte == b'.'
 }
 
 /// The quote that opens a string, after a prefix such as `r#` or one backslash, and the text after it.
-fn opening_quote(text: &str) -> Option<(char, &str)> {
+pub(super) fn opening_quote(text: &str) -> Option<(char, &str)> {
     let prefix = leading(text, |byte| b"bBfFrRuUL@#\\".contains(&byte)).len();
     let quote = text[prefix..]
         .chars()

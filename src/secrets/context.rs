@@ -1,17 +1,12 @@
-//! Values that are credentials because they look generated and something beside them says what they are for: a name in
-//! any case style, the argument before them, or the XML element around them.
-
-use std::ops::Range;
+//! Values that are credentials because they look generated and a name, in any case style, says what they are for.
 
 use super::assignment::{self, Assignment};
 use super::values::{self, is_word};
-use super::{Search, ahead, behind, generated, leading, named, trailing, vendors};
+use super::{Search, ahead, generated, leading, named, vendors};
 use crate::util::text::listed;
 
 const MIN_LENGTH: usize = 16;
 const MIN_PASSWORD_LENGTH: usize = 8;
-const REACH: usize = 600;
-const QUOTES: [char; 3] = ['"', '\'', '`'];
 
 const PASSWORDS: &str = "password passwd passphrase pass pwd";
 const SECRETS: &str = "token secret apikey secretkey accesskey authtoken apitoken accesstoken";
@@ -22,7 +17,7 @@ const NOT_SECRET: &str = "public publishable pub site anon page next prev previo
     delta change resume lease lock cancel cancellation idempotency request csrf xsrf verification hashed hash encrypted \
     sealed expected shared fake dummy mock example sample test invalid bad wrong";
 /// Services whose keys have no prefix, and are sometimes UUIDs.
-const SERVICES: &str = "heroku hubspot snyk datadog dd algolia mailgun postmark twilio okta sonar codecov coveralls \
+pub(super) const SERVICES: &str = "heroku hubspot snyk datadog dd algolia mailgun postmark twilio okta sonar codecov coveralls \
     cloudflare fastly discord telegram twitch twitter zendesk pagerduty opsgenie splunk launchdarkly railway kucoin \
     messagebird sendbird squarespace mistral cohere deepl rapidapi azure openai";
 
@@ -52,67 +47,6 @@ pub(super) fn tells(name: &str, value: &str) -> bool {
     is_telling && !is_id && !is_public(before) && !generated::is_explained(value)
 }
 
-/// The string that starts `text`, and how far in its content begins.
-fn string_at(text: &str) -> Option<(usize, &str)> {
-    let quote = text.chars().next().filter(|c| QUOTES.contains(c))?;
-    Some((1, text[1..].split_once(quote)?.0))
-}
-
-/// Where the value stands that goes with the name ending at `name_end`, in forms that have no assignment's operator.
-fn beside(text: &str, name_start: usize, name_end: usize) -> Option<Range<usize>> {
-    let window = &text[name_end..text.floor_char_boundary(name_end + REACH)];
-    let opened = window.trim_start_matches(QUOTES);
-    let is_quoted = opened.len() < window.len();
-    let before = behind(
-        text,
-        name_start - usize::from(is_quoted && text[..name_start].ends_with(QUOTES)),
-        16,
-    );
-    let is_named = || {
-        [
-            "key=", "name=", "name:", "name\":", "key:", "key\":", "Name=",
-        ]
-        .iter()
-        .any(|label| before.trim_end().ends_with(label))
-    };
-    let rest = match opened.bytes().next()? {
-        // `<apiToken>value</apiToken>`, or `<entry key="apiToken">value</entry>`.
-        b'>' if before.ends_with('<') || (is_quoted && is_named()) => opened[1..].trim_start(),
-        // `name="apiToken" value="..."`, and the same as two keys of a map.
-        _ if is_named() => opened
-            .trim_start_matches([',', ' ', '\t', '\r', '\n', '"'])
-            .strip_prefix("value")?
-            .trim_start_matches('"')
-            .strip_prefix([':', '='])?
-            .trim_start_matches(' '),
-        // `setenv("API_TOKEN", "...")`. In a list, the next string would be just another item.
-        b',' if is_quoted && before.trim_end().ends_with('(') => {
-            Some(opened[1..].trim_start()).filter(|rest| rest.starts_with(QUOTES))?
-        }
-        _ => return None,
-    };
-    let bare = || {
-        (
-            0,
-            leading(rest, |byte| byte > b' ' && !b"<\"'`".contains(&byte)),
-        )
-    };
-    let (offset, value) = string_at(rest).unwrap_or_else(bare);
-    let start = name_end + window.len() - rest.len() + offset;
-    Some(start..start + value.len())
-}
-
-/// The value of a name that nothing is assigned to.
-pub(super) fn unassigned(text: &str, name_end: usize) -> Option<Range<usize>> {
-    if !b"\"'`>\r\n".contains(text.as_bytes().get(name_end)?) {
-        return None;
-    }
-    let name = trailing(behind(text, name_end, 96), |byte| {
-        is_word(byte) || byte == b'.'
-    });
-    beside(text, name_end - name.len(), name_end).filter(|span| tells(name, &text[span.clone()]))
-}
-
 /// The length of an assigned value that its name tells of.
 pub(super) fn assigned(assigned: &Assignment) -> Option<usize> {
     let value = if assigned.is_quoted {
@@ -127,23 +61,26 @@ pub(super) fn assigned(assigned: &Assignment) -> Option<usize> {
 }
 
 /// Terraform's passwords make real accounts, so a shorter one counts there than in a test's source.
-pub(super) fn is_short_password(assigned: &Assignment) -> bool {
-    let value = assigned.value;
-    assigned.is_quoted
-        && assigned.name.ends_with("password")
+pub(super) fn is_short_password(name: &str, value: &str) -> bool {
+    name.ends_with("password")
         && value.len() >= MIN_PASSWORD_LENGTH
         && values::has_digit(value)
         && !value.contains([' ', '$'])
         && !value.to_ascii_lowercase().contains("passw")
         && !values::mentions_placeholder(value)
+        && !values::is_stand_in(value)
 }
 
 /// AWS secret keys and session tokens have no prefix, but always the same few names.
 pub(super) fn aws_secret(search: &mut Search, at: usize) -> usize {
+    aws_secret_after(search, at + leading(&search.text[at..], is_word).len())
+}
+
+/// The secret key that follows its name, or its id as in the file that AWS's console hands out.
+pub(super) fn aws_secret_after(search: &mut Search, name_end: usize) -> usize {
     let text = search.text;
-    let name_end = at + leading(&text[at..], is_word).len();
     let line = ahead(text, name_end, 16);
-    let start = name_end + leading(line, |byte| b" \t\"'\\:=>".contains(&byte)).len();
+    let start = name_end + leading(line, |byte| b" \t\"'\\:=>,".contains(&byte)).len();
     let value = leading(&text[start..], |byte| {
         values::is_base64(byte) || byte == b'='
     });

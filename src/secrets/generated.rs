@@ -68,7 +68,7 @@ impl Thresholds {
     }
 }
 
-fn is_hex(value: &str) -> bool {
+pub(super) fn is_hex(value: &str) -> bool {
     value.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 

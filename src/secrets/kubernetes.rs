@@ -4,6 +4,7 @@
 use std::ops::Range;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use serde_json::Value;
 
 use super::{Search, ahead, assignment, behind, generated, named, values};
 
@@ -43,7 +44,7 @@ fn unquoted(text: &str) -> &str {
 
 fn is_credential(key: &str, value: &str) -> bool {
     let value = value.trim();
-    if value.len() < MIN_LENGTH || values::is_reference(value) || values::is_placeholder(value) {
+    if value.len() < MIN_LENGTH || values::is_reference(value) || values::is_stand_in(value) {
         return false;
     }
     let is_login = key.starts_with(".docker")
@@ -55,13 +56,69 @@ fn is_credential(key: &str, value: &str) -> bool {
         || ((is_filled_in || generated::looks_random(value)) && !generated::is_explained(value))
 }
 
+fn holds_credential(key: &str, value: &str, is_encoded: bool) -> bool {
+    if !is_encoded {
+        return is_credential(key, value);
+    }
+    BASE64_STANDARD.decode(value).is_ok_and(|bytes| {
+        // Bytes that are no text are a key.
+        str::from_utf8(&bytes).map_or(
+            bytes.len() >= 16 && generated::looks_random(value),
+            |plain| is_credential(key, plain),
+        )
+    })
+}
+
+fn report(search: &mut Search, start: usize, value: &str) {
+    search.report(
+        named::RULE,
+        "a value of a Kubernetes Secret",
+        start..start + value.len(),
+        true,
+    );
+}
+
+/// A Secret, or a list with some, as JSON on the line that holds `at`.
+fn on_one_line(search: &mut Search, at: usize) -> usize {
+    let text = search.text;
+    let start = at
+        - behind(text, at, REACH)
+            .trim_start_matches(|c| c != '{')
+            .len();
+    let end = at + ahead(text, at, REACH).len();
+    let line = &text[start..end];
+    let mut documents = serde_json::Deserializer::from_str(line).into_iter::<Value>();
+    let root = documents.next().and_then(Result::ok).unwrap_or_default();
+    let objects = root["items"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .chain([&root]);
+    for object in objects.filter(|object| object["kind"] == "Secret") {
+        for field in ["data", "stringData"] {
+            for (key, value) in object[field].as_object().into_iter().flatten() {
+                if let Some(value) = value.as_str()
+                    && holds_credential(key, value, field == "data")
+                    && let Some(within) = line.find(value)
+                {
+                    report(search, start + within, value);
+                }
+            }
+        }
+    }
+    end
+}
+
 pub(super) fn secret(search: &mut Search, at: usize) -> usize {
     let text = search.text;
     let lead = behind(text, at, 200);
     let kind = ahead(text, at, 24)
         .split_once(':')
-        .map(|(_, kind)| unquoted(kind));
-    if kind != Some("Secret") || !lead.bytes().all(|byte| b" -\"".contains(&byte)) {
+        .map(|(_, kind)| kind.trim_start());
+    if lead.contains(['{', ',']) && kind.is_some_and(|kind| kind.starts_with("\"Secret\"")) {
+        return on_one_line(search, at);
+    }
+    if kind.map(unquoted) != Some("Secret") || !lead.bytes().all(|byte| b" -\"".contains(&byte)) {
         return at;
     }
     let (start, mut is_encoded) = (at - lead.len(), None);
@@ -83,25 +140,10 @@ pub(super) fn secret(search: &mut Search, at: usize) -> usize {
             continue;
         }
         let value = unquoted(rest.split(" #").next().unwrap_or(rest));
-        let is_found = match is_encoded {
-            Some(true) => BASE64_STANDARD.decode(value).is_ok_and(|bytes| {
-                // Bytes that are no text are a key.
-                str::from_utf8(&bytes).map_or(
-                    bytes.len() >= 16 && generated::looks_random(value),
-                    |plain| is_credential(key, plain),
-                )
-            }),
-            Some(false) => is_credential(key, value),
-            None => false,
-        };
-        if let Some(within) = rest.find(value).filter(|_| is_found) {
-            let start = offset - rest.len() + within;
-            search.report(
-                named::RULE,
-                "a value of a Kubernetes Secret",
-                start..start + value.len(),
-                true,
-            );
+        if is_encoded.is_some_and(|is_encoded| holds_credential(key, value, is_encoded))
+            && let Some(within) = rest.find(value)
+        {
+            report(search, offset - rest.len() + within, value);
         }
     }
     object.end

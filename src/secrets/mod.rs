@@ -4,6 +4,7 @@
 //! either looks a bounded way around its place or moves the pass beyond what it has read.
 
 pub mod anchors;
+mod apart;
 pub mod assignment;
 mod commands;
 mod context;
@@ -63,7 +64,7 @@ type Reader = fn(&mut Search, usize) -> usize;
 /// How many of the readers, from the first, find what `recognisable` wants.
 const SHAPE_READERS: usize = 5;
 
-const READERS: [(&str, Reader); 15] = [
+const READERS: [(&str, Reader); 19] = [
     ("-----begin", pem::private_key),
     ("sig=", tokens::signed_url),
     ("://", logins::url),
@@ -77,6 +78,13 @@ const READERS: [(&str, Reader); 15] = [
     ("login", commands::registry_login),
     ("sshpass", commands::sshpass),
     ("mysql mariadb", commands::mysql),
+    (
+        "auth( auth=( authenticate( authentication(",
+        apart::login_call,
+    ),
+    ("login(", apart::login_call),
+    ("credential( credentials(", apart::login_call),
+    ("getconnection(", apart::login_call),
     ("pass", named::value),
     ("key", named::value),
     ("secret", named::value),
@@ -103,6 +111,8 @@ enum Language {
     /// Text outside quotes is an expression, not a value.
     Code,
     Terraform,
+    /// A template or a manual, where values are made up unless they look otherwise.
+    Sample,
     Other,
 }
 
@@ -128,9 +138,20 @@ impl Search<'_> {
         span: Range<usize>,
         is_sure: bool,
     ) {
+        let value = &self.text[span.clone()];
+        let is_sample = || {
+            self.language == Language::Sample
+                && (values::is_sample(value)
+                    || values::decoded(value).is_some_and(|plain| values::is_sample(&plain)))
+        };
         let is_sure = is_sure
-            && !is_published_example(&self.text[span.clone()])
-            && !public::is_for_browsers(self.text, &span);
+            && !is_published_example(value)
+            && !is_sample()
+            && !public::is_for_browsers(
+                self.text,
+                &span,
+                rule == named::RULE && what != vendors::AWS_SECRET,
+            );
         if is_sure || self.sought == Sought::Suspects {
             self.found.push(Found {
                 rule,
@@ -213,6 +234,7 @@ pub fn find(file: &File) -> Vec<Secret> {
     let language = match file.name().rsplit_once('.') {
         Some((_, "tf" | "hcl")) => Language::Terraform,
         _ if is_source_code(file.name()) => Language::Code,
+        _ if is_sample_file(file.name()) => Language::Sample,
         _ => Language::Other,
     };
     let mut secrets = in_decoded(file, language);
@@ -305,6 +327,13 @@ pub fn is_source_code(name: &str) -> bool {
         vb c h cc cpp cxx hpp hh m mm swift rb php pl pm lua dart ex exs erl clj hs r jl zig";
     name.rsplit_once('.')
         .is_some_and(|(_, extension)| text::listed(EXTENSIONS, &extension.to_ascii_lowercase()))
+}
+
+fn is_sample_file(name: &str) -> bool {
+    const WORDS: &str = "example sample template dist md mdx rst adoc";
+    name.to_ascii_lowercase()
+        .split(['.', '-', '_'])
+        .any(|word| text::listed(WORDS, word))
 }
 
 /// The start of `text` for as long as its bytes pass `test`, which must treat all non-ASCII bytes alike.

@@ -2,7 +2,7 @@
 
 use super::assignment::Assignment;
 use super::values::{self, has_digit, is_word};
-use super::{Language, Search, commands, context, generated, leading};
+use super::{Language, Search, apart, commands, context, generated, leading};
 
 pub const RULE: &str = "named-value";
 
@@ -32,8 +32,7 @@ fn ends_with_any(name: &str, endings: &str) -> bool {
 pub(super) fn value(search: &mut Search, at: usize) -> usize {
     let (name_end, assigned) = Assignment::around(search.text, at);
     let Some(assigned) = assigned else {
-        return context::unassigned(search.text, name_end)
-            .map_or(name_end, |span| report(search, span));
+        return apart::unassigned(search, name_end).map_or(name_end, |span| report(search, span));
     };
     // A default is for development, unless it was generated.
     if let Some(span) = assigned.shell_default() {
@@ -61,8 +60,11 @@ pub(super) fn value(search: &mut Search, at: usize) -> usize {
             bare(&assigned, &name, is_telling)
         }
     };
-    let is_short_password =
-        || search.language == Language::Terraform && context::is_short_password(&assigned);
+    let is_short_password = || {
+        search.language == Language::Terraform
+            && assigned.is_quoted
+            && context::is_short_password(assigned.name, assigned.value)
+    };
     let length = length
         .or_else(|| {
             context::assigned(&assigned)
@@ -70,12 +72,13 @@ pub(super) fn value(search: &mut Search, at: usize) -> usize {
         })
         .or_else(|| is_short_password().then_some(assigned.value.len()))
         .filter(|length| !is_harmless(&assigned, *length, search.language == Language::Code));
-    length.map_or(name_end, |length| {
-        report(search, assigned.span(search.text, length))
-    })
+    length
+        .map(|length| assigned.span(search.text, length))
+        .or_else(|| apart::deferred(search.text, &assigned))
+        .map_or(name_end, |span| report(search, span))
 }
 
-fn report(search: &mut Search, span: std::ops::Range<usize>) -> usize {
+pub(super) fn report(search: &mut Search, span: std::ops::Range<usize>) -> usize {
     search.report(
         RULE,
         "a value assigned to a credential's name",
@@ -130,15 +133,16 @@ fn is_camel_case(name: &str) -> bool {
 pub(super) fn is_harmless(assigned: &Assignment, length: usize, is_code: bool) -> bool {
     let value = &assigned.value[..length];
     if values::is_reference(assigned.value)
-        || values::is_placeholder(value)
+        || values::is_stand_in(value)
+        || values::decoded(value)
+            .is_some_and(|plain| values::is_stand_in(&plain) || values::is_reference(&plain))
         || values::is_path(value)
         || values::is_version(value)
         || values::is_label(value)
-        || values::is_notice(value)
         || values::is_ciphertext(assigned.value)
         || values::is_public_key(value)
         || value.to_ascii_lowercase().contains("xxxxxx")
-        || super::tokens::is_stand_in(value)
+        || super::tokens::is_prefixed_filler(value)
     {
         return true;
     }

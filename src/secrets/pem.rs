@@ -3,11 +3,13 @@
 use std::ops::Range;
 
 use super::values::is_base64;
-use super::{Search, after, ahead, leading};
+use super::{Search, after, ahead, leading, trailing};
 
 const DASHES: &str = "-----";
 /// More than the largest keys in use take.
 const MAX_BODY: usize = 32 << 10;
+/// Encoders wrap at 64 characters or more.
+const FULL_LINE: usize = 60;
 
 pub struct Block<'t> {
     pub label: &'t str,
@@ -25,6 +27,8 @@ impl<'t> Block<'t> {
         let window = &text[start..text.floor_char_boundary(start + MAX_BODY)];
         let closed = window
             .find(DASHES)
+            // A diff, or `grep`, may put one more before the footer.
+            .map(|end| end + usize::from(window[end + 1..].starts_with(DASHES)))
             .filter(|end| after(&window[*end..], "-----END").is_some());
         Some(Self {
             label: label.trim(),
@@ -41,21 +45,31 @@ impl<'t> Block<'t> {
 }
 
 fn encoded_length(text: &str) -> usize {
+    let is_encoded = |byte: u8| is_base64(byte) || byte == b'=';
     let mut length = 0;
     loop {
         let is_gap = |byte: u8| byte.is_ascii_whitespace() || b"\\\"',".contains(&byte);
         let mut gap = leading(&text[length..], is_gap).len();
+        // Whatever a tool puts before each line, such as a file's name or a diff's mark, a full line still ends it.
+        if text[length..length + gap].contains('\n') {
+            let line = ahead(text, length + gap, 512).trim_end();
+            let end = trailing(line, is_encoded);
+            if end.len() >= FULL_LINE && end.contains(char::is_uppercase) {
+                length += gap + line.len();
+                // A key that is not wrapped goes on beyond what was read.
+                length += leading(&text[length..], is_encoded).len();
+                continue;
+            }
+        }
         // A tool may number the lines.
         let number = leading(&text[length + gap..], |byte| byte.is_ascii_digit()).len();
         if number > 0
-            && let Some(line) = text[length + gap + number..].strip_prefix(['\t', ':', '|', '→'])
+            && let Some(line) =
+                text[length + gap + number..].strip_prefix(['\t', ':', '|', '→', '-'])
         {
             gap = text.len() - length - line.trim_start().len();
         }
-        let run = leading(&text[length + gap..], |byte| {
-            is_base64(byte) || byte == b'='
-        })
-        .len();
+        let run = leading(&text[length + gap..], is_encoded).len();
         if run < 16 {
             return length;
         }

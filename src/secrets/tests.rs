@@ -152,7 +152,8 @@ fn no_encoding_hides_a_token() {
 fn spans_fit_their_lines_in_any_text() {
     let pieces: Vec<&str> = "password|--password|_TOKEN|api_key|=|:|: |\"|'|\\| |\n|\r|\0|é|…|://|@|curl |-u|-p|mysql |\
         sshpass |docker login |Authorization: |Bearer |-----BEGIN|-----| PRIVATE KEY|-----END|sig=|sk-|eyJ|.|dp.st.|(|)|\
-        [|]|FAKE0FAKE0FAKE0FAKE0|kind: Secret|data:|  |- |${|:-|<|>|name=|value=|,|:AA|8Q~|sessiontoken|1\t|→|x|-h|string|r#"
+        [|]|FAKE0FAKE0FAKE0FAKE0|kind: Secret|data:|  |- |${|:-|<|>|name=|value=|,|:AA|8Q~|sessiontoken|1\t|→|x|-h|string|r#|\
+        login(| or |</key><string>|{|}|\"kind\":\"Secret\"|>-|.G"
         .split('|')
         .collect();
     let mut random = fastrand::Rng::with_seed(11);
@@ -182,6 +183,47 @@ fn spans_fit_their_lines_in_any_text() {
         );
         redact::redact(&text);
     }
+}
+
+#[test]
+fn a_key_is_recognised_whole_whatever_starts_its_lines() {
+    let body = "FAKE7q2Lm9Xv4Rt8".repeat(4);
+    let lines = [
+        "-----BEG~IN PRIVATE KEY-----",
+        &body,
+        &body,
+        "-----END PRIVATE KEY-----",
+    ];
+    for prefix in ["-", "12-", "deploy/production/tls.pem-12-", "> "] {
+        // Output may stop before the footer.
+        for shown in [&lines[..], &lines[..3]] {
+            let text = format!("{prefix}{}", shown.join(&format!("\n{prefix}"))).replace('~', "");
+            let spans: Vec<_> = recognisable(&text)
+                .into_iter()
+                .map(|found| (found.span.start, found.span.end))
+                .collect();
+            assert_eq!(spans, [(prefix.len(), text.len())], "{text}");
+        }
+    }
+}
+
+#[test]
+fn an_aws_secret_is_recognised_beside_its_id() {
+    let kinds = |after: &str| {
+        let text = format!("AK~IAFAKE0FAKE0FAKE00,{after}\n").replace('~', "");
+        recognisable(&text)
+            .into_iter()
+            .map(|found| found.what)
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(
+        kinds("FAKE7q2Lm9Xv4Rt8Kp3Zw/FAKE5n1Bc6Dy2Hj8Ts"),
+        [vendors::AWS_KEY_ID, vendors::AWS_SECRET]
+    );
+    assert_eq!(
+        kinds(&"0f9e1d8c2b7a3f6e4d5c".repeat(2)),
+        [vendors::AWS_KEY_ID]
+    );
 }
 
 #[test]

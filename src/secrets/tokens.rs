@@ -3,7 +3,9 @@
 use std::ops::Range;
 
 use super::values::{self, has_digit, is_base64, is_word};
-use super::{Search, Sought, ahead, behind, generated, leading, starts_word, trailing};
+use super::{
+    Search, Sought, ahead, behind, context, generated, leading, starts_word, trailing, vendors,
+};
 use Part::{AtLeast, Exactly, Label, Text, Uuid};
 use Place::{Anywhere, Follows, Plausible, Random, WordStart};
 
@@ -116,9 +118,10 @@ impl Token {
         let is_plain = as_written && at_word_start;
         let mut start = at;
         let may_be = match self.place {
+            Follows(..) if !as_written => false,
             Follows(least, class) => {
                 start -= trailing(behind(text, at, least + 4), class).len();
-                as_written && (least..least + 4).contains(&(at - start))
+                (least..least + 4).contains(&(at - start))
             }
             _ if search.sought == Sought::Recognisable && !as_written => false,
             Anywhere => true,
@@ -155,6 +158,9 @@ impl Token {
                 || is_masked(&text[end..])
                 || is_worded(prefix, &text[body..end]));
         search.report(RULE, self.what, start..end, is_sure);
+        if self.what == vendors::AWS_KEY_ID {
+            context::aws_secret_after(search, end);
+        }
         end
     }
 
@@ -218,7 +224,7 @@ fn is_worded(prefix: &str, body: &str) -> bool {
 }
 
 /// A short prefix and filler, under any name.
-pub(super) fn is_stand_in(value: &str) -> bool {
+pub(super) fn is_prefixed_filler(value: &str) -> bool {
     value
         .split_once(['-', '_'])
         .is_some_and(|(prefix, body)| prefix.len() <= 6 && is_filler(body))

@@ -1,6 +1,8 @@
 //! What a value is when it is not a credential: a reference, a placeholder, a path, a name or an expression.
 
-use super::{after, leading};
+use base64::prelude::{BASE64_STANDARD, Engine};
+
+use super::{after, generated, leading};
 use crate::util::text::{entries_like, listed};
 
 pub fn is_word(byte: u8) -> bool {
@@ -63,12 +65,14 @@ pub fn is_ciphertext(value: &str) -> bool {
 
 /// A key that is made to be handed out.
 pub fn is_public_key(value: &str) -> bool {
-    const STARTS: &str = "pk_live_ pk_test_ pk.eyJ pk-lf- phc_ sb_publishable_ FLWPUBK NRJS- age1 ssh-rsa ssh-ed25519 ecdsa-sha2-";
-    entries_like(STARTS, value).any(|start| value.starts_with(start))
+    const STARTS: &str = "pk_live_ pk_test_ pk.eyJ pk-lf- phc_ sb_publishable_ FLWPUBK NRJS- age1 ssh-rsa ssh-ed25519 ecdsa-sha2- \
+        pk_prod_ pk_sandbox_ pkey_ pubkey- public-token- rzp_live_ rzp_test_ appl_ goog_ amzn_ rcb_";
+    let is_datadogs = value.len() == 35 && value.strip_prefix("pub").is_some_and(generated::is_hex);
+    is_datadogs || entries_like(STARTS, value).any(|start| value.starts_with(start))
 }
 
 /// Words that say that the value is for tests or development only, or is still to be replaced.
-pub fn is_notice(value: &str) -> bool {
+fn is_notice(value: &str) -> bool {
     const PHRASES: [&str; 12] = [
         "-do-not-use-",
         "-not-for-prod",
@@ -88,6 +92,78 @@ pub fn is_notice(value: &str) -> bool {
         && !value.contains(char::is_uppercase);
     (is_for_tests || PHRASES.iter().any(|phrase| joined.contains(phrase)))
         && joined.split('-').all(|part| part.len() <= 12)
+}
+
+/// The words of a value that is nothing but plain words and small numbers, in lower case.
+fn phrase(value: &str) -> Option<Vec<String>> {
+    let is_plain = |part: &str| {
+        let letters = part.trim_end_matches(|c: char| c.is_ascii_digit());
+        let is_in = |case: fn(&u8) -> bool| letters.as_bytes().iter().all(case);
+        part.len() <= 14
+            && part.len() - letters.len() <= 3
+            && (is_in(u8::is_ascii_lowercase) || is_in(u8::is_ascii_uppercase))
+    };
+    let parts = value.split(['-', '_', ' ', '.']);
+    parts
+        .map(|part| is_plain(part).then(|| part.to_ascii_lowercase()))
+        .collect()
+}
+
+/// A phrase that says what to put there or where to get it. A passphrase is words too, but not these.
+fn is_instruction(value: &str) -> bool {
+    const WORDS: &str = "choose pick generate generated create run get obtain ask copy paste put set fill enter insert \
+        provide use replace change must should least minimum characters chars bytes random strong secure openssl \
+        here this from dashboard";
+    phrase(value)
+        .is_some_and(|words| words.len() >= 3 && words.iter().any(|word| listed(WORDS, word)))
+}
+
+/// Characters that mostly count up or repeat, as `0123456789abcdef`, `a1b2c3d4` and the nil UUID do.
+fn is_counted(value: &str) -> bool {
+    let bytes: Vec<u8> = value.bytes().filter(u8::is_ascii_alphanumeric).collect();
+    let counts = |stride: usize| {
+        let steps = bytes
+            .windows(stride + 1)
+            .filter(|run| run[stride].wrapping_sub(run[0]) <= 1);
+        steps.count() * 3 >= (bytes.len() - stride) * 2
+    };
+    bytes.len() >= 12 && (counts(1) || counts(2))
+}
+
+/// What someone wrote in place of a value, in any kind of file.
+pub fn is_stand_in(value: &str) -> bool {
+    is_placeholder(value)
+        || is_notice(value)
+        || is_instruction(value)
+        || is_counted(value)
+        || listed(
+            "password secret token apikey api-key api_key",
+            &value.to_ascii_lowercase(),
+        )
+}
+
+/// What stands in for a value in a template or a manual, though elsewhere it may be a weak secret.
+pub fn is_sample(value: &str) -> bool {
+    let lowered = value.to_ascii_lowercase();
+    let names_itself = ["password", "secret"]
+        .iter()
+        .any(|word| lowered.contains(word));
+    is_counted(value)
+        || (names_itself && generated::is_pronounceable(value))
+        || phrase(value).is_some_and(|words| {
+            words.len() >= 3
+                && words
+                    .iter()
+                    .any(|word| listed("password secret token key", word))
+        })
+}
+
+/// The line of text that a short value holds in base64.
+pub fn decoded(value: &str) -> Option<String> {
+    let bytes = (value.len() <= 128).then(|| BASE64_STANDARD.decode(value).ok())??;
+    let line = bytes.trim_ascii_end();
+    let is_text = !line.is_empty() && line.iter().all(|byte| (b' '..=b'~').contains(byte));
+    is_text.then(|| String::from_utf8_lossy(line).into_owned())
 }
 
 /// As a package whose name ends in `password` has.

@@ -130,6 +130,7 @@ pub static TOKENS: &[Token] = &[
         &[Text("webhookb2/"), Uuid, Text("@"), Uuid, Text("/IncomingWebhook/"), AtLeast(32, ENCODED)]),
     token("a Discord webhook", "discord.com/api/webhooks/ discordapp.com/api/webhooks/", WordStart,
         &[AtLeast(17, DIGIT), Text("/"), AtLeast(60, WORD)]),
+    token("a Discord bot token", ".G", Follows(24, WORD), &[Exactly(5, WORD), Text("."), Exactly(38, WORD)]),
     token("a Telegram bot token", ":AA", Follows(8, DIGIT), &[Exactly(33, WORD)]),
     token("a Twilio key", "SK", WordStart, &[Exactly(32, HEX)]),
     token("a SendGrid key", "SG.", Plausible, &[AtLeast(16, WORD), Text("."), AtLeast(16, WORD)]),

@@ -37,9 +37,24 @@ fn is_env(file: &File) -> bool {
     name.split('.').skip(1).any(|suffix| suffix == "env")
 }
 
-/// SOPS and dotenvx write env files that are meant to be committed. A value left in the clear is still found by its text.
+/// SOPS, dotenvx and dotenv-vault write env files that are meant to be committed, and other tools encrypt the whole
+/// file. A value left in the clear is still found by its text.
 fn is_encrypted(file: &File) -> bool {
-    file.mentions(&["=enc[", "=encrypted:", "=\"encrypted:"])
+    const HEADERS: [&str; 8] = [
+        "$ANSIBLE_VAULT;",
+        "-----BEGIN PGP MESSAGE",
+        "-----BEGIN AGE ENCRYPTED",
+        "age-encryption.org/",
+        "\0GITCRYPT",
+        "Salted__",
+        "U2FsdGVkX1",
+        "eyJpdiI6",
+    ];
+    HEADERS
+        .iter()
+        .any(|header| file.bytes().starts_with(header.as_bytes()))
+        || file.mentions(&["=enc[", "=encrypted:", "=\"encrypted:"])
+        || (file.name() == ".env.vault" && file.mentions(&["dotenv_vault"]))
 }
 
 fn by_name(file: &File) -> Hit {

@@ -77,3 +77,42 @@ suite:
     - {id: service-key, category: trigger, execute: {files: {db.js: "connect('\x65yJhbGciOiJIUzI1NiJ9.eyJpc3MiOiJzdXBhYmFzZSIsInJlZiI6IkZBS0UiLCJyb2xlIjoic2VydmljZV9yb2xlIn0.FAKE0sign1FAKE0sign1FAKE0sign1FAKE0sign1abc')\n"}, expect: block}}
     - {id: firebase-client, category: negative_trigger, execute: {files: {app.js: "start({apiKey: '\x41IzaFAKE0key1FAKE0key1FAKE0key1FAKE0key', messagingSenderId: '42'})\n"}, expect: allow}}
     - {id: google-server-key, category: trigger, execute: {files: {app.js: "start({apiKey: '\x41IzaFAKE0key1FAKE0key1FAKE0key1FAKE0key'})\n"}, expect: block}}
+    - {id: instruction, category: negative_trigger, execute: {files: {app.ini: "db_password = pick-something-long-2\nAPI_KEY=ask-ops-for-the-new-one\n"}, expect: allow}}
+    - {id: passphrase, category: trigger, execute: {files: {app.ini: "db_password = otter-lamp-violin-fake\n"}, expect: block}}
+    - {id: counted, category: negative_trigger, execute: {files: {app.ini: "api_key = abcdef0123456789abcdef01\nauth_token = 11111111-2222-3333-4444-555555555555\n"}, expect: allow}}
+    - {id: sample-in-a-template, category: negative_trigger, execute: {files: {.env.sample: "LLM=sk\x2dabcdefghijklmnopqrstuvwx\nDB_PASSWORD=SuperSecretPassword1\n"}, expect: allow}}
+    - {id: sample-in-settings, category: trigger, execute: {files: {app.ini: "DB_PASSWORD=SuperSecretPassword1\n"}, expect: block}}
+    - {id: generated-in-a-template, category: trigger, execute: {files: {.env.sample: "DB_PASSWORD=FAKE7q2Lm9Xv4Rt8Kp3Zw\n"}, expect: block}}
+    - {id: placeholder-in-base64, category: negative_trigger, execute: {files: {s.yaml: "kind: Secret\ndata:\n  db-password: PGZpbGwgdGhpcyBpbj4=\n  api-key: cmVwbGFjZS1tZS1pbi0yMDMw\n"}, expect: allow}}
+    - {id: named-public, category: negative_trigger, execute: {files: {a.js: "const STOREFRONT_ACCESS_TOKEN = 'FAKE7q2Lm9Xv4Rt8Kp3Zw', typesenseSearchApiKey = 'FAKE7q2Lm9Xv4Rt8Kp3Zw';\n"}, expect: allow}}
+    - {id: named-public-and-secret, category: trigger, execute: {files: {a.js: "const NEXT_PUBLIC_CLIENT_SECRET = 'FAKE7q2Lm9Xv4Rt8Kp3Zw';\n"}, expect: block}}
+    - {id: search-service, category: trigger, execute: {files: {a.js: "const WEB_SEARCH_API_KEY = 'FAKE7q2Lm9Xv4Rt8Kp3Zw';\n"}, expect: block}}
+    - {id: named-firebase, category: negative_trigger, execute: {files: {a.js: "const firebaseKey = '\x41IzaFAKE0key1FAKE0key1FAKE0key1FAKE0key';\n"}, expect: allow}}
+    - {id: google-key-given-to-a-bundler, category: trigger, execute: {files: {a.js: "const VITE_GEMINI_KEY = '\x41IzaFAKE0key1FAKE0key1FAKE0key1FAKE0key';\n"}, expect: block}}
+    - {id: search-widget, category: negative_trigger, execute: {files: {a.js: "docsearch({\n  apiKey: 'FAKE7q2Lm9Xv4Rt8Kp3Zw',\n});\n"}, expect: allow}}
+    - {id: after-a-search-widget, category: trigger, execute: {files: {a.js: "docsearch({});\nmail({apiKey: 'FAKE7q2Lm9Xv4Rt8Kp3Zw'});\n"}, expect: block}}
+    - {id: store-sdk-key, category: negative_trigger, execute: {files: {a.kt: "val apiKey = \"goog_FAKE7q2Lm9Xv4Rt8Kp3Zw\"\n"}, expect: allow}}
+    - {id: env-encrypted-whole, category: negative_trigger, execute: {files: {.env.prod: "$ANSIBLE_VAULT;1.1;AES256\n6661\n"}, expect: allow}}
+    - {id: env-vault, category: negative_trigger, execute: {files: {.env.vault: "DOTENV_VAULT_CI=\"RkFLRQ==\"\n"}, expect: allow}}
+    - {id: fallback, category: trigger, execute: {files: {a.php: "$mailToken = getenv('MAIL') ?: 'FAKE7q2Lm9Xv4Rt8Kp3Zw';\n"}, expect: block}}
+    - {id: fallback-of-a-look-up, category: trigger, execute: {files: {a.js: "send(process.env['MAIL_TOKEN'] ?? 'FAKE7q2Lm9Xv4Rt8Kp3Zw');\n"}, expect: block}}
+    - {id: fallback-for-development, category: negative_trigger, execute: {files: {a.js: "const secret = process.env.JWT_SECRET || 'local-development-2';\n"}, expect: allow}}
+    - {id: on-the-next-line, category: trigger, execute: {files: {A.java: "String mailToken =\n    \"FAKE7q2Lm9Xv4Rt8Kp3Zw\";\n"}, expect: block}}
+    - {id: folded-scalar, category: trigger, execute: {files: {a.yaml: "mail_token: >-\n  FAKE7q2Lm9Xv4Rt8Kp3Zw\n"}, expect: block}}
+    - {id: property, category: trigger, execute: {files: {A.cs: "string MailSecret { get; init; } = \"FAKE7q2Lm9Xv4Rt8Kp3Zw\";\n"}, expect: block}}
+    - {id: after-a-space, category: trigger, execute: {files: {a.h: "#define WIFI_PASSWORD \"FAKE7q2Lm9Xv4Rt8Kp3Zw\"\n"}, expect: block}}
+    - {id: option, category: trigger, execute: {files: {ci.sh: "upload --token FAKE7q2Lm9Xv4Rt8Kp3Zw dist\n"}, expect: block}}
+    - {id: id-in-a-sentence, category: negative_trigger, execute: {files: {a.txt: "revoked token FAKE7q2Lm9Xv4Rt8Kp3Zw and the secret \"FAKE7q2Lm9Xv4Rt8Kp3Zw\"\n"}, expect: allow}}
+    - {id: setter, category: trigger, execute: {files: {a.kt: "mail.withAccessToken(\"FAKE7q2Lm9Xv4Rt8Kp3Zw\")\n"}, expect: block}}
+    - {id: getter, category: negative_trigger, execute: {files: {a.kt: "vault.getSecret(\"FAKE7q2Lm9Xv4Rt8Kp3Zw\")\n"}, expect: allow}}
+    - {id: login-call, category: trigger, execute: {files: {a.py: "get(url, auth=('ada', 'FAKE7q2Lm9Xv4Rt8Kp3Zw'))\n"}, expect: block}}
+    - {id: login-call-with-words, category: negative_trigger, execute: {files: {a.py: "login('ada', 'wrong-password-1'); track('x', 'FAKE7q2Lm9Xv4Rt8Kp3Zw')\n"}, expect: allow}}
+    - {id: property-list, category: trigger, execute: {files: {Info.plist: "<key>MailToken</key>\n\t<string>FAKE7q2Lm9Xv4Rt8Kp3Zw</string>\n"}, expect: block}}
+    - {id: android-pair, category: trigger, execute: {files: {a.xml: "<meta-data android:name=\"mail_token\" android:value=\"FAKE7q2Lm9Xv4Rt8Kp3Zw\"/>\n"}, expect: block}}
+    - {id: terraform-default, category: trigger, execute: {files: {v.tf: "variable \"admin_password\" {\n  type    = string\n  default = \"FAKE7q2Lm\"\n}\n"}, expect: block}}
+    - {id: default-of-the-next-variable, category: negative_trigger, execute: {files: {v.tf: "variable \"admin_password\" {\n}\nvariable \"size\" {\n  default = \"db.t3.micro\"\n}\n"}, expect: allow}}
+    - {id: kubernetes-on-one-line, category: trigger, execute: {files: {s.json: "{\"items\":[{\"data\":{\"seed\":\"RkFLRTdxMkxtOVh2NFJ0OEtwM1p3\"},\"kind\":\"Secret\"}]}\n"}, expect: block}}
+    - {id: config-map-on-one-line, category: negative_trigger, execute: {files: {s.json: "{\"items\":[{\"kind\":\"Secret\"},{\"kind\":\"ConfigMap\",\"data\":{\"seed\":\"RkFLRTdxMkxtOVh2NFJ0OEtwM1p3\"}}]}\n"}, expect: allow}}
+    - {id: chat-bot-token, category: trigger, execute: {files: {bot.py: "run('FAKE7q2Lm9Xv4Rt8Kp3Zw5n1\x2eGFAKE0.FAKE7q2Lm9Xv4Rt8Kp3ZwFAKE5n1Bc6Dy2Hj8T')\n"}, expect: block}}
+    - {id: options-that-take-no-secret, category: negative_trigger, execute: {files: {ci.sh: "list --starting-token FAKE7q2Lm9Xv4Rt8Kp3Zw --secret db-FAKE7q2Lm9Xv4Rt8\n"}, expect: allow}}
+    - {id: fallback-of-a-call, category: trigger, execute: {files: {a.py: "api_key = conf.get('mail', None) or 'FAKE7q2Lm9Xv4Rt8Kp3Zw'\n"}, expect: block}}
