@@ -26,7 +26,12 @@ hook:
         "!AGENTS*.md", "!CLAUDE*.md", "!GEMINI.md", "!SKILL.md", "!*instructions.md", "!*.prompt.md", "!*.agent.md", "!**/skills/*",
         "!**/.agents/*", "!**/.claude/*", "!**/.cursor/*", "!**/.codex/*", "!**/.gemini/*", "!**/.windsurf/*", "!**/.clinerules/*", "!**/.kiro/*"]
       # Comments, and a program's advice to its user.
-      unless: '^\s*(?:#\s|//[/!]?\s|/?\*\*\s|(?:console\.(?:log|warn|error|info)|fmt\.F?[pP]rint\w*|e?println!)\()'
+      unless:
+        - '^\s*(?:#\s|//[/!]?\s|/?\*\*\s|(?:console\.(?:log|warn|error|info)|fmt\.F?[pP]rint\w*|e?println!)\()'
+        - |-
+          ^\s*(?:print(?:ln|f)?|(?:click|typer)\.s?echo|console\.print|System\.(?:out|err)\.print\w*|Console\.WriteLine|(?:log|logger|logging)\.(?:[iI]nfo|[wW]arn(?:ing)?|[eE]rror|Print\w*))\(\s*[f$]?(?:"[^"]*"|'[^']*')\s*\);?\s*$
+        - |-
+          ^\s*@?(?:echo|puts|Write-Host)\s+(?:"(?:[^"$`#]|\$\w)*"|'[^']*')\s*(?:>&2\s*)?$
       rules:
         - id: floating-package
           pattern:
@@ -41,11 +46,14 @@ hook:
             - '(?i)^\s*from\s+(?:--\S+\s+)*\S+:latest(?:\s|$)'
             - '(?i)^\s*from\s+(?:--\S+\s+)*\w[\w.-]*(?::\d+)?(?:/[\w.-]+)+(?:\s+as\s+\S+)?\s*(?:#|$)'
             - |-
-              \b(?:docker|podman|nerdctl)\s+(?:-\S+\s+|container\s+|image\s+)*(?:run|pull|create)\s(?:[^;&|#]*\s)?["']?[\w$][\w./:${}-]*:(?:latest|edge|nightly|canary)(?:$|[^\w./@-]|\.(?:$|\W))
+              \b(?:docker|podman|nerdctl)\s+(?:-\S+\s+|container\s+|image\s+)*(?:run|pull|create)\s(?:[^;&|#]*\s)?["']?([\w$][\w./:${}-]*):(?:latest|edge|nightly|canary)(?:$|[^\w./@-]|\.(?:$|\W))
             - |-
-              ["'](?:run|pull|create)["']\s*,(?:[^\]]*,)?\s*["'][\w$][\w./:${}-]*:(?:latest|edge|nightly|canary)["']
+              ["'](?:run|pull|create)["']\s*,(?:[^\]]*,)?\s*["']([\w$][\w./:${}-]*):(?:latest|edge|nightly|canary)["']
             - |-
               docker://(?:[\w.-]+:\d+/)?\w[\w./-]*(?:$|[\s"'`,)}\]]|:(?:latest|edge|nightly|canary|next|main|master)(?:$|[^\w./@-]|\.(?:$|\W)))
+          # An image that the same file builds is fetched from nowhere.
+          unless_defined: |-
+            \b(?:docker|podman|nerdctl)\s+(?:buildx\s+|image\s+)?build\s(?:[^;&|#]*?\s)??(?:-t|--tag)[\s=]+["']?([\w$][\w./${}-]*)(?::latest)?(?:$|[\s"'])
           message: &image Name the image by an exact version or by digest, as in name:1.2.3 or name@sha256:<digest>.
         - id: floating-image
           pattern:

@@ -80,7 +80,6 @@ hook:
             - '\b(?:pickle|cPickle|_pickle|dill|marshal)\.loads?\s*\('
             - '\b(?:Unpickler|jsonpickle\.decode|shelve\.open)\s*\('
             - '\byaml\.load(?:_all)?\s*\(.*\b(?:yaml\.C?|C?Unsafe|C?Full|C)Loader\s*(?:[,)]|$)'
-            - '\byaml\.load(?:_all)?\s*\((?:[^(),]|\([^()]*\))*\)'
             - '\byaml\.(?:unsafe|full)_load(?:_all)?\s*\('
             - |-
               \btyp\s*=\s*["']unsafe["']
@@ -91,9 +90,14 @@ hook:
         - id: unsafe-load
           pattern:
             - |-
-              \byaml\.load(?:_all)?\s*\((?!(?:[^()#"']|"[^"]*"|'[^']*'|\((?:[^()]|\([^()]*\))*\))*?\bC?(?:Safe|Base)Loader\s*(?:[,)]|$))
-          # The file has a safe loader of its own.
-          unless_in_scope: '^\s*class\s+\w+\((?:yaml\.)?C?(?:Safe|Base)Loader\)'
+              \byaml\.load(?:_all)?\s*\((?!(?:[^()#"']|"[^"]*"|'[^']*'|\((?:[^()]|\([^()]*\))*\))*?\bC?(?:Safe|Base)Loader\s*(?:[,)]|$))(?:(?:[^(),]|\([^()]*\))*,\s*(?:Loader\s*=\s*)?(\w+)\s*\))?
+          # The file has a safe loader of its own, or `yaml` is ruamel's, which is safe unless it is told otherwise.
+          unless_in_scope: '^\s*class\s+\w+\((?:yaml\.)?C?(?:Safe|Base)Loader\)|\byaml\s*=\s*[\w.]*\bYAML\('
+          unless_defined: '\bC?(?:Safe|Base)Loader\s+as\s+(\w+)|^\s*(\w+)\s*=\s*(?:yaml\.)?C?(?:Safe|Base)Loader\s*$'
+          message: *load
+        - id: unsafe-load
+          pattern: '\byaml\.load(?:_all)?\s*\((?:[^(),]|\([^()]*\))*\)'
+          unless_in_scope: '\byaml\s*=\s*[\w.]*\bYAML\('
           message: *load
         - id: shell-eval
           pattern: |-

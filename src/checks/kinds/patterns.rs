@@ -48,6 +48,9 @@ struct LineRule {
     /// Nor where a line that matches this stands beside it, or beside a line that it is indented under.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     unless_in_scope: Option<Lazy<Pattern>>,
+    /// Nor where the first group of `pattern` takes a name that the first group of this takes anywhere in the file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    unless_defined: Option<Lazy<Pattern>>,
     /// The parts of a line that say what a finding is about. Editing an old finding only warns while they stay the same.
     #[serde(default, skip_serializing_if = "List::is_empty")]
     subject: Lazy<List<Pattern>>,
@@ -55,6 +58,14 @@ struct LineRule {
     action: Option<Verdict>,
     #[serde(default, skip_serializing)]
     message: Option<String>,
+}
+
+/// For each match in the line, the text of the first group that takes part.
+fn names<'l>(pattern: &Pattern, line: &'l str) -> Result<Vec<Option<&'l str>>> {
+    let matches = pattern.captures(line)?.into_iter();
+    Ok(matches
+        .map(|groups| Some(&line[groups.into_iter().skip(1).flatten().next()?]))
+        .collect())
 }
 
 impl LineRule {
@@ -88,6 +99,24 @@ impl LineRule {
                 .collect();
             let excused = outline::nearest(&parents, |number| blocks.contains(&parents[number]));
             kept.retain(|(line, _)| excused[line.number] == 0);
+        }
+        if let Some(definition) = self.unless_defined.as_ref().filter(|_| !kept.is_empty()) {
+            let mut defined = HashSet::new();
+            for (line, _) in definition.lines(file)? {
+                defined.extend(names(definition, line.text)?.into_iter().flatten());
+            }
+            for (line, span) in std::mem::take(&mut kept) {
+                let mut used = Vec::new();
+                for pattern in self.pattern.iter() {
+                    used.extend(names(pattern, line.text)?);
+                }
+                if !used
+                    .iter()
+                    .all(|name| name.is_some_and(|name| defined.contains(name)))
+                {
+                    kept.push((line, span));
+                }
+            }
         }
         Ok(kept)
     }

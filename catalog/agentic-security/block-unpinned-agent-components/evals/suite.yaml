@@ -120,3 +120,8 @@ suite:
       execute:
         files: {cli.js: "console.error(\"Run npx till@latest\");\n"}
         expect: allow
+    - {id: image-built-above, category: negative_trigger, execute: {files: {try.sh: "podman build --tag till/api .\npodman run --rm till/api:latest\n"}, expect: allow}}
+    - {id: another-image-than-the-built-one, category: trigger, execute: {files: {try.sh: "docker build -t till:latest .\ndocker run --name till redis:latest\n"}, expect: block}}
+    - {id: advice-that-a-script-echoes, category: negative_trigger, execute: {files: {doctor.sh: "echo \"Try npx till@latest\" >&2\n"}, expect: allow}}
+    - {id: echoed-into-a-shell, category: trigger, execute: {files: {doctor.sh: "echo \"npx till@latest\" | sh\n"}, expect: block}}
+    - {id: printed-output-of-a-run, category: trigger, execute: {files: {doctor.py: "print(run(\"npx till@latest\"))\n"}, expect: block}}

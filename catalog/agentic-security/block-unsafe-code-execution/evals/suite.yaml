@@ -123,3 +123,7 @@ suite:
       execute:
         files: {test/xss.js: "const attack = \"javascript:eval(name)\";\n"}
         expect: warn
+    - {id: safe-loader-renamed, category: negative_trigger, execute: {files: {conf.py: "try:\n    from yaml import CSafeLoader as Fast\nexcept ImportError:\n    Fast = yaml.SafeLoader\nyaml.load(open(name), Loader=Fast)\n"}, expect: allow}}
+    - {id: renamed-loader-left-unused, category: trigger, execute: {files: {conf.py: "from yaml import SafeLoader as Fast\nyaml.load(text, Other)\n"}, expect: block}}
+    - {id: ruamel, category: negative_trigger, execute: {files: {conf.py: "yaml = ruamel.yaml.YAML()\n\ndef read(text):\n    return yaml.load(text)\n"}, expect: allow}}
+    - {id: ruamel-made-unsafe, category: trigger, execute: {files: {conf.py: "yaml = YAML(typ='unsafe')\nyaml.load(text)\n"}, expect: block}}
