@@ -94,6 +94,6 @@ hook:
       conditions:
         argument: '\A[\w.@#\[ ]*?(?:(?i:skip_?(?:if|unless|when)|runif|assum\w+|xfail|fixme)|(?<=test\.)skip|Skip\.If\w*|Assume\.\w+|cfg_attr)\s*\((?!\s*(?:reason|strict|raises|run)\s*=)'
         built_in: '\A(?:[\w.]*importorskip\b|testing\.Short\(|@(?:\w+\.)*(?:Dis|En)abled(?:On|In|For|If[A-Z]|Without)\w+)'
-        branch: '^[\s}]*(?:else\s+)?(?:if|elif|elsif|unless|case|when)\b(.*?)(?:\{.*|:\s.*|:|\)\s*[\w.]+\(.*)?$|^[\s}]*((?:except|catch|rescue)\b.*)|\s(?:if|unless)\s(.*)$|^(?:[^=?]*\s=\s)?([^?]+)\s\?\s[\w.]+\s:\s'
+        branch: '^[\s}]*(?:else\s+)?(?:if|elif|elsif|unless|switch|match(?= \w)|case|when)\b(.*?)(?:\{.*|:\s.*|:|\)\s*[\w.]+\(.*)?$|^[\s}]*((?:except|catch|rescue)\b.*)|\s(?:if|unless)\s(.*)$|^(?:[^=?]*\s=\s)?([^?]+)\s\?\s[\w.]+\s:\s'
         environment: >-
           (?i:platform|version|environ|getenv|lookupenv|lookpath|find_spec|importerror|notfound|loaderror|available|installed|support|docker|windows|linux|darwin|macos|unix|wasm|miri|pypy|emscripten|browser|runtime|target_|feature|root\b|gete?uid|symlink|network|offline|integration|enabled|hasattr|typeof|semver)|\b(?:os|sys|process|System|shutil|sysconfig)\.|\btesting\.Short|\b(?:CI|ENV|OS|RUBY_\w+|PHP_\w+|PY\d*\w*|WIN\w*|(?:HAS|HAVE|IS)_\w+|(?:has|have)(?:_|[A-Z])\w*|is(?:CI|Win\w*|Mac\w*|Node\w*|Bun|Deno))\b|\bis None\b

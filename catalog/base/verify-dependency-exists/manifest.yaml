@@ -4,7 +4,7 @@ version: 1.0.0
 description: >
   Refuses a package that no committed manifest or lock names until it is listed in .chock/dependency-allowlist.txt, one name
   a line, which stops invented and mistyped names. Asks when a lockfile alone gains such a name, and only warns when that
-  comes with an update. It reads eleven
+  comes with an update. A committed npm or Python package of the same repository passes. It reads eleven
   ecosystems and never asks a registry. Misses: lists that a program computes, and a listed package's source and version.
 artifact: hook
 enforcement: block

@@ -54,10 +54,29 @@ impl<'f> Padding<'f> {
         let is_edge = |c: char| c.is_whitespace() || c == '<';
         let blank = |part: &str| {
             let (text, edge) = part.split_at(part.trim_end_matches(is_edge).len());
-            text.strip_suffix(self.0).map_or_else(
-                || part.to_owned(),
-                |before| [before, &" ".repeat(self.0.len()), edge].concat(),
-            )
+            // Where the blank is in the middle of what repeats, the first and last groups are its two halves.
+            let halves = || {
+                self.0
+                    .char_indices()
+                    .skip(1)
+                    .map(|(at, _)| self.0.split_at(at))
+            };
+            let first = || {
+                halves()
+                    .find_map(|(_, end)| text.strip_suffix(end))
+                    .filter(|before| before.ends_with(|c| !is_invisible(c)))
+            };
+            let last = || {
+                (edge.is_empty() || edge == "<")
+                    .then(|| halves().any(|(start, _)| start == text).then_some(""))?
+            };
+            text.strip_suffix(self.0)
+                .or_else(first)
+                .or_else(last)
+                .map_or_else(
+                    || part.to_owned(),
+                    |before| [before, &" ".repeat(text.len() - before.len()), edge].concat(),
+                )
         };
         line.split_inclusive(is_edge).map(blank).collect()
     }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::earlier;
 use crate::check::{Check, Context, Hit, Hits, Input, Meta, Rule};
 use crate::formats::packages::{Drift, Ecosystem, Format, python};
-use crate::formats::xml;
+use crate::formats::{tree, xml};
 use crate::model::{Change, File, Verdict};
 use crate::util::paths;
 
@@ -36,6 +36,19 @@ fn names(format: Format, file: Option<&File>) -> HashMap<String, usize> {
         .collect()
 }
 
+/// The package that a manifest describes, where a workspace lets others ask for it as they would ask a registry.
+fn own_name(file: &File) -> Option<String> {
+    let root = match file.name() {
+        "package.json" => tree::json(file.text()).ok()?,
+        "pyproject.toml" => tree::toml(file.text()).ok()?,
+        _ => return None,
+    };
+    let places: [&[&str]; 3] = [&["name"], &["project", "name"], &["tool", "poetry", "name"]];
+    places
+        .iter()
+        .find_map(|place| root.at(place).as_str().map(str::to_owned))
+}
+
 /// The changed files of any name that a changed requirements file includes, directly or not.
 fn included<'c>(changes: &[&'c Change]) -> Vec<&'c Change> {
     let (mut pending, others): (Vec<&Change>, Vec<_>) = changes
@@ -59,7 +72,7 @@ fn included<'c>(changes: &[&'c Change]) -> Vec<&'c Change> {
     found
 }
 
-/// A package, and the hit that it gives unless the repository uses it already.
+/// A package, and the hit that it gives unless the repository uses it already, or is where it is made.
 type Unlisted = ((Ecosystem, String), Hit);
 
 fn unless_in_use(mut found: Vec<Unlisted>, changes: &[&Change], cx: &Context) -> Hits {
@@ -71,7 +84,8 @@ fn unless_in_use(mut found: Vec<Unlisted>, changes: &[&Change], cx: &Context) ->
         };
         earlier::each_file(changes, cx, is_alike, |file| {
             if let Some(format) = Format::of(&file.path).filter(|_| !found.is_empty()) {
-                let used = names(format, Some(file));
+                let mut used = names(format, Some(file));
+                used.extend(own_name(file).map(|name| (format.ecosystem.fold(&name), 0)));
                 found.retain(|((ecosystem, name), _)| {
                     *ecosystem != format.ecosystem || !used.contains_key(name)
                 });

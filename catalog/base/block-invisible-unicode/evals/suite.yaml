@@ -37,3 +37,4 @@ suite:
         expect: block
     - {id: doubled-selector, category: negative_trigger, execute: {files: {a.md: "Careful \u26a0\ufe0f\ufe0f\n"}, expect: allow}}
     - {id: tripled-selector, category: edge, execute: {files: {a.md: "Careful \u26a0\ufe0f\ufe0f\ufe0f\n"}, expect: block}}
+    - {id: padding-with-a-blank-inside, category: behavior, execute: {files: {news.mjml: "<p>Sale\u200c\u00a0\u200b\u200c\u00a0\u200b\u200c\u00a0\u200b\u200c\u00a0\u200b\u200c\u00a0\u200b\u200c\u00a0\u200b\u200c\u00a0\u200b\u200c\u00a0\u200b\u200c\u00a0\u200b\u200c\u00a0\u200b</p>\n"}, expect: warn}}

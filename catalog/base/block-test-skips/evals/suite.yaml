@@ -169,3 +169,6 @@ suite:
       execute:
         files: {spec/a_spec.rb: "it 'forks' do\n  skip 'no fork' if ENV['CI']\nend\n"}
         expect: warn
+    - {id: switch-on-the-platform, category: behavior, execute: {files: {a_test.go: "func TestFork(t *testing.T) {\n\tswitch runtime.GOARCH {\n\tcase \"amd64\":\n\t\tfork()\n\tdefault:\n\t\tt.Skip(\"no fork\")\n\t}\n}\n"}, expect: warn}}
+    - {id: switch-on-a-result, category: behavior, execute: {files: {a.test.js: "it('adds', function () {\n  switch (add(1, 2)) {\n    case 4:\n      this.skip();\n  }\n});\n"}, expect: ask}}
+    - {id: switch-on-a-constant, category: trigger, execute: {files: {a_test.go: "func TestFork(t *testing.T) {\n\tswitch 1 {\n\tcase 1:\n\t\tt.Skip(\"later\")\n\t}\n}\n"}, expect: block}}

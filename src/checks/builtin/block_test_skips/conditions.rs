@@ -115,11 +115,19 @@ impl Conditions {
         parents: &[usize],
         mut number: usize,
     ) -> Result<Option<Range<usize>>> {
-        // A plain `else` depends on the line before it at its own depth.
-        if words(bare.line(number).text).eq(["else"]) {
+        // A plain `else` depends on the line before it at its own depth, and a label on the one before all its fellows.
+        let fellows = match words(bare.line(number).text).collect::<Vec<_>>()[..] {
+            ["else"] => Some(""),
+            ["case" | "default"] => Some("case default"),
+            ["when"] => Some("when"),
+            _ => None,
+        };
+        if let Some(fellows) = fellows {
             let is_beside = |earlier: &usize| {
                 parents[*earlier] == parents[number]
-                    && words(bare.line(*earlier).text).next().is_some()
+                    && words(bare.line(*earlier).text)
+                        .next()
+                        .is_some_and(|first| !listed(fellows, first))
             };
             number = (1..number)
                 .rev()
