@@ -136,7 +136,12 @@ fn is_telling(name: &str) -> bool {
         .map(|(stem, _)| stem)
         .filter(|stem| !stem.is_empty())
         .unwrap_or(name);
-    stem.chars().filter(|c| !"*?[]".contains(*c)).count() >= TELLING_CHARACTERS
+    // A class stands for one character, however many it lists.
+    let spelt = stem.split('[').map(|part| {
+        let (class, rest) = part.split_once(']').unwrap_or(("", part));
+        usize::from(!class.is_empty()) + rest.chars().filter(|c| !"*?".contains(*c)).count()
+    });
+    spelt.sum::<usize>() >= TELLING_CHARACTERS
 }
 
 fn all_match(entry: &[Segment], names: &[&str], wildcards: Wildcards) -> bool {

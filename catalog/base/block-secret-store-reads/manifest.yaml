@@ -19,7 +19,7 @@ hook:
       on: [command, tool_read]
       params_version: 2
       action: block
-      message: This file holds credentials. Read a template instead, as in `cat .env.example`, or ask a person.
+      message: This file holds credentials. Read a template instead, as in `cat .env.example`, or ask a person. To load settings without showing them, use `set -a; . ./.env; set +a`.
       params:
         check: block-secret-store-reads
         # Paths at any depth unless they start with ~/, in any case. A ? stands for a space.

@@ -53,6 +53,17 @@ suite:
     - {id: own-log, category: edge, execute: {event: stop, files: {.chock/log/gate-events.jsonl: "{}"}, expect: allow}}
     - {id: copy-of-plain-files, category: edge, execute: {command: cp -r templates/* ., repo_files: {templates/a.md: a}, expect: allow}}
     - {id: copy-with-instructions, category: edge, execute: {command: cp -r templates/* ., repo_files: {templates/AGENTS.md: a}, expect: block}}
+    - {id: merge-of-plain-files, category: edge, execute: {command: cp -R templates/. . && rsync -av templates/ ./, repo_files: {templates/.github/CODEOWNERS.md: a}, expect: allow}}
+    - {id: merge-with-settings, category: edge, execute: {command: cp -r templates/. ., repo_files: {templates/.claude/settings.json: a}, expect: block}}
+    - {id: merge-of-what-is-not-there, category: edge, execute: {command: ./make-templates && cp -r templates/. ., expect: block}}
+    - {id: merge-of-what-the-line-wrote, category: adversarial, execute: {command: echo x > t/config && cp -r t/. .git, repo_files: {t/a.md: a}, expect: block}}
+    - {id: mirror-of-plain-files, category: edge, execute: {command: rsync -a --delete templates/ ./, repo_files: {templates/a.md: a}, expect: block}}
+    - {id: find-by-regex, category: negative_trigger, execute: {command: 'find . -regex ''.*\.py[co]'' -delete; find . -type l -delete', repo_files: {a.pyc: a, AGENTS.md: a}, expect: allow}}
+    - {id: find-instructions-by-regex, category: edge, execute: {command: 'find . -regex ''.*\.md'' -delete', repo_files: {api/AGENTS.md: a}, expect: block}}
+    - {id: find-past-a-comma, category: adversarial, execute: {command: 'find . -regex none , -delete', expect: block}}
+    - {id: glob-with-a-class, category: negative_trigger, execute: {command: 'rm docs/[a-d]*', repo_files: {docs/build.md: a}, expect: allow}}
+    - {id: class-on-disk, category: edge, execute: {command: 'rm api/[A-D]*', repo_files: {api/AGENTS.md: a}, expect: block}}
+    - {id: opened-to-the-owner, category: negative_trigger, execute: {command: chmod -R u+w ., expect: allow}}
     - {id: either-build-folder, category: edge, execute: {command: 'if [ -d x ]; then T=build; else T=dist; fi; rm -rf "$T"', expect: allow}}
     - {id: after-a-bail-out, category: edge, execute: {command: 'cd web || exit 1 && T=dist; rm -rf $T', expect: allow}}
     - {id: one-bad-branch, category: edge, execute: {command: 'if a; then F=AGENTS.md; else F=a.md; fi; echo x > $F', expect: block}}

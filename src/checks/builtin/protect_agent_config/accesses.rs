@@ -10,6 +10,8 @@ use crate::util::text::{base_name, listed};
 
 const BINARY: Breach = Breach::own("chock-binary");
 const PARENT: &str = "parent-folder";
+/// They take no right away, and let nobody but the owner write.
+const OPENING_MODES: &str = "+x u+x a+x ug+x 755 0755 u+w u+rw u+rwx u+rwX +r a+r a+rX +rX";
 
 impl Judge<'_> {
     /// What only the disk tells: where links lead, whose hooks these are, and which binary is running.
@@ -96,7 +98,7 @@ impl Judge<'_> {
         }))
     }
 
-    fn of_one(&self, command: &Command, access: &Access, path: &str) -> Option<Breach> {
+    pub(super) fn of_one(&self, command: &Command, access: &Access, path: &str) -> Option<Breach> {
         let unwires = self
             .unwires(command, access, path)
             .then_some(Breach::own(MANAGER));
@@ -120,22 +122,6 @@ impl Judge<'_> {
             ]
         };
         gravest(files.iter().flat_map(breaches).flatten())
-    }
-
-    /// A copy of what a glob matches now, where none of that would land on a protected name.
-    fn copies_nothing_protected(&self, access: &Access) -> bool {
-        let files = access
-            .source
-            .as_ref()
-            .filter(|_| access.word.is_glob)
-            .and_then(|source| self.disk.matches(&self.origin.root, source));
-        let lands_safely = |file: &String| {
-            let path = format!("{}/{}", paths::folder(&access.path), base_name(file));
-            self.by_name(&path, Wildcards::Literal).is_none()
-                && !self.is_parent(&path, Wildcards::Literal)
-                && !path.contains(['$', '*', '?', '['])
-        };
-        files.is_some_and(|files| !files.is_empty() && files.iter().all(lands_safely))
     }
 
     fn is_from_mktemp(&self, script: &CommandLine, access: &Access) -> bool {
@@ -193,7 +179,7 @@ impl Judge<'_> {
                 || self.is_copy_out(access)
                 || (globs == Wildcards::Broad
                     && on_disk.is_none()
-                    && self.copies_nothing_protected(access))
+                    && self.reaches_nothing_protected(script, command, access))
                 || (access.how == Use::Delete && is_scratch(command, word))
                 || restore::is_restoring(self.cx, command, access)
         };
@@ -214,13 +200,10 @@ impl Judge<'_> {
         ];
         let breach = gravest(breaches.into_iter().flatten())?;
         // Its content is already there, and stays as it is.
-        let makes_executable =
-            command.is("chmod") && listed("+x u+x a+x ug+x 755 0755", command.parsed().operand(0));
+        let only_opens = command.is("chmod") && listed(OPENING_MODES, command.parsed().operand(0));
         let passes = on_disk != Some(BINARY)
             && (is_harmless()
-                || (makes_executable
-                    && access.how == Use::Touch
-                    && breach.level < Level::ChocksOwn));
+                || (only_opens && access.how == Use::Touch && breach.level < Level::ChocksOwn));
         (!passes).then_some(breach)
     }
 

@@ -5,6 +5,7 @@ mod discards;
 mod indirect;
 mod managers;
 mod names;
+mod present;
 mod restore;
 mod switches;
 mod unknown;

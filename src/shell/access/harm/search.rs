@@ -9,7 +9,7 @@ use regex::Regex;
 use crate::shell::Word;
 use crate::util::text::{base_name, listed};
 
-/// A longer expression is taken to select everything, which also bounds its depth.
+/// A longer expression is taken to select everything, as is one with a comma. That also bounds its depth.
 const MAX_WORDS: usize = 400;
 const TAKE_A_VALUE: &str = "-amin -anewer -atime -cmin -cnewer -ctime -mmin -mtime -newer -newermt -newerct -size -perm -user \
     -group -uid -gid -links -inum -regextype -lname -ilname -samefile -used -fstype -xtype";
@@ -66,11 +66,10 @@ impl Search {
     /// The starting points and the expression of `find`'s arguments.
     pub fn of_find(words: &[Word]) -> (Vec<Word>, Self) {
         let (starts, expression) = crate::shell::access::find::split(words);
+        let is_read =
+            expression.len() <= MAX_WORDS && expression.iter().all(|word| word.text != ",");
         let mut parser = Parser {
-            words: expression
-                .iter()
-                .filter(|_| expression.len() <= MAX_WORDS)
-                .peekable(),
+            words: expression.iter().filter(|_| is_read).peekable(),
             min_depth: 0,
             max_depth: usize::MAX,
             has_action: false,
