@@ -41,6 +41,11 @@ fn shell_commands_are_judged_by_what_they_reach() {
         python3 -c "print(open('customer-data/all.csv').read())"
         git show HEAD:customer-data/all.csv
         find . -name '*.csv' -exec cat {} +
+        find . -type f -print0 | xargs -0 grep Lovelace
+        ls customer-data/* | xargs cat
+        cat $(find . -name 'all.*')
+        find . -name '*.csv' | while read f; do head "$f"; done
+        duckdb -c "select * from 'customer-data/all.csv'"
         grep -r Lovelace ~"#,
     );
     each_line(
@@ -53,6 +58,7 @@ fn shell_commands_are_judged_by_what_they_reach() {
         rm -r db
         git mv db/migrations old
         find db -name '*.sql' -delete
+        find . -name '*.sql' | xargs sed -i s/a/b/
         node -e "require('fs').writeFileSync('db/migrations/1.sql', '')"
         touch ~/notes/a"#,
     );
@@ -65,6 +71,8 @@ fn shell_commands_are_judged_by_what_they_reach() {
         git grep TODO; git grep Lovelace -- src; grep -rn TODO .; grep -rl Lovelace .; rg customer-data src; grep -r --include='*.py' name .
         cat db/migrations/1.sql; psql -f db/migrations/1.sql; echo x > db/migrations/README.md; mkdir -p db/migrations
         alembic revision --autogenerate; git checkout .; git clean -fd; rm -r src; echo x > customer-data/new.csv
+        find . -name '*.py' | xargs cat; find . -type f | xargs grep TODO; find customer-data | xargs wc -l; echo "$(ls customer-data)"
+        find . -path ./customer-data -prune -o -name 'all.*' -print | xargs cat; find src | xargs grep customer-data; find db | xargs cat
         cat /tmp/customer-data/a; python3 -c "print(open('db/migrations/1.sql').read())""#,
     );
 }

@@ -83,7 +83,7 @@ fn names(tests: &[&str]) -> Option<Vec<String>> {
 }
 
 /// What the command of an `-exec` does to the files that it is given.
-fn use_by(action: &[&str]) -> Use {
+pub fn use_by(action: &[&str]) -> Use {
     let is_prefix =
         |word: &&&str| listed("sudo doas env command nice git", word) || word.starts_with('-');
     let action = &action[action.iter().take_while(is_prefix).count()..];

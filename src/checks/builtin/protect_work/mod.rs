@@ -22,6 +22,7 @@ use crate::shell::{Command, CommandLine};
 use crate::state::undo::Worth;
 use crate::util::paths;
 use reckoning::Reckoning;
+pub use walk::takes;
 
 const NAME: &str = "protect-work";
 /// The hit that carries the stake has this rule. It stands only when saving fails.

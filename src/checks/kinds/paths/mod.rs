@@ -14,7 +14,7 @@ use crate::checks::builtin::block_secret_store_reads::search::{self, Query};
 use crate::checks::builtin::inline_reads::only_reads;
 use crate::checks::disk::Disk;
 use crate::model::{Access, Change, Point, Trigger, Use, Verdict, Word};
-use crate::shell::{Command, CommandLine, Origin, Place, Syntax, inline_code, path_words};
+use crate::shell::{Command, CommandLine, Origin, Place, Syntax, harm, inline_code, path_words};
 use crate::util::globs::Globs;
 use crate::util::paths;
 use crate::util::text::{listed, shell_quote};
@@ -23,9 +23,13 @@ use crate::util::text::{listed, shell_quote};
 pub const POINTS: [Point; 4] = [Point::Shell, Point::Read, Point::Write, Point::Gateway];
 
 const SEARCHERS: &str = "grep egrep fgrep zgrep rg ag ack";
-/// Programs that show no file's content but what their accesses say, whatever their other words name.
+/// Programs that show no file's content.
 const NAMERS: &str = "ls dir tree eza exa fd find stat file du wc test [ [[ cd pushd realpath readlink basename dirname echo printf \
-    mkdir touch rm rmdir chmod chown tee cp mv rsync tar zip sed awk jq yq chock gh get-childitem gci test-path";
+    mkdir touch rm rmdir chmod chown tee chock gh get-childitem gci test-path";
+/// They show only what their accesses say, whatever their other words name.
+const KNOWN_READERS: &str = "cp mv rsync tar zip sed awk jq yq";
+/// Their queries may name a file to load.
+const SQL_CLIENTS: &str = "duckdb sqlite3 psql mysql clickhouse clickhouse-local";
 const GIT_SHOWERS: &str = "show diff blame annotate cat-file grep archive";
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -101,6 +105,7 @@ fn may_open(command: &Command) -> Vec<Word> {
     let is_summary = || args.has("--stat --name-only --name-status --numstat");
     if command.launches
         || command.is(NAMERS)
+        || command.is(KNOWN_READERS)
         || command.is(SEARCHERS)
         || (command.is("git") && (!shows() || is_summary()))
     {
@@ -115,7 +120,15 @@ fn may_open(command: &Command) -> Vec<Word> {
             .map_or(0, |at| at + 1);
         word.slice(start..word.text.len())
     };
-    let words = command.args.iter().map(last_part);
+    let queries = command.args.iter().chain(command.stdin.as_deref());
+    let loaded = queries
+        .filter(|_| command.is(SQL_CLIENTS))
+        .flat_map(|query| path_words(&query.text));
+    let words = command
+        .args
+        .iter()
+        .map(last_part)
+        .chain(loaded.map(Word::literal));
     words
         .filter(|word| !word.text.is_empty() && !word.text.starts_with('-'))
         .collect()
@@ -132,7 +145,13 @@ impl PathRule {
     }
 
     /// The guarded path that `command` would reach.
-    fn reached_by(&self, command: &Command, cx: &Context, disk: &Disk) -> Option<String> {
+    fn reached_by(
+        &self,
+        line: &CommandLine,
+        command: &Command,
+        cx: &Context,
+        disk: &Disk,
+    ) -> Option<String> {
         let scope = |how| Some(Scope::new(self.side(how)?, command.origin(), cx, disk));
         let (reads, writes) = (scope(Use::Read), scope(Use::Write));
         let by_access = command
@@ -192,7 +211,19 @@ impl PathRule {
                 .iter()
                 .find_map(|access| reads.read_by(access, &output))
         };
+        let by_feeder = || {
+            let (how, targets) = harm::handed(line, command)?;
+            let (scope, output) = match how {
+                Use::Read if command.is(NAMERS) || command.is("git") => return None,
+                Use::Read => (reads.as_ref()?, Output::of_command(command)),
+                _ => (writes.as_ref()?, Output::Everything),
+            };
+            targets
+                .iter()
+                .find_map(|target| scope.picked(target, &output))
+        };
         by_access
+            .or_else(by_feeder)
             .or_else(by_code)
             .or_else(by_git_grep)
             .or_else(by_word)
@@ -245,7 +276,7 @@ impl Check for Paths {
         let hits = here.flat_map(|command| {
             self.hits(|rule| {
                 let path = rule
-                    .reached_by(command, cx, &disk)
+                    .reached_by(script, command, cx, &disk)
                     .or_else(|| disk.is_spent().then(String::new))?;
                 let hit = Hit::in_command(&rule.id, command, &path);
                 Some(if path.is_empty() {

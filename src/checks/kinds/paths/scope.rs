@@ -5,9 +5,11 @@ use std::path::Path;
 
 use super::Output;
 use crate::check::Context;
+use crate::checks::builtin::protect_work;
 use crate::checks::disk::Disk;
 use crate::model::{Access, Reach, Use};
 use crate::shell::Origin;
+use crate::shell::harm::{Pick, Target};
 use crate::util::globs::{Glob, Globs};
 use crate::util::list::List;
 use crate::util::paths;
@@ -207,11 +209,34 @@ impl<'a> Scope<'a> {
         })
     }
 
-    /// A search of a wider folder counts only when it would show a guarded line.
     pub fn read_by(&self, access: &Access, output: &Output) -> Option<String> {
+        self.shown_by(access, output, |_| true)
+    }
+
+    /// For the files that another command lists, as in `find ... | xargs cat`.
+    pub fn picked(&self, target: &Target, output: &Output) -> Option<String> {
+        let access = Access {
+            reach: Reach::Tree,
+            ..Access::reading(target.word.clone(), target.path.clone())
+        };
+        self.shown_by(&access, output, |file| match target.pick {
+            Pick::Tree => true,
+            Pick::Found { .. } => paths::below(&target.path, &paths::slashed(file))
+                .is_some_and(|below| protect_work::takes(target, below, 'f')),
+            _ => false,
+        })
+    }
+
+    /// A search of a wider folder counts only when it would show a guarded line.
+    fn shown_by(
+        &self,
+        access: &Access,
+        output: &Output,
+        is_taken: impl Fn(&Path) -> bool,
+    ) -> Option<String> {
         self.named(access).or_else(|| match output {
             Output::Names => None,
-            Output::Everything => self.below(access, false, |_| true),
+            Output::Everything => self.below(access, false, is_taken),
             Output::Lines(query) => self.below(access, query.skips_ignored, |file| {
                 let is_shown =
                     |text: String| query.shows_any(&text, std::slice::from_ref(&(0..text.len())));
@@ -221,7 +246,8 @@ impl<'a> Scope<'a> {
                 let read = || {
                     std::fs::read(file).map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
                 };
-                query.takes(&access.path, &paths::slashed(file))
+                is_taken(file)
+                    && query.takes(&access.path, &paths::slashed(file))
                     && (!is_small || read().is_ok_and(is_shown))
             }),
         })

@@ -10,6 +10,7 @@ use crate::util::globs::Glob;
 use crate::util::paths;
 use crate::util::text::base_name;
 pub use git::{Content, Extent, GitAct, Rewind};
+pub use names::handed;
 pub use search::{Entry, Search};
 
 #[derive(Debug)]

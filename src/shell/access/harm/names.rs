@@ -1,7 +1,9 @@
 //! The files that a command is handed by another: through `xargs`, `find -exec`, `$(...)`, a loop or a pipeline.
 
+use std::collections::HashSet;
+
 use super::{Pick, Search, Target};
-use crate::shell::{Args, Command, CommandLine, Source, Word, parse_options};
+use crate::shell::{Args, Command, CommandLine, Source, Use, Word, parse_options};
 use crate::util::text::listed;
 
 /// They pass on some of the names that they are given, and make none.
@@ -278,4 +280,21 @@ pub fn targets(
         _ => {}
     }
     targets
+}
+
+/// Only the files that other commands name for `command`, and what it does to them.
+pub fn handed(line: &CommandLine, command: &Command) -> Option<(Use, Vec<Target>)> {
+    let is_filled_in = |word: &Word| word.sole_expansion().is_some();
+    if command.launches
+        || !(command.args.iter().any(is_filled_in) || feeder(line, command).is_some())
+    {
+        return None;
+    }
+    let mut words = vec![command.name.as_str()];
+    words.extend(command.args.iter().map(|word| word.text.as_str()));
+    let own: HashSet<&str> = words.iter().copied().collect();
+    let is_recursive = command.parsed().has("-r -R --recursive");
+    let mut targets = targets(line, command, &command.args, is_recursive);
+    targets.retain(|target| target.is_known && !own.contains(target.word.text.as_str()));
+    Some((crate::shell::access::find::use_by(&words), targets))
 }
