@@ -130,7 +130,10 @@ fn labelled<'t>(text: &'t str, lead: &str) -> Option<Value<'t>> {
         .unwrap_or(lead);
     let is_named = || LABELS.iter().any(|label| lead.trim_end().ends_with(label));
     let rest = match opened.bytes().next()? {
-        b'>' if lead.ends_with('<') || (is_quoted && is_named()) => opened[1..].trim_start(),
+        // With no end tag, `<token>` is a placeholder in a line of usage.
+        b'>' if (lead.ends_with('<') && text.contains("</")) || (is_quoted && is_named()) => {
+            opened[1..].trim_start()
+        }
         _ if is_named() => opened
             .trim_start_matches([',', ' ', '\t', '\r', '\n', '"'])
             .trim_start_matches("android:")

@@ -90,6 +90,8 @@ fn near_misses_pass() {
         "mysql -h 127.0.0.1 -pFAKE@pw && find /var/lib/mysql -print",
         "PGPASSWORD=FAKE0FAKE0FAKE0 psql --host=localhost",
         "sshpass -e ssh -p 2222 box.internal",
+        "url(data:font/ttf;base64,AAEAAAASAQAABAAgRFNJRwAAAAEAAAbcAAAACP//AK~IAAAQRBuEGJgB8AAAABgY6LAD//w)",
+        "# <dir> <dump> <pa~ss>\n\nUUID=5c1f0b7e-83da-4e26-a1f9-7d40c2be6a35 / 0 0",
     ];
     for text in cases {
         assert_eq!(rules("notes.txt", text), [""; 0], "{text}");

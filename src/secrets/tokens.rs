@@ -141,7 +141,12 @@ impl Token {
             first_part_end.get_or_insert(end);
         }
         let fits = match self.place {
-            Plausible => is_plain || self.looks_generated(text, prefix, body..end),
+            Plausible => {
+                // In base64, a `/` or a `+` only seems to start a word.
+                let is_chance = is_in_encoded_data(text, start..end)
+                    && !matches!(self.shape, [AtLeast(length, _)] if *length == end - body);
+                (is_plain && !is_chance) || self.looks_generated(text, prefix, body..end)
+            }
             Random => {
                 generated::looks_random(&text[body..end])
                     && !is_in_encoded_data(text, start..end)
