@@ -2,6 +2,10 @@
 
 use std::process::Command;
 
+fn variable(name: &str) -> String {
+    std::env::var(name).unwrap_or_default()
+}
+
 fn git(args: &[&str]) -> Option<String> {
     let output = Command::new("git")
         .args(args)
@@ -14,7 +18,6 @@ fn git(args: &[&str]) -> Option<String> {
 /// Loading the C library and its kin would be a fifth of a hook's time, so a release links them in where the C compiler
 /// can. `cargo install` offers no way to ask for that, hence linker scripts in the place of the libraries that rustc names.
 fn link_statically() -> Option<()> {
-    let variable = |name| std::env::var(name).unwrap_or_default();
     let is_native = variable("HOST") == variable("TARGET") && variable("RUSTC_LINKER").is_empty();
     let is_wanted = is_native
         && variable("PROFILE") == "release"
@@ -62,7 +65,6 @@ fn link_statically() -> Option<()> {
 /// A hook runs about a tenth of the code. Lying together, that takes half the page faults. `tests/bench/hot.py` lists it.
 /// A name's hash changes with the compiler and the dependencies, so each name is also matched without it.
 fn gather_hot_code() -> Option<()> {
-    let variable = |name| std::env::var(name).unwrap_or_default();
     // Some linkers that people choose cannot read such a script.
     let is_usual_linker = variable("RUSTC_LINKER").is_empty()
         && !variable("CARGO_ENCODED_RUSTFLAGS").contains("link");

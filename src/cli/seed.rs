@@ -26,9 +26,7 @@ pub fn dependencies(workspace: &mut Workspace, path: &str) -> Result<()> {
         };
         let read =
             File::read(&root.join(location), &name)?.and_then(|file| format.read(&file).ok());
-        let entries = list
-            .lines()
-            .map(|line| line.split('#').next().unwrap_or_default().trim());
+        let entries = list.lines().map(text::uncommented);
         let known: BTreeSet<String> = entries.map(|entry| format.ecosystem.fold(entry)).collect();
         let fetched = read
             .unwrap_or_default()

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 use unicode_security::MixedScript;
 
 use crate::util::paths;
-use crate::util::text::listed;
+use crate::util::text::{listed, uncommented};
 
 pub const ALLOWLIST: &str = ".chock/egress-allowlist.txt";
 
@@ -163,7 +163,7 @@ impl HostList {
             .lines()
             .zip(1..)
         {
-            let entry = line.split('#').next().unwrap_or_default().trim();
+            let entry = uncommented(line);
             ensure!(
                 entry.is_empty() || list.add(entry).is_some(),
                 "line {number} is not a host or *.domain; write it with no scheme, port or path"

@@ -164,10 +164,7 @@ fn stale_plugin(policy: &Policy, at_commit: bool) -> Result<Option<Problem>> {
 pub fn idle_hosts(project: &Project) -> Option<String> {
     let file = private::read_own(&project.root, ALLOWLIST).ok()??;
     let file = text::decode(&file);
-    let is_listed = |host: &String| {
-        file.lines()
-            .any(|line| line.split('#').next().map(str::trim) == Some(host))
-    };
+    let is_listed = |host: &String| file.lines().any(|line| text::uncommented(line) == host);
     let mut idle = Vec::new();
     for layer in project.config.layers() {
         let overrides = &layer.document.value["policies"]["overrides"];

@@ -8,6 +8,9 @@ use super::variables::Variables;
 use super::{Command, Place, Syntax, Word};
 use crate::util::text::listed;
 
+/// What follows one of these is the command that `fd` runs.
+pub const FD_ACTIONS: &str = "-x -X --exec --exec-batch";
+
 const SHELLS: &str = "sh bash zsh dash ksh ash mksh yash fish csh tcsh";
 
 /// Programs whose first operand is a command.
@@ -101,9 +104,7 @@ pub fn of(command: &Command) -> Vec<Launch> {
     let single = match options::family(name) {
         "find" => return find_actions(words),
         "fd" | "fdfind" => {
-            let action = words
-                .iter()
-                .position(|word| listed("-x -X --exec --exec-batch", &word.text));
+            let action = words.iter().position(|word| listed(FD_ACTIONS, &word.text));
             action
                 .and_then(|at| Launch::words(&words[at + 1..]))
                 .map(|launch| launch.aside(None))

@@ -19,8 +19,8 @@ const TOKEN: &str = "chock::Lazy";
 
 thread_local! {
     /// What a `Part` hands a `Lazy`. Serde's visitors cannot take text that outlives the deserializer.
-static HANDED: std::cell::Cell<&'static str> = const { std::cell::Cell::new("") };
-static IS_PARSING: std::cell::Cell<bool> = const { std::cell::Cell::new(false) };
+    static HANDED: std::cell::Cell<&'static str> = const { std::cell::Cell::new("") };
+    static IS_PARSING: std::cell::Cell<bool> = const { std::cell::Cell::new(false) };
 }
 
 /// Whether what is being deserialized is a `Lazy`'s text, and so part of a plan.

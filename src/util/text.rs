@@ -54,6 +54,11 @@ pub fn extension(path: &str) -> String {
         .unwrap_or_default()
 }
 
+/// A line of a list, without its `#` comment and the blanks around it.
+pub fn uncommented(line: &str) -> &str {
+    line.split('#').next().unwrap_or_default().trim()
+}
+
 /// Whether `word` is one of the space-separated words of `list`.
 pub fn listed(list: &str, word: &str) -> bool {
     let (Some(first), Some(last)) = (word.bytes().next(), word.bytes().next_back()) else {

@@ -13,10 +13,11 @@ use crate::formats::hosts::{Host, HostList};
 use crate::formats::packages::Format;
 use crate::git::{Blob, Git};
 use crate::model::{Change, File};
+use crate::util::text::uncommented;
 
 fn entries(list: &File) -> impl Iterator<Item = &str> {
     list.lines()
-        .map(|line| line.text.split('#').next().unwrap_or_default().trim())
+        .map(|line| uncommented(line.text))
         .filter(|entry| !entry.is_empty())
 }
 

@@ -12,6 +12,7 @@ use crate::formats::packages::{Drift, Ecosystem, Format, python};
 use crate::formats::{tree, xml};
 use crate::model::{Change, File, Verdict};
 use crate::util::paths;
+use crate::util::text::uncommented;
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -115,11 +116,7 @@ impl VerifyDependencyExists {
                 .iter()
                 .flat_map(File::lines)
             {
-                new.remove(
-                    &format
-                        .ecosystem
-                        .fold(line.text.split('#').next().unwrap_or_default().trim()),
-                );
+                new.remove(&format.ecosystem.fold(uncommented(line.text)));
             }
         }
         let mut new: Vec<(usize, String)> =

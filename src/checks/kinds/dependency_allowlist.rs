@@ -10,6 +10,7 @@ use serde_json::Value;
 use crate::check::{Check, Context, Family, Hit, Hits, Input, Meta, Rule, Waivable};
 use crate::formats::packages::{Format, Package};
 use crate::model::{Change, File, Point, Trigger};
+use crate::util::text::uncommented;
 
 const MANIFESTS: [&str; 4] = [
     "requirements.txt",
@@ -94,10 +95,6 @@ impl Check for DependencyAllowlist {
         );
         Ok(())
     }
-}
-
-fn uncommented(line: &str) -> &str {
-    line.split('#').next().unwrap_or_default().trim()
 }
 
 /// In lower case. Nothing when the file does not parse. The kind is defined more narrowly than `formats::packages`

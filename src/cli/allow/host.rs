@@ -20,10 +20,10 @@ const PLACE: [&str; 6] = [
     "add",
 ];
 
-/// A host's name as it is listed, from a URL too.
-fn entry_of(name: &str) -> String {
+/// A host's name as it is listed, from a URL too, and the host unless the name is a pattern.
+fn entry_of(name: &str) -> (String, Option<Host>) {
     let host = Host::of_url(name).filter(|_| !name.contains('*'));
-    host.as_ref().map_or(name, Host::as_str).to_owned()
+    (host.as_ref().map_or(name, Host::as_str).to_owned(), host)
 }
 
 pub fn remove(root: &Path, names: &[String]) -> Result<Exit> {
@@ -34,8 +34,8 @@ pub fn remove(root: &Path, names: &[String]) -> Result<Exit> {
         let list = workspace.edits.text(ALLOWLIST)?.unwrap_or_default();
         list.split_inclusive('\n').map(str::to_owned).collect()
     };
-    for entry in names.iter().map(|name| entry_of(name)) {
-        let is_meant = |line: &mut String| line.split('#').next().map(str::trim) == Some(&entry);
+    for (entry, _) in names.iter().map(|name| entry_of(name)) {
+        let is_meant = |line: &mut String| text::uncommented(line) == entry;
         anyhow::ensure!(
             lines.extract_if(.., is_meant).count() > 0,
             refusal(format!(
@@ -89,8 +89,8 @@ pub fn list(root: &Path, names: &[String], reason: Option<&str>) -> Result<Exit>
     };
     let eol = block::newline(&list);
     for name in names {
-        let host = Host::of_url(name).filter(|_| !name.contains('*'));
-        let entry = &*entry_of(name);
+        let (entry, host) = entry_of(name);
+        let entry = entry.as_str();
         HostList::of([entry]).map_err(refusal)?;
         let known = HostList::parse(&list).context(ALLOWLIST)?;
         if host.as_ref().is_some_and(|host| known.allows(host))

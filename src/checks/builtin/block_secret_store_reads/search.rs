@@ -12,6 +12,7 @@ use crate::util::globs::Glob;
 use crate::util::paths;
 use crate::util::text::{base_name, listed};
 
+pub const SEARCHERS: &str = "grep egrep fgrep zgrep rg ag ack";
 const VALUE_OPTIONS: &str =
     "-A -B -C -g -t --after-context --before-context --context --include --exclude --glob --type";
 /// What tools keep beside their logins, and is no secret.
@@ -86,7 +87,9 @@ pub(super) fn arguments(command: &Command) -> Option<Args> {
         let verb = command.args.iter().position(|word| word.text == "grep")?;
         return Some(parse_options("grep", &command.args[verb + 1..], "", false));
     }
-    (command.is("grep egrep fgrep zgrep rg ag ack")).then(|| command.parse_with(VALUE_OPTIONS))
+    command
+        .is(SEARCHERS)
+        .then(|| command.parse_with(VALUE_OPTIONS))
 }
 
 pub(super) fn files(args: &Args) -> &[Word] {

@@ -3,7 +3,7 @@
 use walkdir::{DirEntry, WalkDir};
 
 use super::Judge;
-use crate::shell::harm::{Entry, Search};
+use crate::shell::harm::Search;
 use crate::shell::{Access, Command, CommandLine, Opt, Reach, Use, Wildcards, Word};
 use crate::util::paths;
 use crate::util::text::base_name;
@@ -52,18 +52,15 @@ impl Judge<'_> {
 
     fn finds_nothing_protected(&self, find: &Command, access: &Access) -> bool {
         let (_, search) = Search::of_find(&find.args);
-        let start = access.word.text.trim_end_matches('/');
         let is_selected = |entry: &DirEntry, below: &str| {
-            let entry = Entry {
-                path: &[start, below][..=entry.depth().min(1)].join("/"),
-                depth: entry.depth(),
-                kind: match entry.file_type() {
-                    kind if kind.is_dir() => 'd',
-                    kind if kind.is_symlink() => 'l',
-                    _ => 'f',
-                },
+            let kind = match entry.file_type() {
+                kind if kind.is_dir() => 'd',
+                kind if kind.is_symlink() => 'l',
+                _ => 'f',
             };
-            search.meets(entry).may_select
+            search
+                .meets_below(&access.word.text, below, kind)
+                .may_select
         };
         !find.parsed().has("-L -follow")
             && self.all_below(&access.path, |entry, below| {

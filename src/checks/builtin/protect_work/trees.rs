@@ -13,7 +13,7 @@ pub struct Trees {
     pub here: String,
 }
 
-/// As `real`, but a link at the end is the link itself.
+/// As `paths::real`, but a link at the end is the link itself.
 pub fn unfollowed(path: &str) -> String {
     match paths::folder(path) {
         "" => path.to_owned(),

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use glob::{MatchOptions, Pattern};
 
 use super::trees::{Trees, kind_at, kind_of};
-use crate::shell::harm::{Entry, Pick, Target};
+use crate::shell::harm::{Pick, Target};
 use crate::state::undo::Worth;
 use crate::util::globs::Glob;
 use crate::util::paths;
@@ -77,17 +77,7 @@ fn choose(target: &Target, below: &str, kind: char) -> Choice {
             search,
             is_recursive,
         } => {
-            let start = target.word.text.trim_end_matches('/');
-            let (path, depth) = if below.is_empty() {
-                (start.to_owned(), 0)
-            } else {
-                (format!("{start}/{below}"), below.split('/').count())
-            };
-            let outcome = search.meets(Entry {
-                path: &path,
-                depth,
-                kind,
-            });
+            let outcome = search.meets_below(&target.word.text, below, kind);
             if outcome.may_select && *is_recursive {
                 WHOLE
             } else {

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use self::scope::Scope;
 use crate::check::{Check, Context, Family, Hit, Hits, Input, Meta, Rule};
-use crate::checks::builtin::block_secret_store_reads::search::{self, Query};
+use crate::checks::builtin::block_secret_store_reads::search::{self, Query, SEARCHERS};
 use crate::checks::builtin::inline_reads::only_reads;
 use crate::checks::disk::Disk;
 use crate::model::{Access, Change, Point, Trigger, Use, Verdict, Word};
@@ -22,7 +22,6 @@ use crate::util::text::{listed, shell_quote};
 /// Where a gate with no `on` runs.
 pub const POINTS: [Point; 4] = [Point::Shell, Point::Read, Point::Write, Point::Gateway];
 
-const SEARCHERS: &str = "grep egrep fgrep zgrep rg ag ack";
 /// Programs that show no file's content.
 const NAMERS: &str = "ls dir tree eza exa fd find stat file du wc test [ [[ cd pushd realpath readlink basename dirname echo printf \
     mkdir touch rm rmdir chmod chown tee chock gh get-childitem gci test-path";

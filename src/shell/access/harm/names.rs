@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::{Pick, Search, Target};
+use crate::shell::launch::FD_ACTIONS;
 use crate::shell::{Args, Command, CommandLine, Source, Use, Word, parse_options};
 use crate::util::text::listed;
 
@@ -30,9 +31,7 @@ pub fn found(find: &Command, is_recursive: bool) -> Vec<Target> {
 
 /// What `fd` selects, and perhaps more: the files that it skips as hidden or ignored count too.
 fn found_by_fd(fd: &Command, is_recursive: bool) -> Vec<Target> {
-    let mut halves = fd
-        .args
-        .split(|word| listed("-x -X --exec --exec-batch", &word.text));
+    let mut halves = fd.args.split(|word| listed(FD_ACTIONS, &word.text));
     let with_values = "-e --extension -t --type -d --max-depth -E --exclude -S --size";
     let args = parse_options("fd", halves.next().unwrap_or_default(), with_values, false);
     let endings: Vec<String> = args

@@ -115,6 +115,21 @@ impl Search {
         })
     }
 
+    /// For the file at `below` from a starting point that was typed as `start`.
+    pub fn meets_below(&self, start: &str, below: &str, kind: char) -> Outcome {
+        let start = start.trim_end_matches('/');
+        let (path, depth) = if below.is_empty() {
+            (start.to_owned(), 0)
+        } else {
+            (format!("{start}/{below}"), below.split('/').count())
+        };
+        self.meets(Entry {
+            path: &path,
+            depth,
+            kind,
+        })
+    }
+
     pub fn meets(&self, entry: Entry) -> Outcome {
         let mut outcome = Outcome {
             may_select: false,
@@ -130,6 +145,13 @@ impl Search {
 impl Test {
     /// `is_sure` is whether `find` certainly gets this far.
     fn run(&self, entry: Entry, mut is_sure: bool, outcome: &mut Outcome) -> Option<bool> {
+        let subject = |is_of_path| {
+            if is_of_path {
+                entry.path
+            } else {
+                base_name(entry.path)
+            }
+        };
         match self {
             Self::Name {
                 glob,
@@ -140,20 +162,9 @@ impl Test {
                     case_sensitive: !folds_case,
                     ..MatchOptions::new()
                 };
-                Some(glob.matches_with(
-                    if *is_of_path {
-                        entry.path
-                    } else {
-                        base_name(entry.path)
-                    },
-                    options,
-                ))
+                Some(glob.matches_with(subject(*is_of_path), options))
             }
-            Self::Regex { regex, is_of_path } => Some(regex.is_match(if *is_of_path {
-                entry.path
-            } else {
-                base_name(entry.path)
-            })),
+            Self::Regex { regex, is_of_path } => Some(regex.is_match(subject(*is_of_path))),
             Self::Shared(test) => test.run(entry, is_sure, outcome),
             Self::Type(kinds) => Some(kinds.contains(entry.kind)),
             Self::Prune => {
